@@ -1,0 +1,175 @@
+#include "support/limits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <condition_variable>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+#include <mutex>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace popcheck::limits {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
+
+std::atomic<std::uint64_t> memory_limit = kUnlimited;
+std::atomic<bool> timed_out = false;
+std::atomic<bool> interrupted = false;
+std::atomic<const char*> phase = "starting";
+std::atomic<std::uint64_t> phase_states = 0;
+std::atomic<Clock::time_point> phase_start;
+
+// Allocates nothing, since the program's operator new calls it.
+std::uint64_t resident_bytes() {
+  const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  std::array<char, 128> text{};
+  const ssize_t length = read(file, text.data(), text.size() - 1);
+  close(file);
+  if (length <= 0) return 0;
+  char* rest = nullptr;
+  static_cast<void>(std::strtoull(text.data(), &rest, 10));
+  return std::strtoull(rest, nullptr, 10) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+std::uint64_t number_in(const std::string& path) {
+  std::ifstream file(path);
+  std::uint64_t number = 0;
+  return file >> number ? number : kUnlimited;
+}
+
+// A cgroup is bound by each of its ancestors too.
+std::uint64_t cgroup_limit() {
+  std::uint64_t least = kUnlimited;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    for (std::string path = line.substr(line.rfind(':') + 1);; path.erase(path.rfind('/'))) {
+      least = std::min(least, number_in(unified ? "/sys/fs/cgroup" + path + "/memory.max"
+                                                : "/sys/fs/cgroup/memory" + path + "/memory.limit_in_bytes"));
+      if (path.find('/') == std::string::npos) break;
+    }
+  }
+  return least;
+}
+
+std::uint64_t default_memory() {
+  auto available = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  std::ifstream info("/proc/meminfo");
+  for (std::string key; info >> key;) {
+    if (std::uint64_t kib = 0; key == "MemAvailable:" && info >> kib) available = kib * 1024;
+  }
+  return std::min(available, cgroup_limit()) / 5 * 4;
+}
+
+void return_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+std::string out_of_memory() {
+  if (memory_limit == kUnlimited) return "memory ran out";
+  return fmt::format("the memory limit of {} was reached (see --memory)",
+                     format_bytes(static_cast<double>(memory_limit)));
+}
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+void watch(const std::stop_token& stop, const Settings& settings) {
+  const Clock::time_point start = Clock::now();
+  std::mutex mutex;
+  std::condition_variable_any wake;
+  std::unique_lock lock(mutex);
+  for (unsigned tick = 1; !stop.stop_requested(); ++tick) {
+    const std::uint64_t memory = resident_bytes();
+    const double seconds = seconds_since(start);
+    if (settings.seconds && seconds >= *settings.seconds) timed_out = true;
+    if (must_stop() || memory > memory_limit) detail::alarm = true;
+    if (settings.on_progress && tick % 20 == 0) {
+      settings.on_progress({phase, phase_states, seconds_since(phase_start), seconds, memory});
+    }
+    wake.wait_for(lock, stop, std::chrono::milliseconds(5), [] { return false; });
+  }
+}
+
+}  // namespace
+
+std::atomic<bool> detail::alarm = false;
+
+void detail::examine_alarm() {
+  if (interrupted) throw LimitReached("interrupted");
+  if (timed_out) throw LimitReached("the time limit was reached (see --timeout)");
+  if (resident_bytes() > memory_limit) throw LimitReached(out_of_memory());
+  alarm = false;
+}
+
+Watchdog::Watchdog(Settings settings) {
+  memory_limit = settings.memory ? *settings.memory : default_memory();
+  begin_phase("starting");
+  thread_ = std::jthread([all = std::move(settings)](const std::stop_token& stop) { watch(stop, all); });
+}
+
+Watchdog::~Watchdog() {
+  thread_.request_stop();
+  thread_.join();
+  memory_limit = kUnlimited;
+  timed_out = interrupted = detail::alarm = false;
+}
+
+bool must_stop() { return timed_out || interrupted; }
+
+void interrupt() { interrupted = detail::alarm = true; }
+
+std::uint64_t memory_left() {
+  const std::uint64_t limit = memory_limit;
+  return limit == kUnlimited ? limit : limit - std::min(limit, resident_bytes());
+}
+
+void require_memory(double bytes, const std::string& what) {
+  const auto left = static_cast<double>(memory_left());
+  if (bytes > left) {
+    throw LimitReached(fmt::format("{} would take about {}, and {} is left (see --memory)", what,
+                                   format_bytes(bytes), format_bytes(left)));
+  }
+}
+
+std::optional<std::string> attempt(const std::function<void()>& work) {
+  std::string reason;
+  try {
+    work();
+    return std::nullopt;
+  } catch (const LimitReached& limit) {
+    reason = limit.what();
+  } catch (const std::bad_alloc&) {
+    reason = out_of_memory();
+  }
+  return_free_memory();
+  return reason;
+}
+
+void begin_phase(const char* name) {
+  phase = name;
+  phase_states = 0;
+  phase_start = Clock::now();
+}
+
+void add_states(std::uint64_t found) { phase_states.fetch_add(found, std::memory_order_relaxed); }
+
+}  // namespace popcheck::limits

@@ -1,0 +1,42 @@
+#include "support/parallel.hpp"
+
+#include <algorithm>
+
+#include <tbb/blocked_range.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "support/limits.hpp"
+
+namespace popcheck {
+
+void with_threads(int threads, FunctionRef<void()> work) {
+  const int count = std::min(threads > 0 ? threads : tbb::info::default_concurrency(), kMaxThreads);
+  const tbb::global_control workers(tbb::global_control::max_allowed_parallelism,
+                                    static_cast<std::size_t>(count));
+  tbb::task_arena(count).execute([&] { work(); });
+}
+
+void parallel_ranges(std::size_t size, std::size_t grain, FunctionRef<void(std::size_t, std::size_t)> body) {
+  const auto run = [&](std::size_t begin, std::size_t end) {
+    for (; begin < end; begin += grain) {
+      limits::check();
+      body(begin, std::min(begin + grain, end));
+    }
+  };
+  if (size <= grain) return run(0, size);
+  // The loop has a context of its own: if an outer loop's failure cancelled it, it would return as though it
+  // had finished. Isolation keeps a waiting thread from taking on the outer loop's work meanwhile.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(
+        tbb::blocked_range<std::size_t>(0, size, grain),
+        [&](const tbb::blocked_range<std::size_t>& range) { run(range.begin(), range.end()); }, context);
+  });
+}
+
+int thread_index() { return std::max(tbb::this_task_arena::current_thread_index(), 0); }
+
+}  // namespace popcheck

@@ -1,0 +1,72 @@
+// All that popcheck uses of TBB, kept behind a light header.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <thread>
+
+#include "support/function_ref.hpp"
+
+namespace popcheck {
+
+constexpr int kMaxThreads = 256;
+
+/// Runs `work` with that many threads available to it; 0 means one for each core.
+void with_threads(int threads, FunctionRef<void()> work);
+
+/// Calls body(begin, end) on pieces of [0, size), of about `grain` items or more, and polls the limits.
+void parallel_ranges(std::size_t size, std::size_t grain, FunctionRef<void(std::size_t, std::size_t)> body);
+
+template <class Body>
+void parallel_for(std::size_t size, std::size_t grain, const Body& body) {
+  parallel_ranges(size, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+int thread_index();
+
+/// One T for each thread, made on first use. Do not keep one in use across a nested parallel loop.
+template <class T>
+class PerThread {
+ public:
+  template <class... Arguments>
+  T& local(Arguments&&... arguments) {
+    std::unique_ptr<Padded>& slot = slots_[thread_index()];
+    if (!slot) slot.reset(new Padded{T(std::forward<Arguments>(arguments)...)});
+    return slot->value;
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) {
+    for (const std::unique_ptr<Padded>& slot : slots_) {
+      if (slot) visit(slot->value);
+    }
+  }
+
+ private:
+  struct alignas(64) Padded {
+    T value;
+  };
+  std::array<std::unique_ptr<Padded>, kMaxThreads> slots_;
+};
+
+/// A one-byte lock, for sections of a few instructions.
+class SpinLock {
+ public:
+  void lock() {
+    for (unsigned spins = 0; held_.exchange(true, std::memory_order_acquire);) {
+      while (held_.load(std::memory_order_relaxed)) {
+        if (++spins > 4096) std::this_thread::yield();
+      }
+    }
+  }
+  void unlock() { held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> held_ = false;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,80 @@
+// Containers whose elements never move, so that some threads can read them while others add more.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace popcheck {
+
+/// An array over all 32-bit indices. Elements come into being, value-initialized, a page at a time.
+template <class T>
+class PagedArray {
+ public:
+  PagedArray() = default;
+  PagedArray(const PagedArray&) = delete;
+  PagedArray& operator=(const PagedArray&) = delete;
+  ~PagedArray() {
+    for (auto& book : books_) {
+      const std::unique_ptr<Book> pages(book.load());
+      if (!pages) continue;
+      for (auto& page : *pages) delete page.load();
+    }
+  }
+
+  T& operator[](std::uint32_t index) const {
+    Book& book = fetch(books_[index >> 22U]);
+    return fetch(book[(index >> 12U) % 1024])[index % 4096];
+  }
+
+ private:
+  using Page = std::array<T, 4096>;
+  using Book = std::array<std::atomic<Page*>, 1024>;
+
+  template <class Part>
+  static Part& fetch(std::atomic<Part*>& slot) {
+    Part* part = slot.load(std::memory_order_acquire);
+    return part != nullptr ? *part : create(slot);
+  }
+
+  template <class Part>
+  [[gnu::noinline]] static Part& create(std::atomic<Part*>& slot) {
+    auto made = std::make_unique<Part>();
+    Part* other = nullptr;
+    return slot.compare_exchange_strong(other, made.get()) ? *made.release() : *other;
+  }
+
+  mutable std::array<std::atomic<Book*>, 1024> books_{};
+};
+
+/// Hands out runs of T that live as long as it does. For one thread at a time.
+template <class T>
+class Arena {
+ public:
+  T* allocate(std::size_t count) {
+    if (count > left_) {
+      left_ = std::max(count, std::size_t{1024} << std::min<std::size_t>(blocks_.size(), 7));
+      next_ = blocks_.emplace_back(left_).data();
+    }
+    left_ -= count;
+    next_ += count;
+    return next_ - count;
+  }
+
+  T* copy(std::span<const T> items) {
+    T* place = allocate(items.size());
+    std::copy(items.begin(), items.end(), place);
+    return place;
+  }
+
+ private:
+  std::vector<std::vector<T>> blocks_;
+  T* next_ = nullptr;
+  std::size_t left_ = 0;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace popcheck {
+
+/// Every scalar: a bool is 0 or 1, an enum name its number in the model, a stamp its rank (`never` is 0), and
+/// an agent its place in the population.
+using Value = std::int64_t;
+
+struct Type {
+  enum class Kind { Bool, Int, Enum, Stamp, Agent, Array, Record };
+  Kind kind = Kind::Int;
+  bool bounded = true;  // false for `int`, and for a local that may hold any enum name
+  Value low = 0;
+  Value high = 0;
+  std::vector<Value> members;       // Enum, in the order of the text
+  std::vector<const Type*> parts;   // Array: index and element. Record: one for each field
+  std::vector<std::string> fields;  // Record
+  int width = 1;                    // the scalars that it is made of
+
+  bool is_scalar() const { return kind != Kind::Array && kind != Kind::Record; }
+
+  bool has_stamp() const {
+    return kind == Kind::Stamp ||
+           std::ranges::any_of(parts, [](const Type* part) { return part->has_stamp(); });
+  }
+
+  // The rest is for scalars.
+
+  /// How many values it has; one less for the range of all 2^64.
+  std::uint64_t size() const {
+    if (kind == Kind::Enum) return members.size();
+    if (high < low) return 0;
+    const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+    return std::max(span, span + 1);
+  }
+
+  Value at(std::uint64_t index) const {
+    return kind == Kind::Enum ? members[index] : static_cast<Value>(static_cast<std::uint64_t>(low) + index);
+  }
+
+  bool contains(Value value) const {
+    if (!bounded) return true;
+    return kind == Kind::Enum ? std::ranges::find(members, value) != members.end()
+                              : low <= value && value <= high;
+  }
+
+  std::uint64_t index_of(Value value) const {
+    if (kind != Kind::Enum) return static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(low);
+    return static_cast<std::uint64_t>(std::ranges::find(members, value) - members.begin());
+  }
+};
+
+}  // namespace popcheck

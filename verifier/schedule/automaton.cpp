@@ -1,0 +1,224 @@
+#include "schedule/automaton.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr Row kNoRow = ~Row{0};
+
+// Rows with the same recent meetings end up side by side, so a label's moves lead into one short run of rows.
+struct Recency {
+  bool transient = false;
+  std::array<std::uint64_t, 2> meetings{};  // the latest ten: 8 bits of age, then 4 of the pair
+  std::uint32_t id = 0;
+
+  Recency() = default;
+  Recency(std::span<const Age> ages, std::uint32_t state) : id(state) {
+    thread_local std::vector<std::uint64_t> order;
+    order.clear();
+    for (std::size_t pair = 0; pair < ages.size(); ++pair)
+      order.push_back(std::uint64_t{ages[pair]} << 32U | pair);
+    std::ranges::sort(order);
+    transient = order.size() > 1 && order.back() >> 32U == order[order.size() - 2] >> 32U;
+    for (std::size_t i = 0; i < std::min<std::size_t>(order.size(), 10); ++i) {
+      meetings[i / 5] =
+          meetings[i / 5] << 12U | std::min<std::uint64_t>(order[i] >> 32U, 255) << 4U | (order[i] & 15U);
+    }
+  }
+};
+
+// It errs on the high side.
+double estimate_rows(const CoverTimes& times, const Symmetry& symmetry) {
+  std::vector<int> deadlines(times.size());
+  for (int pair = 0; pair < times.size(); ++pair) deadlines[pair] = times.deadline(pair);
+  std::ranges::sort(deadlines);
+  // Ages are distinct, and one of them is 0. Those with ties add about half as many again.
+  double rows = 1.5 * times.density() / std::min(symmetry.order(), 1e300);
+  for (int i = 0; i < times.size(); ++i) rows *= std::max(deadlines[i] - i, 1);
+  return rows;
+}
+
+[[noreturn]] void too_large(double rows) {
+  throw LimitReached(fmt::format(
+      "the age automaton would have about {} states, too many for the exact engine", format_estimate(rows)));
+}
+
+}  // namespace
+
+struct AgeAutomaton::Canonical {
+  Ages ages;
+  std::vector<std::uint32_t> ways;
+};
+
+void AgeAutomaton::check_size(const CoverTimes& times, const Symmetry& symmetry, double max_rows) {
+  // Tight unequal deadlines leave far fewer states than the estimate, so there it is only a first filter.
+  const double estimate = estimate_rows(times, symmetry);
+  if (estimate > max_rows * (times.allows_round_robin() ? 2 : 100) || symmetry.order() > 5040)
+    too_large(estimate);
+}
+
+AgeAutomaton::AgeAutomaton(const CoverTimes& times, const Symmetry& symmetry, double max_rows)
+    : times_(times) {
+  check_size(times, symmetry, max_rows);
+  limits::begin_phase("building the age automaton");
+  permutations_ = symmetry.permutations();
+  for (const Permutation& places : permutations_) {
+    std::vector<int>& sources = pair_sources_.emplace_back(times.size());
+    for (const auto& [a, b] : times.pairs()) sources[times.number(places[a], places[b])] = times.number(a, b);
+  }
+  explore(max_rows);
+  number_rows(without_dead_ends());
+}
+
+AgeAutomaton::AgeAutomaton(const CoverTimes& times, const std::vector<Pair>& period)
+    : times_(times), permutations_(Symmetry::none(times.agents()).permutations()) {
+  std::vector<int>& sources = pair_sources_.emplace_back(times.size());
+  std::iota(sources.begin(), sources.end(), 0);
+  Ages ages(times.size());
+  std::uint32_t from = states_.intern(ages).id;
+  for (std::size_t i = 0; i < 2 * period.size(); ++i) {
+    limits::check();
+    const int pair = times.number(period[i % period.size()].first, period[i % period.size()].second);
+    CoverTimes::advance(ages, pair);
+    const std::uint32_t to = states_.intern(ages).id;
+    moves_.push_back({std::exchange(from, to), to, static_cast<std::uint32_t>(pair)});
+  }
+  orbits_.assign(states_.size(), 1);
+  number_rows(std::vector<bool>(states_.size(), true));
+}
+
+// The least image in dictionary order. With a base station that ranks the mobile agents by when they last met
+// it, so each pair needs only one permutation once all have met.
+void AgeAutomaton::canonicalize(std::span<const Age> ages, Canonical& result) const {
+  result.ways.assign(1, 0);
+  for (std::uint32_t way = 1; way < pair_sources_.size(); ++way) {
+    const std::vector<int>& mine = pair_sources_[way];
+    const std::vector<int>& best = pair_sources_[result.ways.front()];
+    std::size_t i = 0;
+    while (i < ages.size() && ages[mine[i]] == ages[best[i]]) ++i;
+    if (i < ages.size() && ages[mine[i]] > ages[best[i]]) continue;
+    if (i < ages.size()) result.ways.clear();
+    result.ways.push_back(way);
+  }
+  result.ages.clear();
+  for (const int source : pair_sources_[result.ways.front()]) result.ages.push_back(ages[source]);
+}
+
+// A move gets every permutation that suits it. That keeps what a row reaches closed under its stabilizer, so
+// that states can be counted row by row. Until number_rows(), moves join ids and a label is way * pairs +
+// pair.
+void AgeAutomaton::explore(double max_rows) {
+  struct Worker {
+    Ages ages;
+    Canonical next;
+    std::vector<Move> moves;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> orbits;
+  };
+  PerThread<Worker> workers;
+  const auto pairs = static_cast<std::uint32_t>(times_.size());
+  states_.intern(Ages(pairs));
+  for (std::uint32_t done = 0; done < states_.size();) {
+    const std::uint32_t level = std::min(states_.size() - done, 1U << 16U);
+    parallel_for(level, 256, [&](std::size_t i) {
+      Worker& worker = workers.local();
+      const auto from = static_cast<std::uint32_t>(done + i);
+      const std::span<const Age> ages = states_[from];
+      const int urgency = times_.urgency(ages);
+      for (int pair = 0; pair < times_.size(); ++pair) {
+        if (times_.slack(ages, pair) > urgency) continue;
+        worker.ages.assign(ages.begin(), ages.end());
+        CoverTimes::advance(worker.ages, pair);
+        canonicalize(worker.ages, worker.next);
+        const auto [to, is_new] = states_.intern(worker.next.ages);
+        if (is_new) worker.orbits.emplace_back(to, permutations_.size() / worker.next.ways.size());
+        for (const std::uint32_t way : worker.next.ways)
+          worker.moves.push_back({from, to, way * pairs + pair});
+      }
+    });
+    done += level;
+    limits::add_states(level);
+    if (states_.size() > max_rows)
+      too_large(std::max(
+          max_rows, estimate_rows(times_, Symmetry::none(1)) / static_cast<double>(permutations_.size())));
+  }
+  orbits_.assign(states_.size(), 1);
+  workers.for_each([&](Worker& worker) {
+    moves_.insert(moves_.end(), worker.moves.begin(), worker.moves.end());
+    for (const auto& [id, orbit] : worker.orbits) orbits_[id] = orbit;
+  });
+}
+
+std::vector<bool> AgeAutomaton::without_dead_ends() const {
+  std::vector<bool> alive(states_.size(), true);
+  for (bool changed = true; changed;) {
+    limits::check();
+    std::vector<bool> goes_on(states_.size());
+    for (const Move& move : moves_) {
+      if (alive[move.to]) goes_on[move.from] = true;
+    }
+    changed = goes_on != alive;
+    alive = std::move(goes_on);
+  }
+  return alive;
+}
+
+void AgeAutomaton::number_rows(const std::vector<bool>& alive) {
+  std::vector<Recency> order(states_.size());
+  parallel_for(order.size(), 1024, [&](std::size_t id) { order[id] = Recency(states_[id], id); });
+  std::erase_if(order, [&](const Recency& state) { return !alive[state.id]; });
+  std::ranges::sort(order, [&](const Recency& a, const Recency& b) {
+    if (a.transient != b.transient) return b.transient;
+    if (a.meetings[0] != b.meetings[0]) return a.meetings[0] < b.meetings[0];
+    if (a.meetings[1] != b.meetings[1]) return a.meetings[1] < b.meetings[1];
+    return std::ranges::lexicographical_compare(states_[a.id], states_[b.id]);
+  });
+  row_of_.assign(states_.size(), kNoRow);
+  for (const Recency& state : order) {
+    row_of_[state.id] = rows();
+    ids_.push_back(state.id);
+    if (!state.transient) first_transient_ = rows();
+  }
+
+  // Transient rows get labels of their own, which most configurations never need.
+  std::erase_if(moves_, [&](const Move& move) { return !alive[move.to]; });
+  const std::size_t pairs = times_.size();
+  std::vector<std::uint32_t> numbers(2 * pairs * permutations_.size(), kNoRow);
+  for (Move& move : moves_) {
+    move = {row_of_[move.from], row_of_[move.to], move.label};
+    move.label += move.from >= first_transient_ ? numbers.size() / 2 : 0;
+    numbers[move.label] = 0;
+  }
+  for (std::size_t label = 0; label < numbers.size(); ++label) {
+    if (numbers[label] == kNoRow) continue;
+    numbers[label] = labels_.size();
+    labels_.push_back({times_.pairs()[label % pairs], permutations_[label / pairs % permutations_.size()]});
+  }
+  for (Move& move : moves_) move.label = numbers[move.label];
+}
+
+std::uint64_t AgeAutomaton::states() const {
+  std::uint64_t total = 0;
+  for (Row row = 0; row < rows(); ++row) total += orbit(row);
+  return total;
+}
+
+std::optional<Row> AgeAutomaton::find(std::span<const Age> ages,
+                                      std::vector<const Permutation*>& ways) const {
+  Canonical canonical;
+  canonicalize(ages, canonical);
+  const std::optional<std::uint32_t> id = states_.find(canonical.ages);
+  if (!id || row_of_[*id] == kNoRow) return std::nullopt;
+  ways.clear();
+  for (const std::uint32_t way : canonical.ways) ways.push_back(&permutations_[way]);
+  return row_of_[*id];
+}
+
+}  // namespace popcheck

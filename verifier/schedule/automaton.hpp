@@ -1,0 +1,75 @@
+// The age automaton: its states are the ages from which a schedule can go on for ever, and its moves are
+// meetings. With symmetry one state stands for each orbit, and a move also says how the agents change places.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "schedule/cover_times.hpp"
+#include "schedule/symmetry.hpp"
+#include "support/interner.hpp"
+
+namespace popcheck {
+
+using Row = std::uint32_t;  // a state of the automaton; it is a row of the exact engine's matrix
+
+class AgeAutomaton {
+ public:
+  /// Moves with one label act alike on configurations.
+  struct Label {
+    Pair pair;
+    Permutation places;
+  };
+  struct Move {
+    Row from;
+    Row to;
+    std::uint32_t label;
+  };
+
+  /// All schedules. Throws LimitReached beyond `max_rows`. It has no rows if the vector is not acceptable.
+  AgeAutomaton(const CoverTimes& times, const Symmetry& symmetry, double max_rows);
+  /// Only the schedule that repeats `period`.
+  AgeAutomaton(const CoverTimes& times, const std::vector<Pair>& period);
+
+  /// Throws LimitReached if an estimate says that there is no point in trying.
+  static void check_size(const CoverTimes& times, const Symmetry& symmetry, double max_rows);
+
+  Row rows() const { return static_cast<Row>(ids_.size()); }
+  Row start() const { return row_of_[0]; }
+  std::span<const Age> ages(Row row) const { return states_[ids_[row]]; }
+  const std::vector<Move>& moves() const { return moves_; }
+  const std::vector<Label>& labels() const { return labels_; }
+
+  /// Rows from here on have pairs that have yet to meet. They are passed once, and only they have
+  /// stabilizers.
+  Row first_transient() const { return first_transient_; }
+  /// How many age vectors the row stands for.
+  std::uint32_t orbit(Row row) const { return orbits_[ids_[row]]; }
+  std::uint64_t states() const;
+
+  /// The row of these ages, if they have one, with each permutation that takes them there.
+  std::optional<Row> find(std::span<const Age> ages, std::vector<const Permutation*>& ways) const;
+
+ private:
+  struct Canonical;
+  void canonicalize(std::span<const Age> ages, Canonical& result) const;
+  void explore(double max_rows);
+  std::vector<bool> without_dead_ends() const;
+  void number_rows(const std::vector<bool>& alive);
+
+  CoverTimes times_;
+  std::vector<Permutation> permutations_;
+  std::vector<std::vector<int>>
+      pair_sources_;  // for each permutation, the pair that comes to each pair's place
+  Interner<Age> states_;
+  std::vector<std::uint32_t> orbits_;  // by id in states_
+  std::vector<Row> row_of_;            // by id in states_
+  std::vector<std::uint32_t> ids_;     // by row
+  std::vector<Move> moves_;
+  std::vector<Label> labels_;
+  Row first_transient_ = 0;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,33 @@
+// Infinite schedules for given cover times, found without the age automaton. This is pinwheel scheduling.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "schedule/cover_times.hpp"
+
+namespace popcheck {
+
+/// Meetings, of which those from `loop` on repeat for ever.
+struct Schedule {
+  std::vector<Pair> meetings;
+  std::size_t loop = 0;
+};
+
+struct Acceptability {
+  std::optional<bool> acceptable;  // not set if the search gave up
+  std::vector<Pair>
+      period;  // repeated for ever, it keeps the cover times; it may be missing for a huge vector
+  std::string reason;
+};
+
+Acceptability examine(const CoverTimes& times);
+
+/// A way to go on for ever from these ages, if one is found.
+std::optional<Schedule> continue_from(const CoverTimes& times, const Ages& ages);
+
+/// Whether repeating `period` for ever keeps the cover times, starting from these ages.
+bool keeps_cover_times(const CoverTimes& times, const std::vector<Pair>& period, const Ages& ages);
+
+}  // namespace popcheck

@@ -1,0 +1,149 @@
+// The start and the steps.
+#include "trace/replay.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+bool same_inputs(const Role& role, const LocalState& a, const LocalState& b) {
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (role.slots[i].fixed && a[i] != b[i]) return false;
+  }
+  return true;
+}
+
+// Whether the agents from `agent` on can be given candidates so that the whole is a declared initial
+// configuration.
+bool completes(const Model& model, Semantics& semantics,
+               const std::vector<std::vector<LocalState>>& candidates, Snapshot& snapshot,
+               std::size_t agent) {
+  limits::check();
+  if (agent == snapshot.size()) return semantics.satisfies_inits({view_of(snapshot).data()});
+  return std::ranges::any_of(candidates[agent], [&](const LocalState& state) {
+    snapshot[agent] = state;
+    return completes(model, semantics, candidates, snapshot, agent + 1);
+  });
+}
+
+void check_start(const Model& model, const Trace& trace, Semantics& semantics) {
+  Snapshot snapshot = trace.initial;
+  if (std::ssize(snapshot) != model.agents()) throw Rejection(0, "it has the wrong number of agents");
+  bool has_inputs = false;
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    const Role& role = model.role_of(agent);
+    const LocalState blank = semantics.blank(agent);
+    if (snapshot[agent].size() != blank.size()) throw Rejection(0, "an agent has the wrong variables");
+    for (int i = 0; i < role.width(); ++i) {
+      has_inputs |= i >= kFirstVariableSlot && role.slots[i].fixed;
+      if (i < kFirstVariableSlot ? snapshot[agent][i] == blank[i]
+                                 : role.slots[i].type->contains(snapshot[agent][i]))
+        continue;
+      throw Rejection(0,
+                      fmt::format("{}.{} is outside its type", model.agent_name(agent), role.slots[i].name));
+    }
+  }
+  if (renumber_stamps(model, snapshot)) throw Rejection(0, "its stamps are not numbered 1, 2, ... by rank");
+  if (trace.start == Start::Any && !has_inputs) return;
+
+  std::vector<std::vector<LocalState>> candidates;
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    std::erase_if(candidates.emplace_back(semantics.initial_states(agent)), [&](const LocalState& state) {
+      return trace.start == Start::Clean ? state != snapshot[agent]
+                                         : !same_inputs(model.role_of(agent), state, snapshot[agent]);
+    });
+    if (candidates.back().empty()) {
+      throw Rejection(
+          0, fmt::format("{} does not start with its declared initial values", model.agent_name(agent)));
+    }
+  }
+  if (!completes(model, semantics, candidates, snapshot, 0)) throw Rejection(0, "it does not satisfy 'init'");
+}
+
+void check_participants(const Model& model, const TraceStep& taken, std::size_t number) {
+  const Step& step = taken.step;
+  if (step.first < 0 || step.second >= model.agents() ||
+      (step.is_meeting() ? step.first >= step.second : step.first != step.second)) {
+    throw Rejection(number, "there are no such agents");
+  }
+  if (step.is_meeting()) return;
+  const Action& action = model.actions.at(step.action);
+  if (!model.can_take(step.first, action)) {
+    throw Rejection(number, fmt::format("{} has no action '{}'", model.agent_name(step.first), action.name));
+  }
+  const auto fits = [](const Parameter& parameter, Value value) {
+    return parameter.binding.type->contains(value);
+  };
+  if (!std::ranges::equal(action.parameters, taken.arguments, fits)) {
+    throw Rejection(number, fmt::format("these are no arguments for '{}'", action.name));
+  }
+}
+
+std::string first_difference(const Model& model, const Snapshot& real, const Snapshot& claimed) {
+  for (int agent = 0; agent < model.agents() && real.size() == claimed.size(); ++agent) {
+    const std::vector<Slot>& slots = model.role_of(agent).slots;
+    for (std::size_t i = 0; i < slots.size() && claimed[agent].size() == slots.size(); ++i) {
+      if (real[agent][i] == claimed[agent][i]) continue;
+      return fmt::format(": the model gives {}.{} = {}, but the trace has {}", model.agent_name(agent),
+                         slots[i].name, model.show(real[agent][i], *slots[i].type),
+                         model.show(claimed[agent][i], *slots[i].type));
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+Rejection::Rejection(std::size_t step, const std::string& reason)
+    : std::runtime_error(
+          fmt::format("step {}{}: {}", step, step == 0 ? " (the initial configuration)" : "", reason)),
+      step_(step) {}
+
+void Evidence::run_steps(Semantics& semantics) {
+  for (std::size_t i = 0; i < trace_.steps.size(); ++i) {
+    limits::check();
+    const TraceStep& taken = trace_.steps[i];
+    check_participants(*model_, taken, i + 1);
+    const Outcomes& outcomes = semantics.take(view_of(trace_.at(i)), taken.step, &taken.arguments);
+    if (!outcomes.possible()) {
+      throw Rejection(i + 1,
+                      fmt::format("the action '{}' is not enabled", model_->actions[taken.step.action].name));
+    }
+    rules_.emplace_back();
+    if (taken.after.empty()) {
+      if (i + 1 < trace_.steps.size() || trace_.property != kNoErrors)
+        throw Rejection(i + 1, "its configuration is missing");
+      if (!outcomes.fault()) throw Rejection(i + 1, "the step has no error");
+      fault_ = outcomes.fault();
+      return;
+    }
+    if (outcomes.size() == 0) throw Rejection(i + 1, "the step has an error: " + outcomes.fault()->message);
+    std::size_t match = 0;
+    while (match < outcomes.size() && semantics.after(trace_.at(i), taken.step, match) != taken.after)
+      ++match;
+    if (match == outcomes.size()) {
+      throw Rejection(
+          i + 1, "the step cannot lead to this configuration" +
+                     first_difference(*model_, semantics.after(trace_.at(i), taken.step, 0), taken.after));
+    }
+    rules_.back() = outcomes.rules(match);
+  }
+}
+
+std::shared_ptr<const Evidence> Evidence::replay(std::shared_ptr<const Model> model, Trace trace) {
+  std::shared_ptr<Evidence> evidence(new Evidence(std::move(model), std::move(trace)));
+  const Model& checked = evidence->model();
+  Semantics semantics(checked);
+  check_start(checked, evidence->trace_, semantics);
+  evidence->run_steps(semantics);
+  check_loops(checked, evidence->trace_, semantics);
+  if (evidence->trace_.fairness == Fairness::Cover) check_schedule(checked, evidence->trace_);
+  evidence->moral_ = check_claim(checked, evidence->trace_, semantics);
+  return evidence;
+}
+
+}  // namespace popcheck

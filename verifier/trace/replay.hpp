@@ -1,0 +1,65 @@
+// The independent check of a trace. It uses the evaluator and Definition 1 read literally, and nothing of the
+// engines: no tables, no ages and no symmetry.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "trace/trace.hpp"
+
+namespace popcheck {
+
+/// Why a trace does not show what it claims.
+class Rejection : public std::runtime_error {
+ public:
+  /// Steps count from 1; 0 is the initial configuration.
+  Rejection(std::size_t step, const std::string& reason);
+  std::size_t step() const { return step_; }
+
+ private:
+  std::size_t step_;
+};
+
+/// What a trace was found to show.
+struct Moral {
+  /// Steps taken before the stretch that matters: until P of a `leadsto`, or until a counted run.
+  std::size_t from = 0;
+  /// The configuration that breaks the property or is its witness, as steps taken, if there is a single one.
+  std::optional<std::size_t> culprit;
+  std::vector<std::size_t> counted;  // the steps that count towards a bound, from 0
+  std::optional<Value> limit;        // K
+};
+
+/// A trace that replay has accepted. Reports show no other kind.
+class Evidence {
+ public:
+  /// Throws Rejection.
+  static std::shared_ptr<const Evidence> replay(std::shared_ptr<const Model> model, Trace trace);
+
+  const Model& model() const { return *model_; }
+  const Trace& trace() const { return trace_; }
+  /// The rules that had an effect in that step.
+  const RuleSet& rules(std::size_t step) const { return rules_[step]; }
+  const std::optional<Fault>& fault() const { return fault_; }
+  const Moral& moral() const { return moral_; }
+
+ private:
+  Evidence(std::shared_ptr<const Model> model, Trace trace)
+      : model_(std::move(model)), trace_(std::move(trace)) {}
+  void run_steps(Semantics& semantics);
+
+  std::shared_ptr<const Model> model_;
+  Trace trace_;
+  std::vector<RuleSet> rules_;
+  std::optional<Fault> fault_;
+  Moral moral_;
+};
+
+// The parts of the replay.
+void check_schedule(const Model& model, const Trace& trace);
+void check_loops(const Model& model, const Trace& trace, Semantics& semantics);
+Moral check_claim(const Model& model, const Trace& trace, Semantics& semantics);
+
+}  // namespace popcheck

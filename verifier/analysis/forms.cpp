@@ -1,0 +1,304 @@
+#include "analysis/forms.hpp"
+
+#include <algorithm>
+
+#include "analysis/runs.hpp"
+
+namespace popcheck {
+namespace {
+
+StepTest step_is(bool wanted, Condition condition) {
+  return [wanted, condition = std::move(condition)](Stepper& stepper, auto before, const Step& step,
+                                                    auto after) {
+    return !after.empty() && stepper.holds(condition, before, step, after) == wanted;
+  };
+}
+
+bool any(const EdgeMask& mask) { return std::ranges::find(mask, 1) != mask.end(); }
+
+Route route_through(Space& space, const SharedSteps& steps) {
+  const Set sources = space.preimage(nullptr, space.reached(), steps->mask);
+  return {{{sources, sources, nullptr, steps}}, {}, {}};
+}
+
+// Arguments for which an invariant is false in that configuration, or of the step that leads to it.
+std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
+                                                    const Trace& trace, std::size_t taken) {
+  const bool on_step = property.form == Form::EveryStep;
+  if (on_step && taken == 0) return std::nullopt;
+  const std::vector<const Value*> before = view_of(trace.at(on_step ? taken - 1 : taken));
+  const std::vector<const Value*> after = view_of(trace.at(taken));
+  const Scene scene{before.data(), after.data(), on_step ? trace.steps[taken - 1].step : Step(),
+                    on_step && trace.at(taken - 1) != trace.at(taken)};
+  for (const std::vector<Value>& arguments : all_arguments(property.parameters)) {
+    const Node& code = on_step ? *property.step : *property.state;
+    if (protocol.stepper().semantics().evaluate(code, scene, property.parameters, arguments) == 0)
+      return arguments;
+  }
+  return std::nullopt;
+}
+
+// One property, with its arguments, in one space. Copies of it live on in the findings' trace makers.
+class Question {
+ public:
+  Question(Space& space, const Property& property, std::vector<Value> arguments)
+      : space_(&space), property_(&property), arguments_(std::move(arguments)) {}
+
+  Finding always() const {
+    const Set bad = all().without(space_->where(all(), {property_, property_->for_all, {}}));
+    return finding(!bad.empty(), [bad] { return Route{{}, bad, {}}; });
+  }
+
+  Finding every_step() const {
+    const SharedSteps bad = select_steps(*space_, all(), step_is(false, {property_, property_->for_all, {}}));
+    return finding(any(bad->mask), [space = space_, bad] { return route_through(*space, bad); });
+  }
+
+  Finding reachable() const {
+    const Set good = states(property_->state);
+    return finding(!good.empty(), [good] { return Route{{}, good, {}}; });
+  }
+
+  Finding leads_to() const {
+    const Set asking = states(property_->state);
+    const Set unserved = all().without(states(property_->goal).nodes);
+    const Set waiting = asking.only(unserved.nodes);
+    const Set region = space_->reach(waiting, unserved, nullptr);
+    Finding result = loop_in(region, {}, {{waiting, region, nullptr, nullptr}});
+    result.vacuous = asking.empty();
+    return result;
+  }
+
+  Finding eventually_always() const {
+    const Condition good = condition(property_->state);
+    const SharedSteps from_bad = select_steps(*space_, all().without(space_->where(all(), good)),
+                                              [good](Stepper& stepper, auto before, const Step&, auto after) {
+                                                return !after.empty() && !stepper.holds(good, before);
+                                              });
+    return loop_in(all(), {true, from_bad}, {});
+  }
+
+  Finding always_eventually() const { return loop_in(all().without(states(property_->state).nodes), {}, {}); }
+
+  Finding bound(bool wants_trace) const {
+    const Set region = states(property_->state);
+    const SharedSteps counted = select_steps(*space_, region, step_is(true, condition(property_->step)));
+    const bool is_least = property_->form == Form::AtLeast;
+    const auto measure = is_least ? shortest_complete_run : longest_run;
+    const auto runs = std::make_shared<Runs>(measure(*space_, region, counted, wants_trace));
+    Finding result;
+    result.figure = runs->figure;
+    result.found = runs->figure ? breaks_limit(*runs->figure) : !is_least;
+    result.vacuous = region.empty();
+    if (region.empty() || (is_least && !runs->figure)) return result;
+    result.trace = [=, *this](std::size_t budget) -> std::optional<Trace> {
+      if (!runs->figure && space_->precision() != Precision::Over) {
+        return loop_in(region, {false, counted}, {}).trace(budget);
+      }
+      const std::vector<Leg> legs = wants_trace ? runs->legs : measure(*space_, region, counted, true).legs;
+      std::optional<Trace> trace =
+          follow(*space_, is_least ? complete_run(region, legs) : long_run(region, legs), budget);
+      if (trace) describe_run(*trace);
+      return trace;
+    };
+    return result;
+  }
+
+ private:
+  const Set& all() const { return space_->reached(); }
+  Condition condition(const Node* code) const { return {property_, code, arguments_}; }
+  Set states(const Node* code) const { return all().only(space_->where(all(), condition(code))); }
+
+  bool breaks_limit(Value count) const {
+    if (property_->limit == nullptr) return false;
+    return property_->form == Form::AtLeast ? count < limit() : count > limit();
+  }
+
+  // It reads no variable, only what every configuration has alike.
+  Value limit() const {
+    Protocol& protocol = space_->protocol();
+    Configuration blank;
+    for (int agent = 0; agent < protocol.agents(); ++agent)
+      blank.push_back(protocol.intern(protocol.stepper().semantics().blank(agent)));
+    return protocol.stepper().evaluate(condition(property_->limit), blank);
+  }
+
+  template <class MakeRoute>
+  Finding finding(bool found, MakeRoute make_route) const {
+    Finding result;
+    result.found = found;
+    if (!found) return result;
+    result.trace = [*this, make_route](std::size_t budget) {
+      std::optional<Trace> trace = follow(*space_, make_route(), budget);
+      if (!trace) return trace;
+      trace->property = property_->name;
+      trace->claim = property_->form == Form::Reachable ? Claim::Witness : Claim::Violation;
+      trace->arguments = arguments_;
+      if (property_->is_invariant()) {
+        trace->arguments = failing_arguments(space_->protocol(), *property_, *trace, trace->steps.size())
+                               .value_or(arguments_);
+      }
+      return trace;
+    };
+    return result;
+  }
+
+  Finding loop_in(const Set& region, const Ending& ending, const std::vector<Leg>& legs) const {
+    const Cycles cycles{ending.fair, ending.through ? &ending.through->mask : nullptr};
+    const bool hopeless = ending.through && !any(ending.through->mask);
+    const Set hull = hopeless ? region.without(region.nodes) : space_->recurrent(region, cycles);
+    Finding result = finding(!hull.empty(), [=, space = space_] {
+      return Route{legs, space->component(hull, cycles), ending};
+    });
+    if (space_->precision() == Precision::Over) result.trace = nullptr;
+    return result;
+  }
+
+  Route long_run(const Set& region, std::vector<Leg> legs) const {
+    if (!legs.back().cross) {
+      legs.pop_back();
+    } else if (property_->limit != nullptr) {  // the envelope sees no end, so its last layer repeats
+      legs.resize(std::max<Value>(std::ssize(legs), std::clamp<Value>(limit(), 0, 100) + 1), legs.back());
+    }
+    std::optional<Set> goal = legs.empty() ? std::optional(region) : std::nullopt;
+    return {std::move(legs), std::move(goal), {}, true};
+  }
+
+  Route complete_run(const Set& region, std::vector<Leg> legs) const {
+    const Set outside = all().without(region.nodes);
+    const SharedSteps any_step = select_steps(
+        *space_, outside, [](Stepper&, auto, const Step&, auto after) { return !after.empty(); });
+    legs.insert(legs.begin(), {outside, outside, nullptr, any_step});
+    return {std::move(legs), outside, {}};
+  }
+
+  // A search may have got further than it was asked to, or less far.
+  void describe_run(Trace& trace) const {
+    Protocol& protocol = space_->protocol();
+    const auto at = [&](std::size_t taken) { return protocol.intern(trace.at(taken)); };
+    Stepper& stepper = protocol.stepper();
+    for (std::size_t i = trace.steps.size(); i > 0 && stepper.holds(condition(property_->state), at(i - 1));
+         --i) {
+      if (stepper.holds(condition(property_->step), at(i - 1), trace.steps[i - 1].step, at(i)))
+        ++trace.figure;
+    }
+    trace.property = property_->name;
+    trace.arguments = arguments_;
+    trace.claim = breaks_limit(trace.figure) ? Claim::Violation : Claim::Bound;
+  }
+
+  Space* space_;
+  const Property* property_;
+  std::vector<Value> arguments_;
+};
+
+// Whether one of the properties is false in the configuration that a step starts in, or of the step.
+StepTest breaks_any(const std::vector<const Property*>& properties) {
+  std::vector<Condition> conditions;
+  for (const Property* property : properties) {
+    if (property->is_invariant()) {
+      conditions.push_back({property, property->for_all, {}});
+      continue;
+    }
+    for (std::vector<Value>& arguments : all_arguments(property->parameters))
+      conditions.push_back({property, property->state, arguments});
+  }
+  return [conditions](Stepper& stepper, auto before, const Step& step, auto after) {
+    return !after.empty() && std::ranges::any_of(conditions, [&](const Condition& condition) {
+      return condition.property->form == Form::EveryStep ? !stepper.holds(condition, before, step, after)
+                                                         : !stepper.holds(condition, before);
+    });
+  };
+}
+
+// Names a property that the trace's last step breaks, and counts the meetings up to there.
+void describe_stabilization(Protocol& protocol, const std::vector<const Property*>& properties,
+                            Trace& trace) {
+  trace.claim = Claim::Stabilization;
+  trace.start = Start::Any;
+  const std::size_t end = trace.steps.size();
+  for (const Property* property : properties) {
+    if (auto arguments = failing_arguments(protocol, *property, trace,
+                                           property->form == Form::EveryStep ? end : end - 1)) {
+      trace.property = property->name;
+      trace.arguments = std::move(*arguments);
+      break;
+    }
+  }
+  for (std::size_t i = 0; i < end; ++i) {
+    const Configuration agents = protocol.intern(trace.at(i));
+    if (trace.steps[i].step.is_meeting() && !protocol.stepper().fair_action_enabled(agents)) ++trace.figure;
+  }
+}
+
+}  // namespace
+
+Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments,
+                bool wants_trace) {
+  const Question question(space, property, arguments);
+  switch (property.form) {
+    case Form::Always: return question.always();
+    case Form::EveryStep: return question.every_step();
+    case Form::Reachable: return question.reachable();
+    case Form::LeadsTo: return question.leads_to();
+    case Form::EventuallyAlways: return question.eventually_always();
+    case Form::AlwaysEventually: return question.always_eventually();
+    default: return question.bound(wants_trace);
+  }
+}
+
+Finding find_fault(Space& space) {
+  Finding result;
+  if (!space.graph().has_faults()) return result;
+  const SharedSteps faults = select_steps(
+      space, space.reached(), [](Stepper&, auto, const Step&, auto after) { return after.empty(); });
+  result.found = any(faults->mask);
+  result.trace = [&space, faults](std::size_t budget) {
+    std::optional<Trace> trace = follow(space, route_through(space, faults), budget);
+    if (trace) trace->property = kNoErrors;
+    return trace;
+  };
+  return result;
+}
+
+// The longest run among the states from which a violation can still be reached.
+Stabilization stabilization_time(Space& space, const std::vector<const Property*>& properties) {
+  const SharedSteps breaking = select_steps(space, space.reached(), breaks_any(properties));
+  const Set region = space.coreach(space.preimage(nullptr, space.reached(), breaking->mask), space.reached());
+  const SharedSteps meetings =
+      select_steps(space, region, [](Stepper&, auto, const Step& step, auto) { return step.is_meeting(); });
+  const SharedSteps counted =
+      select_steps(space, region, [](Stepper& stepper, auto before, const Step& step, auto) {
+        return step.is_meeting() && !stepper.fair_action_enabled(before);
+      });
+  const auto runs = std::make_shared<Runs>(longest_run(space, region, counted, true));
+  Stabilization result;
+  result.counted.figure = runs->figure;
+  if (!runs->figure) return result;
+  result.total =
+      counted->mask == meetings->mask ? runs->figure : longest_run(space, region, meetings, false).figure;
+  if (runs->figure == 0) return result;
+
+  // The last counted meeting may itself start in a violation, or come before one; or it may be an alternative
+  // to the way there, and then the trace has one meeting less.
+  result.counted.trace = [=, &space](std::size_t budget) {
+    std::vector<Leg> legs = runs->legs;
+    const Leg after = legs.back();
+    legs.pop_back();
+    const SharedSteps both = select_steps(
+        space, legs.back().within, [=](Stepper& stepper, auto before, const Step& step, auto next) {
+          return counted->test(stepper, before, step, next) && breaking->test(stepper, before, step, next);
+        });
+    if (!after.within.empty()) {
+      legs.push_back({after.entry, after.within, nullptr, breaking});
+    } else {
+      legs.back().cross = any(both->mask) ? both : breaking;
+    }
+    std::optional<Trace> trace = follow(space, {legs, {}, {}}, budget);
+    if (trace) describe_stabilization(space.protocol(), properties, *trace);
+    return trace;
+  };
+  return result;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,45 @@
+// Each form of property, as a question about a space.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "analysis/space.hpp"
+#include "trace/trace.hpp"
+
+namespace popcheck {
+
+struct Finding {
+  /// Whether some path of the space breaks the property; for `reachable`, whether one is its witness.
+  bool found = false;
+  /// For a bound, the most or fewest counted steps of a run. Not set if there is no most, or no complete run.
+  std::optional<Value> figure;
+  /// The condition of a `leadsto` or a `while` is never true.
+  bool vacuous = false;
+  /// Tries to make an execution that shows what was found, or attains the figure. It may be called only while
+  /// the space lives. The argument limits the search in an Over space.
+  std::function<std::optional<Trace>(std::size_t budget)> trace;
+};
+
+/// The agents among the arguments must be set apart in the space. An invariant takes no arguments, and is
+/// decided for all of them. `wants_trace` only saves work if it is known that the trace will be asked for.
+Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments,
+                bool wants_trace);
+
+/// The built-in property `no_errors`.
+Finding find_fault(Space& space);
+
+struct Stabilization {
+  Finding counted;             // meetings while no fair action is enabled
+  std::optional<Value> total;  // all meetings
+};
+
+/// For a space that starts from every configuration.
+Stabilization stabilization_time(Space& space, const std::vector<const Property*>& properties);
+
+/// Whether stabilization time is about this property.
+inline bool stabilizes(const Property& property) {
+  return property.is_invariant() || property.form == Form::EventuallyAlways;
+}
+
+}  // namespace popcheck

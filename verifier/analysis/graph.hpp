@@ -1,0 +1,82 @@
+// The graph that every engine works on. Its nodes are configurations; the engine says what a label means.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "support/parallel.hpp"
+#include "support/storage.hpp"
+
+namespace popcheck {
+
+using NodeId = std::uint32_t;
+constexpr NodeId kFaultNode = ~NodeId{0};  // the target of a step with a run-time error
+
+struct Edge {
+  NodeId target;
+  std::uint32_t label;
+};
+
+/// One flag for each edge, by the edges' numbers.
+using EdgeMask = std::vector<std::uint8_t>;
+
+enum class Direction { Forward, Backward };
+
+class Graph {
+ public:
+  /// While the graph grows. One thread at a time may use a node's edges.
+  void set_edges(NodeId node, std::span<const Edge> edges) {
+    out_[node] = {arenas_.local().copy(edges), edges.size()};
+  }
+  std::span<const Edge> edges(NodeId node) const { return out_[node]; }
+
+  /// Ends the growth, and numbers the edges.
+  void seal(NodeId nodes);
+  NodeId nodes() const { return static_cast<NodeId>(first_edge_.size() - 1); }
+  std::size_t edge_count() const { return first_edge_.back(); }
+  std::size_t first_edge(NodeId node) const { return first_edge_[node]; }
+  bool has_faults() const { return has_faults_; }
+
+  /// Must come before the first visit backward.
+  void index_backward();
+
+  /// Calls visit(other end, label) for each edge of the node that the mask has, if there is a mask.
+  template <class Visit>
+  void for_each(NodeId node, Direction direction, const EdgeMask* mask, const Visit& visit) const {
+    if (direction == Direction::Forward) {
+      const std::span<const Edge> out = out_[node];
+      for (std::size_t i = 0; i < out.size(); ++i) {
+        if (out[i].target == kFaultNode || (mask != nullptr && (*mask)[first_edge_[node] + i] == 0)) continue;
+        visit(out[i].target, out[i].label);
+      }
+      return;
+    }
+    for (std::size_t i = first_in_[node]; i < first_in_[node + 1]; ++i) {
+      const auto [source, index] = in_[i];
+      if (mask == nullptr || (*mask)[first_edge_[source] + index] != 0)
+        visit(source, out_[source][index].label);
+    }
+  }
+
+  /// The edges for which test(source, edge) is true.
+  template <class Test>
+  EdgeMask edges_where(const Test& test) const {
+    EdgeMask mask(edge_count());
+    parallel_for(nodes(), 1024, [&](NodeId node) {
+      for (std::size_t i = first_edge_[node]; const Edge& edge : out_[node])
+        mask[i++] = test(node, edge) ? 1 : 0;
+    });
+    return mask;
+  }
+
+ private:
+  PagedArray<std::span<const Edge>> out_;
+  PerThread<Arena<Edge>> arenas_;
+  std::vector<std::size_t> first_edge_{0};
+  std::vector<std::size_t> first_in_;
+  std::vector<std::pair<NodeId, std::uint32_t>> in_;  // the source, and the edge's place among its edges
+  bool has_faults_ = false;
+};
+
+}  // namespace popcheck

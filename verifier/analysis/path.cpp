@@ -1,0 +1,101 @@
+#include "analysis/path.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "support/limits.hpp"
+
+namespace popcheck {
+
+std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symmetry& symmetry) {
+  limits::check();
+  const Model& model = protocol.model();
+  const CoverTimes* times = protocol.times();
+  std::vector<int> agents;
+  std::map<std::pair<int, LocalId>, int> alike;
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    if (times != nullptr || ++alike[{symmetry.class_of(agent), state.agents[agent]}] <= 2)
+      agents.push_back(agent);
+  }
+
+  std::vector<Step> steps;
+  for (std::size_t i = 0; i < agents.size(); ++i) {
+    for (std::size_t j = i + 1; j < agents.size(); ++j) steps.push_back(Step::meeting(agents[i], agents[j]));
+  }
+  if (times != nullptr) {
+    const auto slack = [&](const Step& step) {
+      return times->slack(state.ages, times->number(step.first, step.second));
+    };
+    std::erase_if(
+        steps, [&, urgency = times->urgency(state.ages)](const Step& step) { return slack(step) > urgency; });
+    std::ranges::stable_sort(steps, {}, slack);
+  }
+  auto front = steps.begin();
+  for (const int agent : agents) {
+    for (int action = 0; action < std::ssize(model.actions); ++action) {
+      if (model.can_take(agent, model.actions[action]))
+        front = steps.insert(front, Step::of_action(agent, action)) + 1;
+    }
+  }
+
+  std::vector<Move> moves;
+  Stepper& stepper = protocol.stepper();
+  for (const Step& step : steps) {
+    for (const Outcome& outcome : stepper.outcomes(state.agents, step)) {
+      State& after = moves.emplace_back(Move{step, state}).after;
+      if (step.is_meeting() && times != nullptr)
+        CoverTimes::advance(after.ages, times->number(step.first, step.second));
+      outcome.is_fault() ? after.agents.clear() : stepper.apply(after.agents, step, outcome);
+    }
+  }
+  return moves;
+}
+
+std::vector<std::uint32_t> key_of(const State& state) {
+  std::vector<std::uint32_t> key = state.agents;
+  key.insert(key.end(), state.ages.begin(), state.ages.end());
+  return key;
+}
+
+Trace trace_of(Protocol& protocol, const Path& path) {
+  Semantics& semantics = protocol.stepper().semantics();
+  Trace trace;
+  trace.fairness = protocol.fairness();
+  trace.initial = protocol.snapshot(path.start.agents);
+  for (const Move& move : path.moves) {
+    limits::check();
+    TraceStep taken{move.step, {}, protocol.snapshot(move.after.agents)};
+    const Snapshot& before = trace.at(trace.steps.size());
+    const auto explains = [&](const std::vector<Value>& arguments) {
+      const Outcomes& outcomes = semantics.take(view_of(before), move.step, &arguments);
+      if (taken.after.empty()) return outcomes.fault().has_value();
+      for (std::size_t i = 0; i < outcomes.size(); ++i) {
+        if (semantics.after(before, move.step, i) == taken.after) return true;
+      }
+      return false;
+    };
+    if (!move.step.is_meeting()) {
+      const std::vector<std::vector<Value>>& choices = semantics.arguments_of(move.step.action);
+      if (const auto found = std::ranges::find_if(choices, explains); found != choices.end())
+        taken.arguments = *found;
+    }
+    trace.steps.push_back(std::move(taken));
+  }
+  return trace;
+}
+
+bool add_continuation(const Protocol& protocol, Trace& trace) {
+  const CoverTimes* times = protocol.times();
+  if (times == nullptr) return true;
+  std::vector<Age> last_met(times->size());
+  Age now = 0;
+  for (const TraceStep& taken : trace.steps) {
+    if (taken.step.is_meeting()) last_met[times->number(taken.step.first, taken.step.second)] = ++now;
+  }
+  Ages ages;
+  for (const Age then : last_met) ages.push_back(now - then);
+  trace.continuation = continue_from(*times, ages);
+  return trace.continuation.has_value();
+}
+
+}  // namespace popcheck

@@ -1,0 +1,67 @@
+#include "analysis/space.hpp"
+
+#include "support/limits.hpp"
+
+namespace popcheck {
+
+void Space::set_explored(Set initial, Set reached) {
+  initial_ = std::move(initial);
+  reached_ = std::move(reached);
+}
+
+void Space::keep_core() {
+  limits::begin_phase("finding the core");
+  cyclic_ = recurrent(reached_, {});
+  reached_ = reach(*cyclic_, reached_, nullptr);
+}
+
+Bits Space::where(const Set& set, const Condition& condition) const {
+  Bits result(graph_.nodes());
+  parallel_for_each(set.nodes, [&](NodeId node) {
+    thread_local Configuration agents;
+    configuration(node, agents);
+    if (protocol_.stepper().holds(condition, agents)) result.set(node);
+  });
+  return result;
+}
+
+EdgeMask Space::steps_where(const Set& set, const StepTest& test) const {
+  EdgeMask result(graph_.edge_count());
+  parallel_for_each(set.nodes, [&](NodeId node) {
+    Stepper& stepper = protocol_.stepper();
+    for_each_step(set, node,
+                  [&](std::size_t edge, ConfigurationView before, const Step& step, ConfigurationView after) {
+                    result[edge] = test(stepper, before, step, after) ? 1 : 0;
+                  });
+  });
+  return result;
+}
+
+Starts Space::configurations(const Set& set) const {
+  Interner<LocalId> orbits;
+  parallel_for_each(set.nodes, [&](NodeId node) {
+    thread_local Configuration agents;
+    configuration(node, agents);
+    sort_classes(protocol_.symmetry(), agents);
+    orbits.intern(agents);
+  });
+  Starts result(protocol_.agents());
+  for (std::uint32_t i = 0; i < orbits.size(); ++i) result.add(orbits[i]);
+  return result;
+}
+
+std::pair<NodeId, Configuration> Space::least_node(const Set& set, bool sort) const {
+  const auto precedes = [&](LocalId a, LocalId b) { return protocol_.precedes(a, b); };
+  std::pair<NodeId, Configuration> least;
+  Configuration agents;
+  set.nodes.for_each([&](NodeId node) {
+    limits::check();
+    configuration(node, agents);
+    if (sort) sort_classes(symmetry_, agents, precedes);
+    if (least.second.empty() || std::ranges::lexicographical_compare(agents, least.second, precedes))
+      least = {node, agents};
+  });
+  return least;
+}
+
+}  // namespace popcheck

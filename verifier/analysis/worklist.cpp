@@ -1,0 +1,71 @@
+#include "analysis/worklist.hpp"
+
+#include <limits>
+
+namespace popcheck {
+
+void Worklist::gather() {
+  pushed_.for_each([&](std::vector<NodeId>& nodes) {
+    for (const NodeId node : nodes) {
+      if (node / 64 >= queued_.size()) {
+        occupied_.resize(node / 2048 + 1);
+        queued_.resize(64 * occupied_.size());
+        touched_.resize(queued_.size());
+      }
+      queued_[node / 64] |= Word{1} << (node % 64);
+      occupied_[node / 4096] |= Word{1} << (node / 64 % 64);
+    }
+    nodes.clear();
+  });
+}
+
+std::vector<NodeId> Worklist::take(std::size_t most) {
+  gather();
+  const bool forward = direction_ == Direction::Forward;
+  const auto next_bit = [&](Word word) {
+    return static_cast<unsigned>(forward ? std::countr_zero(word) : 63 - std::countl_zero(word));
+  };
+  std::vector<NodeId> nodes;
+  for (std::size_t i = 0; i < occupied_.size() && nodes.size() < most; ++i) {
+    const std::size_t group = forward ? i : occupied_.size() - 1 - i;
+    while (occupied_[group] != 0 && nodes.size() < most) {
+      const std::size_t index = group * 64 + next_bit(occupied_[group]);
+      Word& word = queued_[index];
+      while (word != 0 && nodes.size() < most) {
+        const unsigned bit = next_bit(word);
+        nodes.push_back(static_cast<NodeId>(index * 64 + bit));
+        touched_[index] |= Word{1} << bit;
+        word &= ~(Word{1} << bit);
+      }
+      if (word == 0) occupied_[group] &= ~(Word{1} << (index % 64));
+    }
+  }
+  return nodes;
+}
+
+void Worklist::run(FunctionRef<void(NodeId)> visit, FunctionRef<void()> between_batches) {
+  for (std::vector<NodeId> nodes; !(nodes = take(batch_)).empty(); between_batches()) {
+    parallel_for(nodes.size(), std::max<std::size_t>(batch_ / 64, 1), [&](std::size_t i) {
+      waiting_[nodes[i]].exchange(false, std::memory_order_acq_rel);
+      visit(nodes[i]);
+    });
+  }
+}
+
+std::vector<NodeId> Worklist::take_all() {
+  std::vector<NodeId> nodes = take(std::numeric_limits<std::size_t>::max());
+  for (const NodeId node : nodes) waiting_[node] = false;
+  return nodes;
+}
+
+Bits Worklist::touched(std::size_t size) const {
+  Bits bits(size);
+  for (std::uint32_t i = 0; i < touched_.size(); ++i) {
+    for_each_bit(touched_[i], i * 64, [&](NodeId node) {
+      if (node < size) bits.set(node);
+    });
+  }
+  return bits;
+}
+
+}  // namespace popcheck

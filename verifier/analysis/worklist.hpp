@@ -1,0 +1,46 @@
+// The order of work for every fixpoint. Nodes are numbered as they are found, which is roughly the order in
+// which states flow through them, so taking the earliest first lets changes gather before a node is visited.
+// A fixpoint does not depend on the order, and so not on the threads.
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "analysis/graph.hpp"
+#include "support/bits.hpp"
+#include "support/function_ref.hpp"
+
+namespace popcheck {
+
+class Worklist {
+ public:
+  /// Up to `batch` nodes are visited at once; backward, the latest come first.
+  Worklist(Direction direction, std::size_t batch) : direction_(direction), batch_(batch) {}
+
+  /// From any thread. The node is visited again if its visit has already begun.
+  void push(NodeId node) {
+    if (!waiting_[node].exchange(true, std::memory_order_acq_rel)) pushed_.local().push_back(node);
+  }
+
+  /// Until nothing waits. No node is visited by two threads at once.
+  void run(
+      FunctionRef<void(NodeId)> visit, FunctionRef<void()> between_batches = [] {});
+  /// What waits now, leaving none.
+  std::vector<NodeId> take_all();
+
+  /// The nodes below `size` that have been visited or taken.
+  Bits touched(std::size_t size) const;
+
+ private:
+  void gather();
+  std::vector<NodeId> take(std::size_t most);
+
+  Direction direction_;
+  std::size_t batch_;
+  PagedArray<std::atomic<bool>> waiting_;
+  PerThread<std::vector<NodeId>> pushed_;
+  // The queue: a bit for each node, and above them a bit for each word that is not zero.
+  std::vector<Word> queued_, occupied_, touched_;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,196 @@
+// Fair cycles in the graph of multisets.
+//
+// On a fair cycle every pair meets, and every agent sometimes takes each fair action or cannot. So start with
+// "never" everywhere, let those events write zeros, and let the zeros flow along the edges inside each
+// component, which follow agents and pairs from group to group. An entry that stays at "never" belongs to a
+// pair or an agent that the component neglects. With cover times the zeros grow as they flow, into the least
+// ages that a state has on a cycle; meetings that are then too late are dropped, and the components are found
+// again.
+#include "envelope/cycles.hpp"
+
+#include "envelope/flow.hpp"
+#include "support/components.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+class CycleFinder {
+ public:
+  CycleFinder(const Protocol& protocol, const Multisets& nodes, Graph& graph, Set set, const Cycles& cycles)
+      : protocol_(protocol),
+        nodes_(nodes),
+        graph_(graph),
+        cycles_(cycles),
+        set_(std::move(set)),
+        live_(graph.edge_count(), 1),
+        component_(graph.nodes()) {
+    for (const Action& action : protocol.model().actions)
+      mark_of_action_.push_back(action.fair ? static_cast<int>(marks_++) : -1);
+  }
+
+  Components run() {
+    const bool is_global = cycles_.fair && protocol_.fairness() == Fairness::Global;
+    drop_dead_edges();
+    while (!set_.empty()) {
+      split();
+      if (is_global && drop_escapes()) continue;
+      keep_promising_components();
+      if (!cycles_.fair || is_global || set_.empty()) break;
+      raise();
+      if (!drop_dead_edges() || protocol_.times() == nullptr) break;
+    }
+    if (protocol_.times() == nullptr) set_.contents = nullptr;
+    return {std::move(set_), std::move(component_)};
+  }
+
+ private:
+  template <class Visit>
+  void for_each_edge(NodeId node, const Visit& visit) {
+    for (std::size_t number = graph_.first_edge(node); const Edge& edge : graph_.edges(node))
+      visit(edge, number++);
+  }
+
+  // Those that leave the set or are too late. Returns whether the components may have changed.
+  bool drop_dead_edges() {
+    std::atomic<bool> dropped = false;
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      const Deadlines deadlines(protocol_, nodes_[node],
+                                protocol_.times() != nullptr ? ages_in(set_, node) : nullptr);
+      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+        if (live_[number] == 0 || (set_.nodes[edge.target] && deadlines.allow(Transfer::of(edge.label))))
+          return;
+        live_[number] = 0;
+        dropped.store(true, std::memory_order_relaxed);
+      });
+    });
+    return dropped;
+  }
+
+  // Numbers the components, and drops the edges between them.
+  void split() {
+    const NodeMap<char> index(set_.nodes);
+    std::vector<Arc> arcs;
+    std::uint32_t size = 0;
+    set_.nodes.for_each([&](NodeId node) {
+      limits::check();
+      graph_.for_each(node, Direction::Forward, &live_, [&](NodeId target, std::uint32_t) {
+        if (target != node && set_.nodes[target]) arcs.emplace_back(size, index.rank(target));
+      });
+      ++size;
+    });
+    const std::vector<std::uint32_t> numbers = strong_components(size, arcs);
+    parallel_for_each(set_.nodes, [&](NodeId node) { component_[node] = numbers[index.rank(node)]; });
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+        if (!set_.nodes[edge.target] || component_[edge.target] != component_[node]) live_[number] = 0;
+      });
+    });
+  }
+
+  bool is_forced(std::uint32_t label) const {
+    const Transfer transfer = Transfer::of(label);
+    return transfer.is_meeting() || mark_of_action_[transfer.second_after] >= 0;
+  }
+
+  // Under global fairness, a node goes if a meeting or a fair action can take it out of its component, or to
+  // a node that goes. Returns whether a component was left in pieces.
+  bool drop_escapes() {
+    Bits escaping(graph_.nodes());
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+        if (live_[number] == 0 && edge.target != kFaultNode && is_forced(edge.label)) escaping.set(node);
+      });
+    });
+    std::vector<bool> damaged(set_.nodes.count());
+    escaping.for_each([&](NodeId node) { damaged[component_[node]] = true; });
+    set_ = set_.without(escaping);
+    // A component that forced steps alone hold together goes whole.
+    if (marks_ == mark_of_action_.size()) {
+      keep([&](NodeId node) { return !damaged[component_[node]]; });
+      return false;
+    }
+    graph_.index_backward();
+    std::vector<NodeId> gone;
+    escaping.for_each([&](NodeId node) { gone.push_back(node); });
+    for (std::size_t next = 0; next < gone.size(); ++next) {
+      limits::check();
+      graph_.for_each(gone[next], Direction::Backward, nullptr, [&](NodeId source, std::uint32_t label) {
+        if (set_.nodes[source] && is_forced(label)) set_.nodes.reset(gone.emplace_back(source));
+      });
+    }
+    return !gone.empty();
+  }
+
+  template <class Test>
+  void keep(const Test& test) {
+    Bits kept(graph_.nodes());
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      if (test(node)) kept.set(node);
+    });
+    set_.nodes = std::move(kept);
+  }
+
+  // Those with the edges that a cycle must have.
+  void keep_promising_components() {
+    constexpr unsigned kTurns = 1;
+    constexpr unsigned kThrough = 2;
+    std::vector<std::atomic<std::uint8_t>> has(graph_.nodes());
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      unsigned found = 0;
+      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+        if (live_[number] == 0) return;
+        if (!cycles_.fair || Transfer::of(edge.label).is_meeting()) found |= kTurns;
+        if (cycles_.through == nullptr || (*cycles_.through)[number] != 0) found |= kThrough;
+      });
+      if ((found & ~has[component_[node]].load(std::memory_order_relaxed)) != 0)
+        has[component_[node]] |= found;
+    });
+    keep([&](NodeId node) { return has[component_[node]] == (kTurns | kThrough); });
+  }
+
+  void raise() {
+    const AgeFormat format{true, protocol_.times() != nullptr, marks_};
+    Flow flow(protocol_, nodes_, graph_, {format, nullptr, &live_, false, mark_of_action_, nullptr});
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      thread_local std::vector<LeastAge> entries;
+      const unsigned ages = age_count(nodes_[node].size());
+      entries.assign(ages, kNeverMet);
+      entries.resize(format.size(nodes_[node].size()), 0);
+      for (const Edge& edge : graph_.edges(node)) {  // an action is enabled where it has an edge
+        const Transfer transfer = Transfer::of(edge.label);
+        if (!transfer.is_meeting() && is_forced(edge.label))
+          entries[ages + transfer.first * marks_ + mark_of_action_[transfer.second_after]] = kNeverMet;
+      }
+      flow.offer(node, entries.data());
+    });
+    flow.run();
+    set_ = flow.result();
+    keep([&](NodeId node) {
+      const Groups groups = nodes_[node];
+      const LeastAge* entries = ages_in(set_, node);
+      const auto without_pairs = std::ranges::count(groups, 1U, size_of);
+      return std::count(entries, entries + format.size(groups.size()), kNeverMet) == without_pairs &&
+             Deadlines(protocol_, groups, entries).feasible();
+    });
+  }
+
+  const Protocol& protocol_;
+  const Multisets& nodes_;
+  Graph& graph_;
+  Cycles cycles_;
+  Set set_;
+  EdgeMask live_;
+  std::vector<std::uint32_t> component_;
+  std::vector<int> mark_of_action_;
+  unsigned marks_ = 0;
+};
+
+}  // namespace
+
+Components find_components(const Protocol& protocol, const Multisets& nodes, Graph& graph, const Set& set,
+                           const Cycles& cycles) {
+  return CycleFinder(protocol, nodes, graph, set, cycles).run();
+}
+
+}  // namespace popcheck

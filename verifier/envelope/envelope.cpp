@@ -1,0 +1,233 @@
+#include "envelope/envelope.hpp"
+
+#include "envelope/cycles.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::uint32_t kFar = ~std::uint32_t{0};
+
+class NodeGuide final : public Guide {
+ public:
+  NodeGuide(const Multisets& nodes, std::vector<std::uint32_t> distances)
+      : nodes_(nodes), distances_(std::move(distances)) {}
+
+  std::optional<std::uint32_t> distance(const State& state) const override {
+    const std::optional<NodeId> node = nodes_.find(state.agents);
+    return node && distances_[*node] != kFar ? std::optional(distances_[*node]) : std::nullopt;
+  }
+
+ private:
+  const Multisets& nodes_;
+  std::vector<std::uint32_t> distances_;
+};
+
+}  // namespace
+
+// Renumbering stamps changes agents that take no part in a step, which an edge's label cannot say.
+Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry)
+    : Space(protocol, protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : symmetry,
+            protocol.times() != nullptr ? Precision::Over : Precision::Exact),
+      nodes_(protocol, Space::symmetry()),
+      format_{protocol.times() != nullptr, true, 0} {}
+
+Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
+  return {protocol(), nodes_, graph(), {format_, within, along, true, {}, nullptr}};
+}
+
+void Envelope::expand(NodeId node, const Deadlines& deadlines) {
+  thread_local Multisets::Layout layout;
+  thread_local std::vector<Edge> edges;
+  const Model& model = protocol().model();
+  const Groups groups = nodes_[node];
+  nodes_.lay_out(node, layout);
+  edges.clear();
+  for (std::uint8_t b = 0; b < groups.size(); ++b) {
+    for (std::uint8_t a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a) {
+      if (deadlines.allow(a, b)) nodes_.add_edges(node, layout, {a, b, 0, 0}, edges);
+    }
+    for (std::uint8_t action = 0; action < model.actions.size(); ++action) {
+      if (model.can_take(layout.members[b][0], model.actions[action]))
+        nodes_.add_edges(node, layout, {b, Transfer::kAction, 0, action}, edges);
+    }
+  }
+  growing_graph().set_edges(node, edges);
+}
+
+void Envelope::explore(const Starts& starts, const Watcher& watcher) {
+  limits::begin_phase(format_.has_ages ? "building the envelope" : "exploring configurations");
+  Flow all(protocol(), nodes_, graph(),
+           {format_, nullptr, nullptr, true, {}, [&](NodeId node, const Deadlines& d) { expand(node, d); }});
+  Flow first = flow(nullptr, nullptr);
+  parallel_for(starts.size(), 256, [&](std::size_t i) {
+    for_each_arrangement(protocol().symmetry(), symmetry(), starts[i],
+                         [&](const Configuration& configuration) {
+                           const NodeId node = nodes_.intern(configuration);
+                           std::vector<LeastAge> ages(format_.size(nodes_[node].size()));
+                           if (format_.has_ages) zero_ages(nodes_[node], ages.data());
+                           all.offer(node, ages.data());
+                           first.offer(node, ages.data());
+                         });
+  });
+  NodeId reported = 0;
+  all.run([&] {
+    limits::add_states(nodes_.size() - std::exchange(reported, nodes_.size()));
+    if (watcher) watcher(nodes_.size());
+  });
+  growing_graph().seal(nodes_.size());
+  set_explored(first.result(), all.result());
+}
+
+Counts Envelope::count(const Set& set) const {
+  PerThread<Count> totals;
+  parallel_for_each(set.nodes, [&](NodeId node) {
+    thread_local Configuration agents;
+    configuration(node, agents);
+    totals.local() += orbit_size(symmetry(), agents);
+  });
+  Counts counts;
+  totals.for_each([&](const Count& part) { counts.configurations += part; });
+  counts.states = counts.configurations;
+  counts.stored = set.nodes.count();
+  return counts;
+}
+
+void Envelope::configuration(NodeId node, Configuration& result) const {
+  thread_local Multisets::Layout layout;
+  nodes_.lay_out(node, layout);
+  result.swap(layout.agents);
+}
+
+void Envelope::for_each_step(const Set& set, NodeId node, StepVisitor visit) const {
+  thread_local Multisets::Layout layout;
+  thread_local Configuration after;
+  nodes_.lay_out(node, layout);
+  const Deadlines deadlines(protocol(), nodes_[node], ages_in(set, node));
+  for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
+    if (deadlines.allow(Transfer::of(edge.label))) {
+      const Step step = layout.step(Transfer::of(edge.label));
+      after = layout.agents;
+      edge.target == kFaultNode ? after.clear() : nodes_.follow(step, edge, after);
+      visit(number, layout.agents, step, after);
+    }
+    ++number;
+  }
+}
+
+Set Envelope::reach(const Set& from, const Set& within, const EdgeMask* along) {
+  Flow ages = flow(&within.nodes, along);
+  parallel_for_each(from.nodes & within.nodes, [&](NodeId node) { ages.offer(node, ages_in(from, node)); });
+  ages.run();
+  return ages.result();
+}
+
+Set Envelope::image(const Set& from, const Set& within, const EdgeMask* along) {
+  Flow ages = flow(&within.nodes, along);
+  parallel_for_each(from.nodes, [&](NodeId node) { ages.pass_on(node, ages_in(from, node)); });
+  return ages.result();
+}
+
+Set Envelope::preimage(const Set* to, const Set& within, const EdgeMask& along) {
+  Bits sources(nodes_.size());
+  parallel_for_each(within.nodes, [&](NodeId node) {
+    std::optional<Deadlines> deadlines;
+    for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
+      if (along[number++] == 0 || (to != nullptr && !to->nodes[edge.target])) continue;
+      if (!deadlines) deadlines.emplace(protocol(), nodes_[node], ages_in(within, node));
+      if (deadlines->allow(Transfer::of(edge.label))) return sources.set(node);
+    }
+  });
+  return within.only(sources);
+}
+
+bool Envelope::same(const Set& a, const Set& b) const {
+  if (a.nodes != b.nodes) return false;
+  std::atomic<bool> differ = false;
+  parallel_for_each(format_.has_ages ? a.nodes : Bits(), [&](NodeId node) {
+    if (!std::equal(ages_in(a, node), ages_in(a, node) + age_count(nodes_[node].size()), ages_in(b, node)))
+      differ = true;
+  });
+  return !differ;
+}
+
+Set Envelope::recurrent(const Set& set, const Cycles& cycles) {
+  return find_components(protocol(), nodes_, growing_graph(), set, cycles).states;
+}
+
+Set Envelope::component(const Set& set, const Cycles& cycles) {
+  const Components found = find_components(protocol(), nodes_, growing_graph(), set, cycles);
+  if (found.states.empty()) return found.states;
+  const std::uint32_t chosen = found.number[least_node(found.states, true).first];
+  Bits members(nodes_.size());
+  found.states.nodes.for_each([&](NodeId node) {
+    if (found.number[node] == chosen) members.set(node);
+  });
+  return found.states.only(members);
+}
+
+// Breadth first and backward, over the edges that the ages of `within` allow.
+std::vector<std::uint32_t> Envelope::distances(const Set& to, const Set& within, const EdgeMask* along) {
+  growing_graph().index_backward();
+  EdgeMask usable(graph().edge_count());
+  parallel_for_each(within.nodes, [&](NodeId node) {
+    const Deadlines deadlines(protocol(), nodes_[node], ages_in(within, node));
+    for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
+      usable[number] = edge.target != node && (along == nullptr || (*along)[number] != 0) &&
+                               deadlines.allow(Transfer::of(edge.label))
+                           ? 1
+                           : 0;
+      ++number;
+    }
+  });
+  std::vector<std::uint32_t> distance(nodes_.size(), kFar);
+  std::vector<NodeId> queue;
+  (to.nodes & within.nodes).for_each([&](NodeId node) { distance[queue.emplace_back(node)] = 0; });
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    limits::check();
+    const NodeId node = queue[next];
+    graph().for_each(node, Direction::Backward, &usable, [&](NodeId source, std::uint32_t) {
+      if (distance[source] == kFar) distance[queue.emplace_back(source)] = distance[node] + 1;
+    });
+  }
+  return distance;
+}
+
+Set Envelope::coreach(const Set& to, const Set& within) {
+  const std::vector<std::uint32_t> distance = distances(to, within, nullptr);
+  Bits near(nodes_.size());
+  parallel_for_each(within.nodes, [&](NodeId node) {
+    if (distance[node] != kFar) near.set(node);
+  });
+  return within.only(near);
+}
+
+Directions Envelope::directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) {
+  std::vector<std::uint32_t> distance = distances(to, within, along);
+  std::uint32_t least = kFar;
+  from.nodes.for_each([&](NodeId node) { least = std::min(least, distance[node]); });
+  // Where the shortest way may not be real, every start stays a candidate.
+  const std::uint32_t most = precision() == Precision::Over ? kFar - 1 : std::min(least, kFar - 1);
+  Bits starts(nodes_.size());
+  from.nodes.for_each([&](NodeId node) {
+    if (distance[node] <= most) starts.set(node);
+  });
+  return {std::make_unique<NodeGuide>(nodes_, std::move(distance)), from.only(starts)};
+}
+
+State Envelope::pick(const Set& set) const {
+  return {least_node(set, true).second, Ages(format_.has_ages ? pair_count(protocol().agents()) : 0)};
+}
+
+Set Envelope::singleton(const State& state) const {
+  Bits one(nodes_.size());
+  if (const std::optional<NodeId> node = nodes_.find(state.agents)) one.set(*node);
+  return reached().only(one);
+}
+
+bool Envelope::contains(const Set& set, const State& state) const {
+  const std::optional<NodeId> node = nodes_.find(state.agents);
+  return node && set.nodes[*node];
+}
+
+}  // namespace popcheck

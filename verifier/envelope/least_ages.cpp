@@ -1,0 +1,79 @@
+#include "envelope/least_ages.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace popcheck {
+
+void zero_ages(Groups groups, LeastAge* ages) {
+  std::fill_n(ages, age_count(groups.size()), 0);
+  for (unsigned g = 0; g < groups.size(); ++g) {
+    if (size_of(groups[g]) == 1) ages[age_index(g, g)] = kNeverMet;
+  }
+}
+
+void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, Transfer transfer,
+           const LeastAge* before, LeastAge* after) {
+  // Agents that go from one group to another together. Those that take no part keep their order.
+  struct Party {
+    std::uint8_t from;
+    std::uint8_t to;
+    bool several;
+  };
+  std::array<Party, kMaxMultisetAgents> parties;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  unsigned count = 0;
+  for (unsigned g = 0, h = 0; g < from.size(); ++g) {
+    const unsigned left = size_of(from[g]) - (g == transfer.first ? 1 : 0) - (g == transfer.second ? 1 : 0);
+    if (left == 0) continue;
+    h = g < set_apart ? g : std::max(h, set_apart);
+    while (g >= set_apart && state_of(to[h]) != state_of(from[g])) ++h;
+    parties[count++] = {static_cast<std::uint8_t>(g), static_cast<std::uint8_t>(h), left > 1};
+  }
+  parties[count++] = {transfer.first, transfer.first_after, false};
+  if (transfer.is_meeting()) parties[count++] = {transfer.second, transfer.second_after, false};
+
+  std::fill_n(after, format.size(to.size()), kNeverMet);
+  const LeastAge tick = format.ticks && transfer.is_meeting() ? 1 : 0;
+  for (unsigned i = 0; i < count; ++i) {
+    const Party party = parties[i];
+    for (unsigned j = 0; j < i + (party.several ? 1 : 0); ++j) {
+      const LeastAge age = before[age_index(parties[j].from, party.from)];
+      LeastAge& least = after[age_index(parties[j].to, party.to)];
+      least = std::min<LeastAge>(least, age < kNeverMet - 1 ? age + tick : age);
+    }
+    for (unsigned mark = 0; mark < format.marks; ++mark) {
+      LeastAge& least = after[age_count(to.size()) + party.to * format.marks + mark];
+      least = std::min(least, before[age_count(from.size()) + party.from * format.marks + mark]);
+    }
+  }
+  if (transfer.is_meeting()) after[age_index(transfer.first_after, transfer.second_after)] = 0;
+}
+
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the groups' part of cover_ is used
+Deadlines::Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ages)
+    : ages_(protocol.times() != nullptr ? ages : nullptr), urgency_(std::numeric_limits<int>::max()) {
+  if (ages_ == nullptr) return;
+  const int pairs = protocol.times()->size();
+  thread_local std::vector<std::pair<int, int>> due;  // a slack, and how many pairs have it
+  due.clear();
+  for (unsigned b = 0; b < groups.size(); ++b) {
+    cover_[b] = static_cast<int>(protocol.state(state_of(groups[b]))[kCoverSlot]);
+    const auto size = static_cast<int>(size_of(groups[b]));
+    for (unsigned a = 0; a <= b; ++a) {
+      const int between = a == b ? size * (size - 1) / 2 : size * static_cast<int>(size_of(groups[a]));
+      if (between == 0) continue;
+      const int left = ages[age_index(a, b)] == kNeverMet ? 0 : slack(a, b);
+      if (left <= pairs) due.emplace_back(left, between);
+    }
+  }
+  std::ranges::sort(due, {}, &std::pair<int, int>::first);
+  for (int total = 0; const auto& [left, between] : due) {
+    total += between;
+    if (total == left) urgency_ = std::min(urgency_, left);
+    if (total <= left) continue;
+    urgency_ = std::numeric_limits<int>::min();
+    return;
+  }
+}
+
+}  // namespace popcheck

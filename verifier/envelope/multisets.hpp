@@ -1,0 +1,70 @@
+// Configurations up to symmetry. A node is a list of groups: first each agent that is set apart, then each
+// local state that the others have, with how many have it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/graph.hpp"
+#include "protocol/protocol.hpp"
+
+namespace popcheck {
+
+constexpr int kMaxMultisetAgents = 250;
+
+/// | local state: 24 bits | agents: 8 bits |
+using Group = std::uint32_t;
+using Groups = std::span<const Group>;
+
+constexpr LocalId state_of(Group group) { return group >> 8U; }
+constexpr unsigned size_of(Group group) { return group & 255U; }
+
+/// An edge's label: the groups of the agents that take part, in the source and in the target.
+struct Transfer {
+  static constexpr std::uint8_t kAction = 255;
+  std::uint8_t first;
+  std::uint8_t second;  // kAction for an action
+  std::uint8_t first_after;
+  std::uint8_t second_after;  // the number of an action
+
+  static Transfer of(std::uint32_t label) { return std::bit_cast<Transfer>(label); }
+  std::uint32_t label() const { return std::bit_cast<std::uint32_t>(*this); }
+  bool is_meeting() const { return second != kAction; }
+};
+
+class Multisets {
+ public:
+  Multisets(Protocol& protocol, const Symmetry& symmetry);
+
+  NodeId size() const { return nodes_.size(); }
+  Groups operator[](NodeId node) const { return nodes_[node]; }
+  unsigned set_apart() const { return static_cast<unsigned>(apart_.size()); }
+
+  NodeId intern(ConfigurationView configuration);
+  std::optional<NodeId> find(ConfigurationView configuration) const;
+
+  /// A configuration of the node, and the first two agents of each group in it.
+  struct Layout {
+    Configuration agents;
+    std::vector<std::array<int, 2>> members;
+    Step step(const Transfer& transfer) const;
+  };
+  void lay_out(NodeId node, Layout& layout) const;
+
+  /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for.
+  void add_edges(NodeId node, const Layout& layout, Transfer transfer, std::vector<Edge>& edges);
+  /// Turns layout.agents into the configuration after the edge.
+  void follow(const Step& step, const Edge& edge, Configuration& agents) const;
+
+ private:
+  void encode(ConfigurationView configuration, std::vector<Group>& groups) const;
+  std::uint8_t place(std::vector<Group>& groups, std::uint8_t origin, LocalId state) const;
+
+  Protocol& protocol_;
+  std::vector<int> apart_;
+  std::vector<std::vector<int>> crowds_;  // the classes with several agents
+  Interner<Group> nodes_;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,285 @@
+#include "exact/exact.hpp"
+
+#include "exact/hull.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+class LayerGuide final : public Guide {
+ public:
+  LayerGuide(const Exact& engine, std::vector<Set> layers) : engine_(engine), layers_(std::move(layers)) {}
+
+  std::optional<std::uint32_t> distance(const State& state) const override {
+    const Exact::Cells cells = engine_.locate(state);
+    for (std::uint32_t distance = 0; distance < layers_.size() && !cells.nodes.empty(); ++distance) {
+      if (cells.meet(layers_[distance])) return distance;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const Exact& engine_;
+  std::vector<Set> layers_;
+};
+
+std::vector<Step> actions_of(const Model& model, int eager) {
+  std::vector<Step> steps;
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    for (int number = 0; number < std::ssize(model.actions); ++number) {
+      const Action& action = model.actions[number];
+      if (model.can_take(agent, action) && (action.fair || agent < model.first_mobile() + eager))
+        steps.push_back(Step::of_action(agent, number));
+    }
+  }
+  return steps;
+}
+
+}  // namespace
+
+Exact::Exact(Protocol& protocol, const Symmetry& symmetry, double max_rows)
+    : Space(protocol, symmetry, Precision::Exact),
+      matrix_(std::make_shared<AgeAutomaton>(*protocol.times(), symmetry, max_rows), growing_graph(),
+              static_cast<int>(protocol.model().actions.size())),
+      actions_(actions_of(protocol.model(), protocol.agents())) {}
+
+Exact::Exact(Protocol& protocol, const Sample& sample)
+    : Space(protocol, Symmetry::none(protocol.agents()), Precision::Under),
+      matrix_(std::make_shared<AgeAutomaton>(*protocol.times(), sample.period), growing_graph(),
+              static_cast<int>(protocol.model().actions.size())),
+      actions_(actions_of(protocol.model(), sample.eager)) {}
+
+void Exact::add_edges(NodeId node, std::uint32_t label, std::vector<Edge>& edges) {
+  thread_local Configuration after;
+  thread_local Configuration placed;
+  const ConfigurationView before = columns_[node];
+  const Step step = matrix_.step_of(label);
+  Stepper& stepper = protocol().stepper();
+  for (const Outcome& outcome : stepper.outcomes(before, step)) {
+    if (outcome.is_fault()) {
+      edges.push_back({kFaultNode, label});
+      continue;
+    }
+    after.assign(before.begin(), before.end());
+    stepper.apply(after, step, outcome);
+    if (step.is_meeting()) {
+      permute<LocalId>(matrix_.automaton().labels()[label].places, after, placed);
+      after.swap(placed);
+    }
+    edges.push_back({std::ranges::equal(after, before) ? node : columns_.intern(after).id, label});
+  }
+}
+
+// A column gets the edges for a label when one of its rows first needs them, so every edge is a real step.
+void Exact::expand(NodeId node, std::span<const std::uint32_t> labels) {
+  thread_local std::vector<Edge> edges;
+  const std::span<const Edge> known = graph().edges(node);
+  edges.assign(known.begin(), known.end());
+  if (known.empty()) {
+    for (const Step& action : actions_) add_edges(node, matrix_.label_of(action), edges);
+  }
+  for (const std::uint32_t label : labels) {
+    if (std::ranges::find(known, label, &Edge::label) == known.end()) add_edges(node, label, edges);
+  }
+  if (edges.size() > known.size()) growing_graph().set_edges(node, edges);
+}
+
+void Exact::explore(const Starts& starts, const Watcher& watcher) {
+  limits::begin_phase(precision() == Precision::Exact ? "exploring states" : "trying a periodic schedule");
+  Spread all(matrix_, {Direction::Forward, nullptr, nullptr, {}, [&](NodeId node, auto labels) {
+                         expand(node, labels);
+                       }});
+  const Row start = matrix_.automaton().start();
+  const Word bit = Word{1} << (start % 64);
+  const RowSpan zero_ages{&bit, start / 64, start / 64 + 1};
+  const Symmetry concrete = Symmetry::none(protocol().agents());
+  parallel_for(starts.size(), 256, [&](std::size_t i) {
+    for_each_arrangement(
+        precision() == Precision::Exact ? protocol().symmetry() : concrete, concrete, starts[i],
+        [&](const Configuration& configuration) { all.offer(columns_.intern(configuration).id, zero_ages); });
+  });
+  const NodeId initial_columns = columns_.size();
+  all.run([&] {
+    if (watcher) watcher(columns_.size());
+  });
+  growing_graph().seal(columns_.size());
+  Bits first(columns_.size());
+  for (NodeId node = 0; node < initial_columns; ++node) first.set(node);
+  set_explored(make_set(first, matrix_.words(), [&](NodeId, RowBuffer& rows) { rows.add(zero_ages); }),
+               all.result(columns_.size()));
+}
+
+Counts Exact::count(const Set& set) const {
+  const AgeAutomaton& automaton = matrix_.automaton();
+  const std::uint32_t plain_words = automaton.first_transient() / 64;
+  std::atomic<std::uint64_t> stored = 0;
+  std::atomic<std::uint64_t> states = 0;
+  parallel_for_each(set.nodes, [&](NodeId node) {
+    const RowSpan rows = rows_in(set, node);
+    std::uint64_t bits = rows.clipped(0, plain_words).count();
+    std::uint64_t weight = bits * automaton.orbit(0);
+    rows.clipped(plain_words, rows.end).for_each([&](Row row) { ++bits, weight += automaton.orbit(row); });
+    stored += bits;
+    states += weight;
+  });
+  Counts counts{0, states.load(), stored};
+  const Starts orbits = configurations(set);
+  for (std::size_t i = 0; i < orbits.size(); ++i)
+    counts.configurations += orbit_size(protocol().symmetry(), orbits[i]);
+  return counts;
+}
+
+void Exact::configuration(NodeId node, Configuration& result) const {
+  result.assign(columns_[node].begin(), columns_[node].end());
+}
+
+void Exact::for_each_step(const Set& set, NodeId node, StepVisitor visit) const {
+  thread_local Configuration after;
+  const RowSpan rows = rows_in(set, node);
+  for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
+    if (matrix_.can_take(rows, edge.label)) {
+      after.clear();
+      for (int agent = 0; agent < protocol().agents() && edge.target != kFaultNode; ++agent) {
+        after.push_back(columns_[edge.target][matrix_.is_meeting(edge.label)
+                                                  ? matrix_.automaton().labels()[edge.label].places[agent]
+                                                  : agent]);
+      }
+      visit(number, columns_[node], matrix_.step_of(edge.label), after);
+    }
+    ++number;
+  }
+}
+
+Set Exact::spread(const Set& from, const Set& within, const EdgeMask* along, Direction direction) {
+  Spread states(matrix_, {direction, &within, along, {}, nullptr});
+  states.offer(from);
+  states.run();
+  return states.result(graph().nodes());
+}
+
+Set Exact::reach(const Set& from, const Set& within, const EdgeMask* along) {
+  return spread(from, within, along, Direction::Forward);
+}
+
+Set Exact::coreach(const Set& to, const Set& within) {
+  return spread(to, within, nullptr, Direction::Backward);
+}
+
+Set Exact::image(const Set& from, const Set& within, const EdgeMask* along) {
+  Spread states(matrix_, {Direction::Forward, &within, nullptr, {}, nullptr});
+  states.pass_on(from, along);
+  return states.settle();
+}
+
+Set Exact::preimage(const Set* to, const Set& within, const EdgeMask& along) {
+  if (to != nullptr) {
+    Spread states(matrix_, {Direction::Backward, &within, nullptr, {}, nullptr});
+    states.pass_on(*to, &along);
+    return states.settle();
+  }
+  const RowMoves& moves = matrix_.moves(Direction::Forward);
+  return make_set(within.nodes, matrix_.words(), [&](NodeId node, RowBuffer& rows) {
+    const RowSpan mine = rows_in(within, node);
+    for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
+      if (along[number++] != 0)
+        rows.add(matrix_.is_meeting(edge.label) ? moves.sources(edge.label).clipped(mine.begin, mine.end)
+                                                : mine);
+    }
+    rows.keep(mine);
+  });
+}
+
+Set Exact::common(const Set& a, const Set& b) const {
+  return make_set(a.nodes & b.nodes, matrix_.words(), [&](NodeId node, RowBuffer& rows) {
+    rows.add(rows_in(a, node));
+    rows.keep(rows_in(b, node));
+  });
+}
+
+bool Exact::same(const Set& a, const Set& b) const {
+  if (a.nodes != b.nodes) return false;
+  std::atomic<bool> differ = false;
+  parallel_for_each(a.nodes, [&](NodeId node) {
+    const RowSpan left = rows_in(a, node);
+    const RowSpan right = rows_in(b, node);
+    if (left.begin != right.begin || left.end != right.end ||
+        !std::equal(left.words, left.words + (left.end - left.begin), right.words))
+      differ = true;
+  });
+  return !differ;
+}
+
+Set Exact::recurrent(const Set& set, const Cycles& cycles) {
+  return cycle_hull(*this, matrix_, set, cycles, Direction::Forward);
+}
+
+// Every state of a backward hull reaches such a cycle. So a state's own component has one, or else what lies
+// beyond that component does.
+Set Exact::component(const Set& set, const Cycles& cycles) {
+  for (Set rest = set;;) {
+    rest = cycle_hull(*this, matrix_, recurrent(rest, cycles), cycles, Direction::Backward);
+    if (rest.empty()) return rest;
+    const Set seed = set_of(least_cell(rest));
+    const Set ahead = reach(seed, rest, nullptr);
+    Set own = coreach(seed, ahead);
+    if (!recurrent(own, cycles).empty()) return own;
+    rest = make_set(ahead.nodes, matrix_.words(), [&](NodeId node, RowBuffer& rows) {
+      rows.add(rows_in(ahead, node));
+      rows.remove(rows_in(own, node));
+    });
+  }
+}
+
+Directions Exact::directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) {
+  Spread states(matrix_, {Direction::Backward, &within, nullptr, {}, nullptr});
+  states.offer(to);
+  std::vector<Set> layers;
+  for (;;) {
+    const Set& layer = layers.emplace_back(states.settle());
+    Set starts = common(layer, from);
+    if (layer.empty() || !starts.empty())
+      return {std::make_unique<LayerGuide>(*this, std::move(layers)), std::move(starts)};
+    states.pass_on(layer, along);
+  }
+}
+
+Exact::Cells Exact::least_cell(const Set& set) const {
+  const NodeId node = least_node(set, false).first;
+  const RowSpan rows = rows_in(set, node);
+  return {rows.begin * 64 + static_cast<Row>(std::countr_zero(rows.words[0])), {node}};
+}
+
+State Exact::pick(const Set& set) const {
+  const Cells cell = least_cell(set);
+  const std::span<const Age> ages = matrix_.automaton().ages(cell.row);
+  State state{{}, {ages.begin(), ages.end()}};
+  configuration(cell.nodes[0], state.agents);
+  return state;
+}
+
+Exact::Cells Exact::locate(const State& state) const {
+  Cells cells;
+  std::vector<const Permutation*> ways;
+  cells.row = matrix_.automaton().find(state.ages, ways).value_or(0);
+  Configuration placed;
+  for (const Permutation* places : ways) {
+    permute<LocalId>(*places, state.agents, placed);
+    if (const std::optional<NodeId> node = columns_.find(placed)) cells.nodes.push_back(*node);
+  }
+  return cells;
+}
+
+Set Exact::set_of(const Cells& cells) const {
+  Bits nodes(graph().nodes());
+  for (const NodeId node : cells.nodes) nodes.set(node);
+  const Word bit = Word{1} << (cells.row % 64);
+  return make_set(nodes, matrix_.words(), [&](NodeId, RowBuffer& rows) {
+    rows.add({&bit, cells.row / 64, cells.row / 64 + 1});
+  });
+}
+
+Set Exact::singleton(const State& state) const { return set_of(locate(state)); }
+
+bool Exact::contains(const Set& set, const State& state) const { return locate(state).meet(set); }
+
+}  // namespace popcheck

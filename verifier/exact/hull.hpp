@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/space.hpp"
+#include "exact/matrix.hpp"
+
+namespace popcheck {
+
+/// The states of the set that such a cycle inside it reaches; backward, those that reach one.
+Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Cycles& cycles, Direction direction);
+
+}  // namespace popcheck

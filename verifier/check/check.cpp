@@ -1,0 +1,334 @@
+// The choice of engines. The envelope comes first, since it is cheap and its size tells what the exact engine
+// would cost. A small case then goes to the exact engine whole, for tight bounds, counts and shortest traces.
+// In a large one, what the envelope only suspects goes to a short search, to the exact engine if that fits,
+// or to a long search.
+#include "check/check.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "analysis/path.hpp"
+#include "check/sampling.hpp"
+#include "envelope/envelope.hpp"
+#include "exact/exact.hpp"
+#include "protocol/universe.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+// The exact engine's work is counted in cells of its matrix, and a column costs as much as this many.
+constexpr double kColumnCells = 500;
+constexpr double kSmallCells = 4e8;
+constexpr double kMaxCells = 4e10;
+constexpr double kBytesPerRow = 250;
+
+// In configurations.
+constexpr std::size_t kShortSearch = 150'000;
+constexpr std::size_t kLongSearch = 4'000'000;
+constexpr std::size_t kLargeEnvelope = 400'000;
+
+class Run {
+ public:
+  Run(std::shared_ptr<const Model> model, const CheckOptions& options)
+      : options_(options),
+        selected_(select_properties(*model, options.properties)),
+        protocol_(model, options.fairness, options.symmetry),
+        ledger_(protocol_, selected_, options.attain_bounds),
+        starts_(model->agents()) {
+    result_.model = std::move(model);
+    result_.options = options;
+    if (options.stabilization_time) check_stabilization_request();
+  }
+
+  CheckResult run() {
+    if (const auto obstacle = limits::attempt([&] { decide(); })) ledger_.note(*obstacle);
+    result_.properties = ledger_.results(advice_);
+    if (options_.stabilization_time) result_.stabilization = measure_stabilization();
+    add_remarks();
+    return std::move(result_);
+  }
+
+ private:
+  using Filter = FunctionRef<bool(const Task&)>;
+  using Maker = FunctionRef<std::unique_ptr<Space>(const Symmetry&)>;
+
+  bool from_any() const { return options_.start == Start::Any; }
+  auto open() const {
+    return [this](const Task& task) { return ledger_.is_open(task); };
+  }
+
+  void decide() {
+    const CoverTimes* times = protocol_.times();
+    if (times != nullptr) sampler_.emplace(protocol_, ledger_, options_.start, require_acceptable(*times));
+    if (!find_starts()) return;
+    const auto everything = [](const Task&) { return true; };
+    if (times == nullptr)
+      return consult(
+          envelope(protocol_.symmetry()), [&](const Symmetry& s) { return envelope(s); }, everything);
+    if (options_.engine == Engine::Auto) return decide_by_size();
+    if (options_.engine == Engine::Envelope) {
+      advice_ = "; try without '--engine envelope'";
+      return consult(
+          envelope(protocol_.symmetry()), [&](const Symmetry& s) { return envelope(s); }, everything);
+    }
+    advice_ = "; try without '--engine exact'";
+    if (from_any()) {
+      AgeAutomaton::check_size(*times, protocol_.symmetry(), max_rows());
+      envelope(protocol_.symmetry());  // narrows the starts
+    }
+    consult_exact(everything, max_rows());
+  }
+
+  // False if there is no point in going on.
+  bool find_starts() {
+    if (!from_any()) {
+      starts_ = clean_starts(protocol_);
+      return true;
+    }
+    Universe& universe = universe_.emplace(protocol_);
+    result_.covered = universe.size();
+    Universe::Survey survey = universe.survey();
+    starts_ = std::move(survey.seeds);
+    Task& task = ledger_.no_errors();
+    if (survey.fault) {
+      Trace trace = trace_of(protocol_, {{survey.fault->first, {}}, {{survey.fault->second, {}}}});
+      trace.property = kNoErrors;
+      trace.start = Start::Any;
+      if (!add_continuation(protocol_, trace))
+        throw LimitReached("no way was found for the schedule to go on after an error");
+      task.evidence = ledger_.accept(std::move(trace));
+    }
+    task.verdict = survey.fault ? Verdict::Violated : Verdict::Holds;
+    task.engine = "exact";
+    task.how = "by trying every step of every configuration";
+    task.exact = true;
+    return !survey.fault;
+  }
+
+  void decide_by_size() {
+    advice_ = "; try fewer agents, smaller cover times, or more --memory";
+    std::unique_ptr<Space> first;
+    double columns = 0;
+    if (const auto obstacle = limits::attempt([&] {
+          first = envelope(protocol_.symmetry());
+          columns = first->count(first->reached()).configurations.approximate();
+        })) {
+      ledger_.note("the envelope was cut short: " + *obstacle);
+      first.reset();
+    }
+    const auto rows_for = [&](double cells) {
+      return std::min(cells / std::max(columns, 1000.0) - kColumnCells, max_rows());
+    };
+    const auto everything = [](const Task&) { return true; };
+    if (first && rows_for(kSmallCells) > 0)
+      limits::attempt([&] { consult_exact(everything, rows_for(kSmallCells), 8); });
+
+    const auto unfinished = [&](const Task& task) { return ledger_.is_open(task) || task.is_loose_bound(); };
+    if (first) {
+      const auto obstacle = limits::attempt([&] {
+        consult(
+            std::move(first), [&](const Symmetry& s) { return envelope(s); }, unfinished);
+      });
+      if (obstacle) ledger_.note("the envelope was cut short: " + *obstacle);
+    }
+    if (limits::must_stop() || (columns == 0 && ledger_.all_violated())) return;
+    sampler_->run(starts_, kShortSearch, unfinished);
+    if (!ledger_.any_open()) return;
+    const double cells = std::min(kMaxCells, 2 * static_cast<double>(limits::memory_left()));
+    if (const auto obstacle =
+            limits::attempt([&] { consult_exact(open(), std::max(rows_for(cells), 1000.0)); }))
+      ledger_.note(*obstacle);
+    sampler_->run(starts_, kLongSearch, open());
+    ledger_.note(
+        fmt::format("a search along {} found nothing", counted(sampler_->tried(), "periodic schedule")));
+  }
+
+  static double max_rows() {
+    return std::min(static_cast<double>(limits::memory_left()) / kBytesPerRow, 1e9);
+  }
+
+  // Before an exploration that is turning out long, a short search: it may settle what a limit would leave
+  // open.
+  void search_once() {
+    if (std::exchange(searched_, true) || !sampler_ || options_.engine == Engine::Envelope) return;
+    sampler_->run(starts_, kShortSearch / 3, open());
+    limits::begin_phase("exploring");
+  }
+
+  std::unique_ptr<Space> explored(std::unique_ptr<Space> space, const Space::Watcher& watcher) {
+    space->explore(starts_, watcher);
+    saw_every_step_ = true;
+    if (from_any()) {
+      space->keep_core();
+      starts_ = space->configurations(*space->cyclic());
+    }
+    return space;
+  }
+
+  std::unique_ptr<Space> envelope(const Symmetry& symmetry) {
+    auto space = explored(std::make_unique<Envelope>(protocol_, symmetry), [&](std::size_t nodes) {
+      if (nodes < kLargeEnvelope) return;
+      search_once();
+      if (options_.engine == Engine::Auto && nodes > 4 * kLargeEnvelope && ledger_.all_violated()) {
+        throw LimitReached("it is large, and every property that was asked for is already violated");
+      }
+    });
+    if (protocol_.times() != nullptr && !result_.envelope_nodes)
+      result_.envelope_nodes = space->reached().nodes.count();
+    return space;
+  }
+
+  // Setting agents apart multiplies the rows, which `slack` allows for.
+  void consult_exact(Filter wanted, double most_rows, double slack = 1) {
+    double allowed = most_rows;
+    const auto make = [&](const Symmetry& symmetry) {
+      auto space = std::make_unique<Exact>(protocol_, symmetry, std::exchange(allowed, slack * most_rows));
+      const auto rows = static_cast<double>(space->rows());
+      return explored(std::move(space), [&](std::size_t nodes) {
+        if (static_cast<double>(nodes) * (rows + kColumnCells) > kSmallCells) search_once();
+      });
+    };
+    consult(make(protocol_.symmetry()), make, wanted);
+  }
+
+  // A property's agents must be set apart, which takes a space of its own for each choice of them.
+  void consult(std::unique_ptr<Space> space, Maker make, Filter wanted) {
+    if (space->precision() == Precision::Exact) {
+      const Counts counts = space->count(space->reached());
+      result_.configurations = counts.configurations;
+      result_.states = counts.states;
+      result_.stored_states = counts.stored;
+    }
+    if (wanted(ledger_.no_errors())) ledger_.consult(ledger_.no_errors(), *space);
+    std::map<std::vector<int>, std::vector<Task*>> later;
+    for (Task& task : ledger_.tasks()) {
+      if (task.property == nullptr || task.exact || !wanted(task)) continue;
+      std::vector<int> crowded = task.agents;
+      std::erase_if(crowded, [&](int agent) { return space->symmetry().is_alone(agent); });
+      crowded.empty() ? ledger_.consult(task, *space) : later[crowded].push_back(&task);
+    }
+    for (const auto& [agents, tasks] : later) {
+      if (std::ranges::none_of(tasks, [&](const Task* task) { return wanted(*task); })) continue;
+      space.reset();
+      space = make(protocol_.symmetry().setting_apart(agents));
+      for (Task* task : tasks) {
+        if (wanted(*task)) ledger_.consult(*task, *space);
+      }
+    }
+  }
+
+  std::vector<const Property*> stabilizing() const {
+    std::vector<const Property*> found;
+    std::ranges::copy_if(selected_, std::back_inserter(found),
+                         [](const Property* property) { return stabilizes(*property); });
+    return found;
+  }
+
+  void check_stabilization_request() const {
+    if (!from_any()) throw InputError("--stabilization-time needs '--start any'");
+    if (stabilizing().empty())
+      throw InputError(
+          "--stabilization-time needs an 'always', 'eventually always' or 'every step' property");
+  }
+
+  StabilizationTime measure_stabilization() {
+    StabilizationTime time;
+    if (result_.properties.back().verdict != Verdict::Holds) {
+      time.obstacle = "no_errors does not hold";
+      return time;
+    }
+    // A fair loop can put a violation off for as long as one likes.
+    time.settled = std::ranges::any_of(stabilizing(), [&](const Property* p) {
+      return result_.find(p->name)->verdict == Verdict::Violated;
+    });
+    if (time.settled) return time;
+    time.obstacle =
+        limits::attempt([&] {
+          std::unique_ptr<Space> space;
+          if (protocol_.times() != nullptr)
+            space = std::make_unique<Exact>(protocol_, protocol_.symmetry(), max_rows());
+          if (protocol_.times() == nullptr)
+            space = std::make_unique<Envelope>(protocol_, protocol_.symmetry());
+          space->explore(universe_->all(), nullptr);
+          limits::begin_phase("measuring the stabilization time");
+          const Stabilization found = stabilization_time(*space, stabilizing());
+          time = {true, "", found.counted.figure, found.total};
+          if (std::optional<Trace> trace = found.counted.trace ? found.counted.trace(0) : std::nullopt)
+            time.evidence = ledger_.accept(std::move(*trace));
+        }).value_or("");
+    return time;
+  }
+
+  void add_remarks() {
+    const Model& model = protocol_.model();
+    std::vector<std::string>& warnings = result_.warnings;
+    const bool is_complete = saw_every_step_ && result_.properties.back().verdict == Verdict::Holds;
+    const auto warn_idle = [&](const Location& at, std::string_view kind, const std::string& name) {
+      warnings.push_back(fmt::format("{}: the {} '{}' never has an effect", at.place(), kind, name));
+    };
+    for (std::size_t i = 0; is_complete && i < model.rules.size(); ++i) {
+      // A rule with nothing in it, or that a param switches off, is idle on purpose.
+      if (!protocol_.rule_had_effect(i) && model.rules[i].body->op != Op::Constant)
+        warn_idle(model.rules[i].at, "rule", model.rules[i].name);
+    }
+    for (std::size_t i = 0; is_complete && i < model.actions.size(); ++i) {
+      if (!protocol_.action_had_effect(i)) warn_idle(model.actions[i].at, "action", model.actions[i].name);
+    }
+    std::ranges::move(ledger_.vacuity_warnings(), std::back_inserter(warnings));
+
+    const CoverTimes* times = protocol_.times();
+    if (times != nullptr && times->allows_round_robin() && times->density() > 1 - 1e-12) {
+      result_.notes.push_back(fmt::format(
+          "with cover time {0} for {0} pair{1}, the scheduler has no choice but to repeat one order: "
+          "this is the weakest adversary",
+          times->size(), times->size() == 1 ? "" : "s"));
+    }
+    if (model.has_oracle)
+      result_.notes.emplace_back(
+          "the protocol is not local: a step reads agents that take no part in it (an oracle)");
+    if (model.reads_clock)
+      result_.notes.emplace_back("the protocol is not local: now() is a clock that all agents share");
+  }
+
+  CheckOptions options_;
+  std::vector<const Property*> selected_;
+  Protocol protocol_;
+  Ledger ledger_;
+  Starts starts_;  // for an arbitrary start, narrowed as more is known about where fair cycles are
+  std::optional<Universe> universe_;
+  std::optional<Sampler> sampler_;
+  bool searched_ = false;
+  bool saw_every_step_ = false;
+  std::string advice_;
+  CheckResult result_;
+};
+
+}  // namespace
+
+Verdict CheckResult::verdict() const {
+  const auto any = [&](Verdict verdict) {
+    return std::ranges::count(properties, verdict, &PropertyResult::verdict) > 0;
+  };
+  if (any(Verdict::Violated)) return Verdict::Violated;
+  return any(Verdict::Inconclusive) || (stabilization && !stabilization->settled) ? Verdict::Inconclusive
+                                                                                  : Verdict::Holds;
+}
+
+const PropertyResult* CheckResult::find(std::string_view name) const {
+  const auto found = std::ranges::find(properties, name, &PropertyResult::name);
+  return found == properties.end() ? nullptr : &*found;
+}
+
+CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& options) {
+  const auto start = std::chrono::steady_clock::now();
+  CheckResult result = Run(std::move(model), options).run();
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,82 @@
+// Decides a model's properties.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/count.hpp"
+#include "trace/replay.hpp"
+
+namespace popcheck {
+
+enum class Engine { Auto, Exact, Envelope };
+enum class Verdict { Holds, Violated, Inconclusive };
+
+struct CheckOptions {
+  Fairness fairness = Fairness::Cover;
+  Start start = Start::Clean;
+  Engine engine = Engine::Auto;
+  bool symmetry = true;
+  bool stabilization_time = false;
+  bool attain_bounds = false;           // whether a bound that is known exactly still gets its execution
+  std::vector<std::string> properties;  // all, if empty
+};
+
+/// The true figure lies between the ends. An end that is infinite or unknown is not set.
+struct Bound {
+  std::optional<Value> lower, upper;
+  bool infinite = false;  // known to be: there is no most, or no complete run to have a least
+  std::optional<Value> exact() const { return lower == upper ? lower : std::nullopt; }
+};
+
+struct PropertyResult {
+  std::string name;
+  const Property* property = nullptr;  // null for no_errors
+  Verdict verdict = Verdict::Inconclusive;
+  std::string engine;  // "exact", "envelope", "search" or "none"
+  std::string how;     // how it was settled, or what was tried and what might help
+  std::optional<Bound> bound;
+  std::shared_ptr<const Evidence>
+      evidence;  // a counterexample, a witness, or an execution that attains the bound
+};
+
+struct StabilizationTime {
+  bool settled = false;
+  std::string obstacle;          // if it is not settled
+  std::optional<Value> counted;  // not set if unbounded
+  std::optional<Value> total;
+  std::shared_ptr<const Evidence> evidence;
+};
+
+struct CheckResult {
+  std::shared_ptr<const Model> model;
+  CheckOptions options;
+  std::vector<PropertyResult> properties;  // no_errors is the last
+  std::optional<Count> configurations, states;
+  std::optional<std::uint64_t> stored_states, envelope_nodes;
+  std::optional<Count> covered;  // the configurations that an arbitrary start ranges over
+  std::optional<StabilizationTime> stabilization;
+  std::vector<std::string> warnings, notes;
+  double seconds = 0;
+
+  Verdict verdict() const;
+  const PropertyResult* find(std::string_view name) const;
+};
+
+/// Throws InputError for a request that makes no sense. At a limit it returns what it has settled.
+CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& options);
+
+/// The properties with these names, or all. Throws InputError for an unknown name, or if there is nothing to
+/// check.
+std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
+
+/// A periodic schedule, if one is known. Throws InputError if the vector is not acceptable, and LimitReached
+/// if that cannot be told.
+std::vector<Pair> require_acceptable(const CoverTimes& times);
+
+/// Settles the population from --agents (0 if not given) and --cover. Throws InputError.
+void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness);
+
+}  // namespace popcheck

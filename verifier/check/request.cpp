@@ -1,0 +1,78 @@
+// What makes a request sensible, for every command that checks.
+#include <fmt/core.h>
+
+#include "check/check.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+
+void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness) {
+  if (cover.empty() && fairness == Fairness::Cover) {
+    throw InputError(
+        "give the cover times, as in '--cover 4,4,4' or '--agents 3 --cover 4'; only '--fairness weak' and "
+        "'--fairness global' need none");
+  }
+  if (agents == 0 && cover.size() < 2) {
+    throw InputError(
+        cover.empty()
+            ? "give the number of agents, as in '--agents 3'"
+            : fmt::format("one cover time needs the number of agents too, as in '--agents 3 --cover {}'",
+                          cover[0]));
+  }
+  if (agents == 0) agents = static_cast<int>(cover.size());
+  if (agents < 2 || agents > kMaxAgents)
+    throw InputError(fmt::format("there must be 2 to {} agents, not {}", kMaxAgents, agents));
+  if (cover.size() == 1) cover.resize(agents, cover[0]);
+  if (!cover.empty() && std::ssize(cover) != agents) {
+    throw InputError(fmt::format("there are {} agents, but {} cover times in {}", agents, cover.size(),
+                                 show_cover(cover)));
+  }
+  for (const std::vector<int>* times : {&cover, &setup.design_for}) {
+    if (std::ranges::all_of(*times, [](int time) { return time >= 1 && time <= kMaxCover; })) continue;
+    throw InputError(fmt::format("a cover time is from 1 to {}, unlike one in {}", with_commas(kMaxCover),
+                                 show_cover(*times)));
+  }
+  if (setup.design_for.size() == 1) {
+    throw InputError(
+        "the population to design for needs a cover time for each of its agents, as in '--design-for 3,3,3'");
+  }
+  setup.agents = agents;
+  setup.cover = std::move(cover);
+}
+
+std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names) {
+  std::vector<std::string> known;
+  std::vector<const Property*> selected;
+  for (const Property& property : model.properties) {
+    known.push_back(property.name);
+    if (names.empty() || std::ranges::count(names, property.name) > 0) selected.push_back(&property);
+  }
+  known.emplace_back(kNoErrors);
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) > 0) continue;
+    throw InputError(fmt::format("{} has no property '{}' (it has {}){}", model.program->name, name,
+                                 join(known, ", "), did_you_mean(name, known)));
+  }
+  if (selected.empty() && names.empty()) {
+    throw InputError(fmt::format("{} has no property; declare one, or ask for '--property {}'",
+                                 model.program->name, kNoErrors));
+  }
+  return selected;
+}
+
+std::vector<Pair> require_acceptable(const CoverTimes& times) {
+  Acceptability found = examine(times);
+  if (!found.acceptable) {
+    throw LimitReached(fmt::format("it is not known whether the cover times {} are acceptable: {}",
+                                   show_cover(times.cover()), found.reason));
+  }
+  if (!*found.acceptable) {
+    throw InputError(fmt::format(
+        "the cover times {} are not acceptable: no schedule exists that keeps them.\nThat is because {}.\n"
+        "With no execution every property would hold. Cover times of {} or more always do for {} agents.",
+        show_cover(times.cover()), found.reason, times.size(), times.agents()));
+  }
+  return std::move(found.period);
+}
+
+}  // namespace popcheck

@@ -1,0 +1,125 @@
+#include "cli/commands.hpp"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/console.hpp"
+#include "cli/outputs.hpp"
+#include "cli/settings.hpp"
+#include "report/schedule_report.hpp"
+#include "report/story.hpp"
+#include "report/trace_reader.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace popcheck::cli {
+namespace {
+
+constexpr std::size_t kMaxTraceBytes = std::size_t{512} << 20U;
+
+// A trace is often replayed from another directory, or on another machine, than it was made in.
+std::shared_ptr<const Program> program_for_trace(const Arguments& arguments, const std::string& name,
+                                                 const std::string& file) {
+  namespace fs = std::filesystem;
+  if (!arguments.model.empty()) return load_program(arguments.model);
+  if (file.empty()) return load_program(name);
+  const fs::path beside = fs::path(arguments.subject).parent_path();
+  for (const fs::path& path : {fs::path(file), fs::path(name), beside / name, beside / ".." / name,
+                               beside / fs::path(name).filename()}) {
+    if (std::error_code ignored; fs::is_regular_file(path, ignored)) return load_program(path.string());
+  }
+  throw InputError(fmt::format("cannot find '{}', the model of this trace; give it with --model", name));
+}
+
+}  // namespace
+
+void within_limits(const Arguments& arguments, FunctionRef<void()> work) {
+  {
+    const limits::Watchdog watchdog(limit_settings(arguments));
+    with_threads(arguments.threads, work);
+  }
+  erase_progress();
+}
+
+int run_check(const Arguments& arguments) {
+  const CheckOptions options = check_options(arguments);
+  const std::shared_ptr<const Model> model = load_model(arguments, options.fairness);
+  Outputs outputs(arguments);
+  CheckResult result;
+  within_limits(arguments, [&] { result = check(model, options); });
+
+  outputs.write(arguments.json, [&] { return to_text(check_json(result)); });
+  for (const PropertyResult& property : result.properties) {
+    if (property.evidence) outputs.write_trace(property.name, *property.evidence);
+  }
+  if (result.stabilization && result.stabilization->evidence)
+    outputs.write_trace("stabilization-time", *result.stabilization->evidence);
+  outputs.print(check_text(result, outputs.style()));
+  return outputs.finish(exit_code(result.verdict()));
+}
+
+int run_schedule(const Arguments& arguments) {
+  const std::vector<int> cover = parse_cover(join(arguments.words, " "), "the vector");
+  if (cover.size() < 2)
+    throw InputError("give a cover time for each of at least two agents, as in 'popcheck schedule 4,4,4'");
+  Outputs outputs(arguments);
+  ScheduleReport report;
+  within_limits(arguments, [&] { report = examine_cover(cover); });
+  outputs.write(arguments.json, [&] { return to_text(schedule_json(report)); });
+  outputs.print(schedule_text(report));
+  return outputs.finish(!report.found.acceptable ? kUndecided
+                                                 : (*report.found.acceptable ? kHolds : kViolated));
+}
+
+int run_replay(const Arguments& arguments) {
+  Outputs outputs(arguments);
+  std::shared_ptr<const Evidence> evidence;
+  try {
+    within_limits(arguments, [&] {
+      evidence = replay_text(read_text(arguments.subject, kMaxTraceBytes), arguments.subject,
+                             [&](const std::string& name, const std::string& file) {
+                               return program_for_trace(arguments, name, file);
+                             });
+    });
+  } catch (const Rejection& rejection) {
+    outputs.write(arguments.json, [&] {
+      return to_text(
+          {{"schema", kSchema}, {"valid", false}, {"step", rejection.step()}, {"reason", rejection.what()}});
+    });
+    outputs.print(outputs.style().verdict(Verdict::Violated, "The trace is not valid.") + " At " +
+                  printable(rejection.what()) + "\n");
+    return outputs.finish(kViolated);
+  }
+  const Trace& trace = evidence->trace();
+  outputs.write(arguments.json, [&] {
+    return to_text({{"schema", kSchema}, {"valid", true}, {"trace", trace_json(*evidence)}});
+  });
+  outputs.write_trace(trace.claim == Claim::Run ? "run" : trace.property, *evidence);
+  outputs.print(
+      fmt::format("{}\n\n{}\n{}\n{}\n",
+                  outputs.style().bold(describe_system(evidence->model(), trace.fairness, trace.start)),
+                  outputs.style().bold(heading_of(*evidence)), trace_text(*evidence, outputs.style()),
+                  outputs.style().verdict(Verdict::Holds, "The trace is valid.")));
+  return outputs.finish(kHolds);
+}
+
+int run_list(const Arguments& arguments) {
+  Outputs outputs(arguments);
+  const std::vector<BundledModel> models = bundled_models();
+  std::size_t width = 0;
+  for (const BundledModel& model : models) width = std::max(width, model.name.size());
+  std::string text;
+  Json list = Json::array();
+  for (const auto& [name, summary] : models) {
+    text += fmt::format("{}  {}\n", outputs.style().bold(fmt::format("{:<{}}", name, width)), summary);
+    list.push_back({{"name", name}, {"summary", summary}});
+  }
+  outputs.write(arguments.json, [&] { return to_text({{"schema", kSchema}, {"models", list}}); });
+  outputs.print(text);
+  return outputs.finish(kHolds);
+}
+
+}  // namespace popcheck::cli

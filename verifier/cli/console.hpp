@@ -1,0 +1,20 @@
+// Standard error, which messages and the progress line share.
+#pragma once
+
+#include <string_view>
+
+#include "support/limits.hpp"
+
+namespace popcheck::cli {
+
+/// On a terminal, one line that is redrawn; otherwise a plain line now and then.
+void show_progress(const limits::Progress& progress);
+void erase_progress();
+
+/// A line on standard error.
+void complain(std::string_view message);
+
+/// Only on a terminal, and not with NO_COLOR.
+bool wants_colour(int descriptor);
+
+}  // namespace popcheck::cli

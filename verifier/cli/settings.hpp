@@ -1,0 +1,20 @@
+// From the words of the command line to the library's terms. Everything here throws InputError.
+#pragma once
+
+#include "check/check.hpp"
+#include "cli/arguments.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck::cli {
+
+std::uint64_t whole_number(const std::string& text, std::string_view option, std::uint64_t low,
+                           std::uint64_t high);
+
+CheckOptions check_options(const Arguments& arguments);
+/// Without the population.
+Setup partial_setup(const Arguments& arguments);
+/// The model, for the population given. Its warnings go to standard error.
+std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness);
+limits::Settings limit_settings(const Arguments& arguments);
+
+}  // namespace popcheck::cli

@@ -1,0 +1,219 @@
+#include "report/story.hpp"
+
+#include <fmt/core.h>
+
+#include "check/words.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+// Source text on one line.
+std::string quoted(const Location& at) {
+  std::vector<std::string> lines;
+  for (const std::string& line : split(at.text(), '\n'))
+    lines.emplace_back(trim(line.substr(0, line.find("//"))));
+  return "`" + join(lines, " ") + "`";
+}
+
+std::string moment(std::size_t taken) {
+  return taken == 0 ? "at the start" : fmt::format("after step {}", taken);
+}
+
+std::string capitalized(std::string text) {
+  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+std::string step_list(const std::vector<std::size_t>& steps) {
+  std::vector<std::string> numbers;
+  for (const std::size_t step : steps) numbers.push_back(std::to_string(step + 1));
+  if (numbers.size() > 12) numbers = {numbers[0], numbers[1], numbers[2], "...", numbers.back()};
+  return fmt::format("step{} {}", steps.size() == 1 ? "" : "s", join(numbers, ", "));
+}
+
+std::string bindings_of(const Evidence& evidence) {
+  const Property* property = evidence.model().find_property(evidence.trace().property);
+  std::vector<std::string> bound;
+  for (std::size_t i = 0; property != nullptr && i < evidence.trace().arguments.size(); ++i) {
+    const Parameter& parameter = property->parameters[i];
+    bound.push_back(parameter.name + " = " +
+                    evidence.model().show(evidence.trace().arguments[i], *parameter.binding.type));
+  }
+  return join(bound, ", ");
+}
+
+std::string moral_of_run(const Evidence& evidence, const Property& property) {
+  const Trace& trace = evidence.trace();
+  const Moral& moral = evidence.moral();
+  if (trace.loop) {
+    std::vector<std::size_t> looped = moral.counted;
+    std::erase_if(looped, [&](std::size_t step) { return step < *trace.loop; });
+    return fmt::format(
+        "{} stays true throughout the loop, and each turn counts {} where {} ({}), so the count has no "
+        "bound. "
+        "Bounds ignore fairness: the loop may be left after any number of turns.",
+        quoted(property.state_at), counted(looped.size(), "more step"), quoted(property.step_at),
+        step_list(looped));
+  }
+  std::string text = fmt::format(
+      "while {}, from {}, {} where {}{}", quoted(property.state_at),
+      moral.from == 0 ? "the start" : fmt::format("step {}", moral.from + 1),
+      moral.counted.size() == 1 ? "there is 1 step" : fmt::format("there are {} steps", moral.counted.size()),
+      quoted(property.step_at), moral.counted.empty() ? "" : " (" + step_list(moral.counted) + ")");
+  if (trace.claim != Claim::Violation || !moral.limit) return text + ".";
+  return fmt::format("{}, but there must be at {} {}.", text,
+                     property.form == Form::AtLeast ? "least" : "most", *moral.limit);
+}
+
+std::string moral_of_property(const Evidence& evidence, const Property& property) {
+  const Trace& trace = evidence.trace();
+  const Moral& moral = evidence.moral();
+  const std::size_t culprit = moral.culprit.value_or(0);
+  if (trace.claim == Claim::Stabilization) {
+    return fmt::format("'{}' is still false {}; {} count.", property.name, moment(culprit),
+                       counted(moral.counted.size(), "meeting"));
+  }
+  switch (property.form) {
+    case Form::Always: return fmt::format("{}, {} is false.", moment(culprit), quoted(property.state_at));
+    case Form::EveryStep: return fmt::format("{} is false of step {}.", quoted(property.step_at), culprit);
+    case Form::Reachable: return fmt::format("{}, {} is true.", moment(culprit), quoted(property.state_at));
+    case Form::LeadsTo:
+      return fmt::format(
+          "{} is true {}, but it waits for ever: {} is false from then on, and the loop is fair and never "
+          "ends.",
+          quoted(property.state_at), moment(moral.from), quoted(property.goal_at));
+    case Form::EventuallyAlways:
+      return fmt::format("{} is false {}, and again in every turn of the loop, which is fair and never ends.",
+                         quoted(property.state_at), moment(culprit));
+    case Form::AlwaysEventually:
+      return fmt::format("{} is never true in the loop, which is fair and never ends.",
+                         quoted(property.state_at));
+    default: return moral_of_run(evidence, property);
+  }
+}
+
+}  // namespace
+
+std::string heading_of(const Evidence& evidence) {
+  const Trace& trace = evidence.trace();
+  const std::string bindings = bindings_of(evidence);
+  const std::string subject = trace.property + (bindings.empty() ? "" : "(" + bindings + ")");
+  const std::string length = counted(trace.steps.size(), "step");
+  switch (trace.claim) {
+    case Claim::Violation: return fmt::format("Counterexample to {}: {}", subject, length);
+    case Claim::Witness: return fmt::format("Witness for {}: {}", subject, length);
+    case Claim::Bound:
+      return fmt::format("An execution in which {} counts {}: {}", subject, trace.figure, length);
+    case Claim::Stabilization: return fmt::format("A slowest way to stabilize: {}", length);
+    default: return "A run of " + length;
+  }
+}
+
+std::string event_of(const Model& model, const TraceStep& taken) {
+  const Step& step = taken.step;
+  if (step.is_meeting()) return model.agent_name(step.first) + " meets " + model.agent_name(step.second);
+  const Action& action = model.actions[step.action];
+  std::vector<std::string> arguments;
+  for (std::size_t i = 0; i < taken.arguments.size(); ++i)
+    arguments.push_back(model.show(taken.arguments[i], *action.parameters[i].binding.type));
+  return fmt::format("{} does {}{}", model.agent_name(step.first), action.name,
+                     arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
+}
+
+std::vector<std::string> rules_of(const Evidence& evidence, std::size_t step) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < evidence.model().rules.size(); ++i) {
+    if (evidence.rules(step)[i]) names.push_back(evidence.model().rules[i].name);
+  }
+  return names;
+}
+
+std::vector<std::string> changes_of(const Evidence& evidence, std::size_t step) {
+  const Model& model = evidence.model();
+  const Snapshot& before = evidence.trace().at(step);
+  const Snapshot& after = evidence.trace().at(step + 1);
+  std::vector<std::string> changes;
+  for (int agent = 0; agent < std::ssize(after); ++agent) {
+    const std::vector<Slot>& slots = model.role_of(agent).slots;
+    for (std::size_t i = kFirstVariableSlot; i < slots.size(); ++i) {
+      if (before[agent][i] == after[agent][i]) continue;
+      changes.push_back(fmt::format("{}.{}={}", model.agent_name(agent), slots[i].name,
+                                    model.show(after[agent][i], *slots[i].type)));
+    }
+  }
+  return changes;
+}
+
+std::string moral_of(const Evidence& evidence) {
+  const Trace& trace = evidence.trace();
+  if (const std::optional<Fault>& fault = evidence.fault()) {
+    return fmt::format("Step {} has an error.\n{}", trace.steps.size(),
+                       diagnostic(fault->at, "error", fault->message));
+  }
+  const Property* property = evidence.model().find_property(trace.property);
+  if (trace.claim == Claim::Run || property == nullptr) return "It is an execution of the model.";
+  const std::string bindings = bindings_of(evidence);
+  std::string text = capitalized((bindings.empty() ? "" : "for " + bindings + ": ") +
+                                 moral_of_property(evidence, *property));
+  if (trace.core_loop && trace.loop != trace.core_loop->first) {
+    text += fmt::format(
+        " The fair loop of steps {} to {} can go on for as long as one likes before that, so waiting does "
+        "not help.",
+        trace.core_loop->first + 1, trace.core_loop->second);
+  }
+  return text;
+}
+
+std::string describe_system(const Model& model, Fairness fairness, Start start) {
+  const Setup& setup = model.setup;
+  std::vector<std::string> parts{fmt::format("{} agents", setup.agents)};
+  if (!setup.cover.empty()) {
+    const bool is_long = setup.agents > 6 && std::ranges::count(setup.cover, setup.cover[0]) == setup.agents;
+    parts.push_back(is_long ? fmt::format("cover time {}", setup.cover[0])
+                            : "cover times " + show_cover(setup.cover));
+  }
+  if (fairness != Fairness::Cover) parts.push_back(word(fairness) + " fairness");
+  parts.emplace_back(start == Start::Clean ? "clean start" : "any start");
+  if (!setup.design_for.empty()) parts.push_back("designed for " + show_cover(setup.design_for));
+  for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
+  for (const std::string& init : setup.inits) parts.push_back("init " + init);
+  return model.program->name + ": " + join(parts, ", ");
+}
+
+std::string describe_bound(const PropertyResult& result) {
+  if (!result.bound) return "";
+  const Bound& bound = *result.bound;
+  if (bound.infinite) return result.property->form == Form::AtLeast ? "no complete run" : "unbounded";
+  if (const std::optional<Value> figure = bound.exact()) return fmt::format("exactly {}", *figure);
+  if (bound.lower && bound.upper) return fmt::format("between {} and {}", *bound.lower, *bound.upper);
+  if (bound.upper) return fmt::format("at most {}", *bound.upper);
+  return bound.lower ? fmt::format("at least {}", *bound.lower) : "";
+}
+
+std::string describe_stabilization(const StabilizationTime& time) {
+  if (!time.settled) return "Stabilization time: not known, because " + time.obstacle + ".";
+  if (!time.counted) return "Stabilization time: unbounded.";
+  return fmt::format("Stabilization time: {} ({} with those while a fair action is enabled).",
+                     counted(*time.counted, "meeting"), time.total ? with_commas(*time.total) : "unbounded");
+}
+
+std::string describe_counts(const CheckResult& result) {
+  std::vector<std::string> sentences;
+  const bool is_core = result.options.start == Start::Any;
+  if (result.covered)
+    sentences.push_back(
+        fmt::format("An arbitrary start covers {} configurations.", with_commas(result.covered->decimal())));
+  if (result.configurations && result.states && result.stored_states) {
+    sentences.push_back(
+        fmt::format("{} {} configurations and {} states ({} stored).", is_core ? "The core has" : "Reached",
+                    with_commas(result.configurations->decimal()), with_commas(result.states->decimal()),
+                    with_commas(*result.stored_states)));
+  } else if (result.envelope_nodes) {
+    sentences.push_back(fmt::format("The envelope{} has {}.", is_core ? " of the core" : "",
+                                    counted(*result.envelope_nodes, "node")));
+  }
+  return join(sentences, " ");
+}
+
+}  // namespace popcheck

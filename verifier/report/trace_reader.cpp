@@ -1,0 +1,249 @@
+#include "report/trace_reader.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "check/words.hpp"
+#include "report/json.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+// A JSON value that knows where it stands, for errors.
+class Item {
+ public:
+  Item(const Json& json, std::string path) : json_(json), path_(std::move(path)) {}
+
+  const Json& json() const { return json_; }
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw InputError(fmt::format("{}: {}", path_, problem));
+  }
+
+  std::optional<Item> find(const std::string& key) const {
+    if (!json_.is_object()) fail("expected an object");
+    const auto found = json_.find(key);
+    if (found == json_.end() || found->is_null()) return std::nullopt;
+    return Item(*found, path_ + (path_.ends_with("'") ? ", at " : ".") + key);
+  }
+
+  Item operator[](const std::string& key) const {
+    if (std::optional<Item> found = find(key)) return *found;
+    fail(fmt::format("'{}' is missing", key));
+  }
+
+  std::vector<Item> list(std::optional<std::size_t> size = std::nullopt) const {
+    if (!json_.is_array() || (size && json_.size() != *size))
+      fail(size ? fmt::format("expected a list of {}", *size) : "expected a list");
+    std::vector<Item> items;
+    for (const Json& item : json_) items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
+    return items;
+  }
+
+  bool is_value() const {
+    return json_.is_number_integer() &&
+           (!json_.is_number_unsigned() || json_.get<std::uint64_t>() >> 63U == 0);
+  }
+
+  int integer(int low = 0, int high = std::numeric_limits<int>::max()) const {
+    if (!is_value() || json_.get<Value>() < low || json_.get<Value>() > high)
+      fail(fmt::format("expected a whole number from {} to {}", low, high));
+    return json_.get<int>();
+  }
+
+  std::string text() const {
+    if (!json_.is_string()) fail("expected a string");
+    return json_.get<std::string>();
+  }
+
+  template <class Enum>
+  Enum choice() const {
+    return parse_word<Enum>(text(), path_);
+  }
+
+ private:
+  const Json& json_;
+  std::string path_;
+};
+
+Json parse(const std::string& text, const std::string& name) {
+  try {
+    return Json::parse(text, [&](int depth, auto, const Json&) {
+      if (depth > 32) throw InputError(fmt::format("'{}' is nested too deeply to be a trace", name));
+      return true;
+    });
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw InputError(fmt::format("'{}' is not JSON: {}", name, message.substr(message.find("] ") + 2, 200)));
+  }
+}
+
+std::vector<int> cover_in(const Item& root, const std::string& key) {
+  std::vector<int> cover;
+  if (const std::optional<Item> list = root.find(key)) {
+    for (const Item& time : list->list()) cover.push_back(time.integer(1, kMaxCover));
+  }
+  return cover;
+}
+
+Setup setup_in(const Item& root, Fairness fairness) {
+  Setup setup;
+  setup.design_for = cover_in(root, "design_for");
+  try {
+    set_population(setup, root["agents"].integer(2, kMaxAgents), cover_in(root, "cover"), fairness);
+  } catch (const InputError& error) {
+    root.fail(error.what());
+  }
+  if (const std::optional<Item> parameters = root.find("parameters")) {
+    if (!parameters->json().is_object()) parameters->fail("expected an object");
+    for (const auto& entry : parameters->json().items()) {
+      const Item value = (*parameters)[entry.key()];
+      setup.parameters.emplace_back(entry.key(),
+                                    value.json().is_string() ? value.text() : value.json().dump());
+    }
+  }
+  if (const std::optional<Item> inits = root.find("init")) {
+    for (const Item& init : inits->list()) setup.inits.push_back(init.text());
+  }
+  return setup;
+}
+
+class Reader {
+ public:
+  Reader(const Item& root, const Model& model) : root_(root), model_(model), semantics_(model) {}
+
+  Trace read(Fairness fairness) {
+    Trace trace;
+    trace.fairness = fairness;
+    trace.start = root_["start"].choice<Start>();
+    trace.claim = root_["claim"].choice<Claim>();
+    trace.property = root_["property"].text();
+    if (const std::optional<Item> figure = root_.find("figure")) trace.figure = figure->integer();
+    trace.initial = snapshot(root_["initial"], 0);
+    if (const Property* property = model_.find_property(trace.property)) {
+      trace.arguments = arguments(root_, property->parameters, 0);
+    } else if (trace.property != kNoErrors && trace.claim != Claim::Run) {
+      other_model(fmt::format("it has no property '{}'", trace.property));
+    }
+    for (const Item& item : root_["steps"].list()) trace.steps.push_back(step(item, trace.steps.size() + 1));
+    if (const std::optional<Item> loop = root_.find("loop")) trace.loop = loop->integer();
+    if (const std::optional<Item> core = root_.find("core_loop"))
+      trace.core_loop = {core->list(2)[0].integer(), core->list(2)[1].integer()};
+    if (const std::optional<Item> more = root_.find("continuation")) {
+      Schedule& continuation = trace.continuation.emplace();
+      for (const Item& item : (*more)["meetings"].list()) continuation.meetings.push_back(pair(item));
+      continuation.loop = (*more)["loop"].integer();
+    }
+    return trace;
+  }
+
+ private:
+  [[noreturn]] void other_model(std::string_view reason) const {
+    root_.fail(
+        fmt::format("this trace is for a different model than '{}': {}", model_.program->name, reason));
+  }
+
+  static Pair pair(const Item& item) {
+    const int a = item.list(2)[0].integer();
+    const int b = item.list(2)[1].integer();
+    return {std::min(a, b), std::max(a, b)};
+  }
+
+  Value value(const Item& item, const Type& type, std::size_t number) const {
+    const Json& json = item.json();
+    if (type.kind == Type::Kind::Bool && json.is_boolean()) return json.get<bool>() ? 1 : 0;
+    if (type.kind == Type::Kind::Enum && json.is_string()) {
+      const auto found = std::ranges::find(model_.enum_names, item.text());
+      if (found != model_.enum_names.end()) return found - model_.enum_names.begin();
+    }
+    if (type.kind != Type::Kind::Bool && type.kind != Type::Kind::Enum && item.is_value())
+      return json.get<Value>();
+    throw Rejection(
+        number, fmt::format("{} is no value of the type {}", json.dump().substr(0, 80), model_.show(type)));
+  }
+
+  std::vector<Value> arguments(const Item& owner, const std::vector<Parameter>& parameters,
+                               std::size_t number) const {
+    const std::optional<Item> list = owner.find("arguments");
+    const std::vector<Item> items = list ? list->list() : std::vector<Item>();
+    if (items.size() != parameters.size())
+      throw Rejection(number, "expected " + counted(parameters.size(), "argument"));
+    std::vector<Value> values;
+    for (const Item& item : items)
+      values.push_back(value(item, *parameters[values.size()].binding.type, number));
+    return values;
+  }
+
+  Snapshot snapshot(const Item& agents, std::size_t number) {
+    Snapshot result;
+    for (const Item& variables : agents.list(model_.agents())) {
+      const auto agent = static_cast<int>(result.size());
+      const std::vector<Slot>& slots = model_.role_of(agent).slots;
+      LocalState& state = result.emplace_back(semantics_.blank(agent));
+      if (!variables.json().is_object()) variables.fail("expected an object");
+      for (const auto& entry : variables.json().items()) {
+        if (std::ranges::count(slots.begin() + kFirstVariableSlot, slots.end(), entry.key(), &Slot::name) > 0)
+          continue;
+        const std::string problem =
+            fmt::format("{} has no variable '{}'", model_.agent_name(agent), entry.key());
+        number == 0 ? other_model(problem) : throw Rejection(number, problem);
+      }
+      for (std::size_t i = kFirstVariableSlot; i < slots.size(); ++i) {
+        if (number == 0 && !variables.find(slots[i].name))
+          other_model(fmt::format("the trace lacks {}.{}", model_.agent_name(agent), slots[i].name));
+        state[i] = value(variables[slots[i].name], *slots[i].type, number);
+      }
+    }
+    return result;
+  }
+
+  TraceStep step(const Item& item, std::size_t number) {
+    TraceStep taken;
+    if (const std::optional<Item> agents = item.find("meet")) {
+      taken.step = Step::meeting(pair(*agents).first, pair(*agents).second);
+    } else {
+      const auto action = std::ranges::find(model_.actions, item["action"].text(), &Action::name);
+      if (action == model_.actions.end())
+        throw Rejection(number, fmt::format("the model has no action '{}'", item["action"].text()));
+      taken.step =
+          Step::of_action(item["agent"].integer(), static_cast<int>(action - model_.actions.begin()));
+      taken.arguments = arguments(item, action->parameters, number);
+    }
+    if (const std::optional<Item> after = item.find("configuration")) taken.after = snapshot(*after, number);
+    return taken;
+  }
+
+  const Item& root_;
+  const Model& model_;
+  Semantics semantics_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::string& name,
+                                            const ProgramFinder& find) {
+  const Json json = parse(text, name);
+  const Item file(json, "'" + name + "'");
+  // The report of `impossibility` or `simulate` has one trace in it.
+  const Item root = file.find("trace").value_or(file);
+  if (!root.find("steps")) root.fail("this is not a trace; 'popcheck check ... --traces DIR' writes them");
+  if (const int schema = root["schema"].integer(); schema != kSchema) {
+    root.fail(fmt::format("its format has version {}, and this popcheck reads version {}", schema, kSchema));
+  }
+  const auto fairness = root["fairness"].choice<Fairness>();
+  const Setup setup = setup_in(root, fairness);
+  const std::optional<Item> model_file = root.find("model_file");
+  const std::shared_ptr<const Program> program =
+      find(root["model"].text(), model_file ? model_file->text() : "");
+  std::shared_ptr<const Model> model;
+  try {
+    model = compile(program, setup);
+  } catch (const InputError& error) {
+    root.fail(fmt::format(
+        "this trace may be for a different model than '{}', which does not take its settings:\n{}",
+        program->name, error.what()));
+  }
+  return Evidence::replay(model, Reader(root, *model).read(fairness));
+}
+
+}  // namespace popcheck

@@ -1,0 +1,211 @@
+// The engines against the reference, on seeded random models. POPCHECK_MODELS and POPCHECK_SEED change how
+// many and from where. A disagreement is shrunk and printed as a model file.
+#include <cstdlib>
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "check/sampling.hpp"
+#include "check/words.hpp"
+#include "generator.hpp"
+#include "protocol/universe.hpp"
+#include "reference.hpp"
+#include "report/json.hpp"
+#include "report/trace_reader.hpp"
+#include "support/parallel.hpp"
+
+namespace popcheck::testing {
+namespace {
+
+constexpr std::size_t kMaxStates = 25'000;
+
+struct Disagreement : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Tally {
+  std::size_t models = 0;
+  std::size_t holding = 0, violated = 0;
+  std::size_t provable = 0,
+              proved = 0;  // true properties under cover times, and those that the envelope proves
+};
+
+void expect(bool fine, const std::string& what) {
+  if (!fine) throw Disagreement(what);
+}
+
+CheckResult check_with(const std::shared_ptr<const Model>& model, CheckOptions options, Engine engine,
+                       bool symmetry, int threads) {
+  options.engine = engine;
+  options.symmetry = symmetry;
+  CheckResult result;
+  with_threads(threads, [&] { result = check(model, options); });
+  return result;
+}
+
+// Whatever is said must be true, though not everything need be said.
+void compare_soundly(const std::vector<PropertyResult>& results, const Reference& reference,
+                     const std::string& who) {
+  for (const PropertyResult& result : results) {
+    const Truth& truth = reference.properties.at(result.name);
+    const std::string what = fmt::format("{} on {}", who, result.name);
+    expect(result.verdict != Verdict::Holds || (truth.holds && !reference.has_errors),
+           what + " wrongly holds");
+    expect(result.verdict != Verdict::Violated || !truth.holds, what + " is wrongly violated");
+    const bool is_reachable = result.property != nullptr && result.property->form == Form::Reachable;
+    expect(
+        result.verdict != (is_reachable ? Verdict::Holds : Verdict::Violated) || result.evidence != nullptr,
+        what + " has no trace");
+    if (!result.bound) continue;
+    const Bound& bound = *result.bound;
+    expect(!bound.infinite || !truth.figure, what + " is wrongly infinite");
+    expect(!bound.upper || (truth.figure && *truth.figure <= *bound.upper),
+           what + " has too low an upper end");
+    expect(!bound.lower || !truth.figure || *bound.lower <= *truth.figure,
+           what + " has too high a lower end");
+  }
+}
+
+void compare_exactly(const CheckResult& result, const Reference& reference, const std::string& who) {
+  compare_soundly(result.properties, reference, who);
+  const bool from_any = result.options.start == Start::Any;
+  expect(result.properties.back().verdict == (reference.has_errors ? Verdict::Violated : Verdict::Holds),
+         who + " on no_errors");
+  if (from_any)
+    expect(result.covered->decimal() == std::to_string(reference.covered), who + " on what is covered");
+  if (from_any && reference.has_errors) return;
+  expect(
+      result.configurations && result.configurations->decimal() == std::to_string(reference.configurations),
+      who + " on configurations");
+  expect(result.states->decimal() == std::to_string(reference.states), who + " on states");
+  for (const PropertyResult& property : result.properties) {
+    const Truth& truth = reference.properties.at(property.name);
+    if (truth.holds && reference.has_errors) continue;
+    const std::string what = fmt::format("{} on {}", who, property.name);
+    expect(property.verdict == (truth.holds ? Verdict::Holds : Verdict::Violated),
+           what + ": " + property.how);
+    if (property.bound)
+      expect(property.bound->exact() == truth.figure && property.bound->infinite == !truth.figure,
+             what + "'s bound");
+    if (truth.figure > 0)
+      expect(property.evidence && property.evidence->trace().figure == truth.figure,
+             what + "'s attaining run");
+    if (truth.shortest && !from_any)
+      expect(property.evidence->trace().steps.size() == *truth.shortest, what + "'s trace length");
+  }
+  if (const std::optional<StabilizationTime>& time = result.stabilization) {
+    expect(time->settled && time->counted == reference.stabilization_time, who + " on stabilization time");
+    expect(!time->counted || time->total == reference.stabilization_total,
+           who + " on total stabilization time");
+    expect(time->counted.value_or(0) == 0 ||
+               (time->evidence && time->evidence->trace().figure + 1 >= *time->counted),
+           who + " on the slowest run");
+  }
+}
+
+void compare_search(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                    const Reference& reference) {
+  Protocol protocol(model, options.fairness, true);
+  Ledger ledger(protocol, select_properties(*model, {}), true);
+  Sampler sampler(protocol, ledger, options.start, require_acceptable(*protocol.times()));
+  const Starts starts = options.start == Start::Any ? Universe(protocol).all() : clean_starts(protocol);
+  sampler.run(starts, 9000, [&](const Task& task) { return ledger.is_open(task); });
+  std::vector<PropertyResult> results = ledger.results("");
+  compare_soundly(results, reference, "the search");
+}
+
+std::string report(CheckResult result) {
+  result.seconds = 0;
+  return to_text(check_json(result));
+}
+
+// Throws Disagreement. Does nothing with a model that is too large.
+void compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
+  const auto program = load_program_text("random.pop", random.text());
+  const auto model = compile(program, random.setup);
+  const std::optional<Reference> reference = run_reference(*model, random.options, kMaxStates);
+  if (!reference) return;
+  const int threads = 1 << (seed % 3);
+  const CheckResult exact = check_with(model, random.options, Engine::Exact, true, threads);
+  compare_exactly(exact, *reference, "the exact engine");
+  compare_exactly(check_with(model, random.options, Engine::Exact, false, 1), *reference,
+                  "the exact engine without symmetry");
+  if (threads > 1 && seed % 2 == 0) {
+    expect(report(exact) == report(check_with(model, random.options, Engine::Exact, true, 1)),
+           "the report depends on the threads");
+  }
+  for (const PropertyResult& property : exact.properties) {
+    ++(property.verdict == Verdict::Holds ? tally.holding : tally.violated);
+    if (!property.evidence || seed % 4 != 0) continue;
+    const std::string text = to_text(trace_json(*property.evidence));
+    const auto read = replay_text(text, "trace", [&](const auto&, const auto&) { return program; });
+    expect(to_text(trace_json(*read)) == text, "a trace changes when it is read back");
+  }
+  ++tally.models;
+  if (random.options.fairness != Fairness::Cover) return;
+
+  CheckOptions options = random.options;
+  options.stabilization_time = false;
+  const CheckResult envelope = check_with(model, options, Engine::Envelope, seed % 5 != 0, threads);
+  compare_soundly(envelope.properties, *reference, "the envelope");
+  for (const PropertyResult& property : envelope.properties) {
+    if (reference->has_errors || property.property == nullptr ||
+        !reference->properties.at(property.name).holds)
+      continue;
+    ++tally.provable;
+    if (property.verdict == Verdict::Holds) ++tally.proved;
+  }
+  if (seed % 4 == 1)
+    compare_exactly(check_with(model, options, Engine::Auto, true, threads), *reference, "auto");
+  if (seed % 4 == 3) compare_search(model, options, *reference);
+}
+
+std::optional<std::string> failure(const RandomCase& random, std::uint64_t seed, Tally& tally,
+                                   bool may_be_ill_formed) {
+  try {
+    compare(random, seed, tally);
+    return std::nullopt;
+  } catch (const InputError& error) {
+    return may_be_ill_formed ? std::nullopt : std::optional(error.what());
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+RandomCase shrunk(RandomCase random, std::uint64_t seed) {
+  Tally ignored;
+  for (std::size_t i = random.lines.size(); i-- > 0;) {
+    RandomCase smaller = random;
+    smaller.lines.erase(smaller.lines.begin() + static_cast<std::ptrdiff_t>(i));
+    if (failure(smaller, seed, ignored, true)) random = std::move(smaller);
+  }
+  return random;
+}
+
+std::uint64_t setting(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no other thread runs yet
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+TEST_CASE("the engines agree with the reference on random models") {
+  Tally tally;
+  const std::uint64_t wanted = setting("POPCHECK_MODELS", 400);
+  for (std::uint64_t seed = setting("POPCHECK_SEED", 1); tally.models < wanted; ++seed) {
+    if (!failure(random_case(seed), seed, tally, false)) continue;
+    const RandomCase small = shrunk(random_case(seed), seed);
+    FAIL(fmt::format("seed {}: {}\n{}", seed,
+                     failure(small, seed, tally, false).value_or("it does not fail again"), small.text()));
+  }
+  fmt::print(
+      "{} models; {} properties hold and {} do not. Under cover times the envelope shows {} of {} true "
+      "ones.\n",
+      tally.models, tally.holding, tally.violated, tally.proved, tally.provable);
+  // The models must stay varied, and the envelope useful.
+  CHECK(tally.holding > tally.models);
+  CHECK(tally.violated > tally.models);
+  CHECK(tally.proved * 10 >= tally.provable * 8);
+}
+
+}  // namespace
+}  // namespace popcheck::testing

@@ -1,0 +1,32 @@
+// A naive checker to compare the engines with: every state in one map, one thread, no reductions. It shares
+// the evaluator with them and nothing else.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "check/check.hpp"
+
+namespace popcheck::testing {
+
+struct Truth {
+  bool holds = true;
+  std::optional<Value> figure;          // of a bound, if finite
+  std::optional<std::size_t> shortest;  // the fewest steps to a violation of an invariant, from a clean start
+};
+
+struct Reference {
+  std::size_t configurations = 0;
+  std::size_t states = 0;
+  std::size_t covered = 0;
+  bool has_errors = false;
+  std::map<std::string, Truth> properties;
+  std::optional<Value> stabilization_time, stabilization_total;
+};
+
+/// Nothing if there are more than `max_states`.
+std::optional<Reference> run_reference(const Model& model, const CheckOptions& options,
+                                       std::size_t max_states);
+
+}  // namespace popcheck::testing

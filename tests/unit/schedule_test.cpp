@@ -1,0 +1,77 @@
+#include <doctest/doctest.h>
+
+#include "schedule/automaton.hpp"
+#include "schedule/periodic.hpp"
+#include "support/components.hpp"
+#include "support/random.hpp"
+
+namespace popcheck {
+namespace {
+
+// Definition 1, on three turns of the period.
+bool covers(const std::vector<int>& cover, const std::vector<Pair>& period) {
+  for (const auto& [a, b] : all_pairs(static_cast<int>(cover.size()))) {
+    std::size_t waited = 0;
+    bool met = false;
+    for (std::size_t i = 0; i < 3 * period.size(); ++i) {
+      waited = period[i % period.size()] == Pair{a, b} ? 0 : waited + 1;
+      met |= waited == 0;
+      if (waited >= static_cast<std::size_t>(std::min(cover[a], cover[b]))) return false;
+    }
+    if (!met) return false;
+  }
+  return true;
+}
+
+TEST_CASE("acceptability agrees with the age automaton, whose size does not depend on symmetry") {
+  Random random(1);
+  for (int round = 0; round < 150; ++round) {
+    std::vector<int> cover(3 + random.below(2));
+    for (int& time : cover) time = 2 + static_cast<int>(random.below(cover.size() == 3 ? 8 : 12));
+    cover[0] = std::min(cover[0], 6);
+    if (random.below(2) == 0) cover[1] = cover[2];
+    const CoverTimes times(cover);
+    const Acceptability found = examine(times);
+    const AgeAutomaton plain(times, Symmetry::none(times.agents()), 1e7);
+    CAPTURE(show_cover(cover));
+    CHECK(found.acceptable == (plain.rows() > 0));
+    CHECK(AgeAutomaton(times, Symmetry(cover), 1e7).states() == plain.rows());
+    if (plain.rows() == 0) continue;
+    CHECK(covers(cover, found.period));
+    const std::span<const Age> ages = plain.ages(static_cast<Row>(random.below(plain.rows())));
+    CHECK(continue_from(times, {ages.begin(), ages.end()}).has_value());
+  }
+}
+
+TEST_CASE("large vectors that round robin cannot serve get a schedule") {
+  Random random(2);
+  for (int found = 0; found < 40;) {
+    std::vector<int> cover(6 + random.below(7));
+    const int pairs = pair_count(static_cast<int>(cover.size()));
+    for (int& time : cover)
+      time = pairs / 2 + static_cast<int>(random.below(3 * static_cast<std::uint64_t>(pairs)));
+    const CoverTimes times(cover);
+    if (times.allows_round_robin() || times.density() > 5.0 / 6) continue;
+    ++found;
+    CAPTURE(show_cover(cover));
+    CHECK(covers(cover, examine(times).period));
+  }
+}
+
+TEST_CASE("a feedback vertex set leaves no cycle") {
+  Random random(3);
+  for (int round = 0; round < 200; ++round) {
+    const auto size = static_cast<std::uint32_t>(1 + random.below(40));
+    std::vector<Arc> arcs(random.below(3 * std::uint64_t{size}));
+    for (auto& [from, to] : arcs) from = random.below(size), to = random.below(size);
+    std::ranges::sort(arcs);
+    for (const std::uint32_t vertex : feedback_vertices(size, arcs))
+      std::erase_if(arcs, [&](const Arc& arc) { return arc.first == vertex; });
+    const std::vector<std::uint32_t> component = strong_components(size, arcs);
+    CHECK(std::ranges::none_of(
+        arcs, [&](const Arc& arc) { return component[arc.first] == component[arc.second]; }));
+  }
+}
+
+}  // namespace
+}  // namespace popcheck

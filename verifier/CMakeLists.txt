@@ -19,6 +19,7 @@ file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(popcheck STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
 add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
+target_include_directories(popcheck SYSTEM PRIVATE "${TOML_INCLUDE_DIR}")
 target_compile_definitions(popcheck PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads
                       $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -16,28 +16,6 @@ StepTest step_is(bool wanted, Condition condition) {
 
 bool any(const EdgeMask& mask) { return std::ranges::find(mask, 1) != mask.end(); }
 
-Route route_through(Space& space, const SharedSteps& steps) {
-  const Set sources = space.preimage(nullptr, space.reached(), steps->mask);
-  return {{{sources, sources, nullptr, steps}}, {}, {}};
-}
-
-// Arguments for which an invariant is false in that configuration, or of the step that leads to it.
-std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
-                                                    const Trace& trace, std::size_t taken) {
-  const bool on_step = property.form == Form::EveryStep;
-  if (on_step && taken == 0) return std::nullopt;
-  const std::vector<const Value*> before = view_of(trace.at(on_step ? taken - 1 : taken));
-  const std::vector<const Value*> after = view_of(trace.at(taken));
-  const Scene scene{before.data(), after.data(), on_step ? trace.steps[taken - 1].step : Step(),
-                    on_step && trace.at(taken - 1) != trace.at(taken)};
-  for (const std::vector<Value>& arguments : all_arguments(property.parameters)) {
-    const Node& code = on_step ? *property.step : *property.state;
-    if (protocol.stepper().semantics().evaluate(code, scene, property.parameters, arguments) == 0)
-      return arguments;
-  }
-  return std::nullopt;
-}
-
 // One property, with its arguments, in one space. Copies of it live on in the findings' trace makers.
 class Question {
  public:
@@ -232,6 +210,22 @@ void describe_stabilization(Protocol& protocol, const std::vector<const Property
 }
 
 }  // namespace
+
+std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
+                                                    const Trace& trace, std::size_t taken) {
+  const bool on_step = property.form == Form::EveryStep;
+  if (on_step && taken == 0) return std::nullopt;
+  const std::vector<const Value*> before = view_of(trace.at(on_step ? taken - 1 : taken));
+  const std::vector<const Value*> after = view_of(trace.at(taken));
+  const Scene scene{before.data(), after.data(), on_step ? trace.steps[taken - 1].step : Step(),
+                    on_step && trace.at(taken - 1) != trace.at(taken)};
+  for (const std::vector<Value>& arguments : all_arguments(property.parameters)) {
+    const Node& code = on_step ? *property.step : *property.state;
+    if (protocol.stepper().semantics().evaluate(code, scene, property.parameters, arguments) == 0)
+      return arguments;
+  }
+  return std::nullopt;
+}
 
 Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments,
                 bool wants_trace) {

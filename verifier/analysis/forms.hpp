@@ -26,6 +26,11 @@ struct Finding {
 Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments,
                 bool wants_trace);
 
+/// Arguments for which a condition is false after so many steps of a trace; for `every step`, of the last of
+/// them.
+std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
+                                                    const Trace& trace, std::size_t taken);
+
 /// The built-in property `no_errors`.
 Finding find_fault(Space& space);
 

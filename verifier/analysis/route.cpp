@@ -16,7 +16,8 @@ struct Stage {
 };
 
 // Best first by the distance that is left. With exact distances it never turns back. With an envelope's, the
-// ages may bar the way; coming back to a configuration then costs more each time, which drives the search on.
+// ages may bar the way; then it tries each configuration only with so many different ages, which drives it
+// on.
 class Search {
  public:
   Search(Space& space, const std::vector<Stage>& stages, const Set* goal)
@@ -25,10 +26,15 @@ class Search {
   // The moves to the end; or, with false, those through as many stages as it could.
   std::pair<std::vector<Move>, bool> run(const State& start, std::size_t budget) {
     offer(0, 0, {Step(), start});
-    for (std::size_t expanded = 0; !queue_.empty() && visits_[furthest_].stage < stages_.size(); ++expanded) {
-      if (expanded == budget && space_.precision() == Precision::Over) break;
+    // A configuration may have to sit through a meeting of every pair, and more than once.
+    const std::size_t patience = 3 * start.ages.size() + 8;
+    for (std::size_t expanded = 0; !queue_.empty() && visits_[furthest_].stage < stages_.size();) {
       const std::size_t from = std::get<3>(queue_.top());
       queue_.pop();
+      if (space_.precision() == Precision::Over) {
+        if (++returns_[{visits_[from].stage, visits_[from].move.after.agents}] > patience) continue;
+        if (++expanded > budget) break;
+      }
       expand(from);
     }
     std::vector<Move> moves;
@@ -43,8 +49,6 @@ class Search {
     std::size_t stage;
     Move move;
   };
-  static constexpr std::size_t kStageWorth = 1000;
-  static constexpr std::size_t kReturnCost = 2;
 
   void expand(std::size_t from) {
     const State state = visits_[from].move.after;
@@ -79,12 +83,7 @@ class Search {
 
     visits_.push_back({parent, stage, move});
     if (stage > visits_[furthest_].stage) furthest_ = visits_.size() - 1;
-    std::size_t cost = distance + (stages_.size() - stage) * kStageWorth;
-    if (space_.precision() == Precision::Over) {
-      cost += kReturnCost * returns_[{stage, state.agents}]++;
-    } else {
-      cost += (stages_.size() - stage) << 32U;
-    }
+    const std::size_t cost = (stages_.size() - stage) << 32U | distance;
     queue_.emplace(cost, ~parent, visits_.size(), visits_.size() - 1);
   }
 
@@ -136,6 +135,11 @@ CoreStart start_in_core(Space& space, const Route& route, const Set& target) {
 SharedSteps select_steps(const Space& space, const Set& from, StepTest test) {
   EdgeMask mask = space.steps_where(from, test);
   return std::make_shared<Steps>(Steps{std::move(test), std::move(mask)});
+}
+
+Route route_through(Space& space, const SharedSteps& steps) {
+  const Set sources = space.preimage(nullptr, space.reached(), steps->mask);
+  return {{{sources, sources, nullptr, steps}}, {}, {}};
 }
 
 void walk(Space& space, Path& path, const Set& to, const Set& within) {

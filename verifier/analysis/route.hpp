@@ -39,6 +39,9 @@ struct Route {
   bool part_will_do = false;   // whether to settle for the legs that a search gets through
 };
 
+/// To one of these steps, and through it.
+Route route_through(Space& space, const SharedSteps& steps);
+
 /// An execution that follows the route: from a fair loop if the space has kept only its core, and else from
 /// an initial state. Where the space is not Over, there always is one, and each leg is as short as can be.
 /// Where it is, this is a best-first search of at most `budget` states, which may fail.

@@ -5,17 +5,18 @@
 #include "check/check.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "analysis/path.hpp"
 #include "check/sampling.hpp"
+#include "check/simulate.hpp"
 #include "envelope/envelope.hpp"
 #include "exact/exact.hpp"
 #include "protocol/universe.hpp"
 #include "support/limits.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -31,6 +32,7 @@ constexpr double kBytesPerRow = 250;
 constexpr std::size_t kShortSearch = 150'000;
 constexpr std::size_t kLongSearch = 4'000'000;
 constexpr std::size_t kLargeEnvelope = 400'000;
+constexpr std::size_t kShortRun = 5000;  // steps
 
 class Run {
  public:
@@ -155,8 +157,13 @@ class Run {
   // Before an exploration that is turning out long, a short search: it may settle what a limit would leave
   // open.
   void search_once() {
-    if (std::exchange(searched_, true) || !sampler_ || options_.engine == Engine::Envelope) return;
-    sampler_->run(starts_, kShortSearch / 3, open());
+    if (std::exchange(searched_, true) || (sampler_ && options_.engine == Engine::Envelope)) return;
+    if (sampler_) {
+      sampler_->run(starts_, kShortSearch / 3, open());
+    } else if (!from_any()) {
+      const Simulation run = simulate(result_.model, options_, {1, kShortRun});
+      for (const PropertyResult& found : run.result.properties) ledger_.take_up(found);
+    }
     limits::begin_phase("exploring");
   }
 
@@ -174,7 +181,7 @@ class Run {
     auto space = explored(std::make_unique<Envelope>(protocol_, symmetry), [&](std::size_t nodes) {
       if (nodes < kLargeEnvelope) return;
       search_once();
-      if (options_.engine == Engine::Auto && nodes > 4 * kLargeEnvelope && ledger_.all_violated()) {
+      if (sampler_ && options_.engine == Engine::Auto && nodes > 4 * kLargeEnvelope && ledger_.all_violated()) {
         throw LimitReached("it is large, and every property that was asked for is already violated");
       }
     });
@@ -325,9 +332,9 @@ const PropertyResult* CheckResult::find(std::string_view name) const {
 }
 
 CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& options) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   CheckResult result = Run(std::move(model), options).run();
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.seconds = watch.seconds();
   return result;
 }
 

@@ -13,6 +13,7 @@ struct ImpossibilityRequest {
   std::string critical = "critical";
   std::string token;  // empty for "tokens", if the model has it
   std::string property = "safety";
+  bool quick = false;  // only the construction, without the figures beside it
 };
 
 struct Construction {

@@ -196,6 +196,14 @@ void Ledger::take_up(Task& task, Space& space) {
   task.exact = is_exact;
 }
 
+void Ledger::take_up(const PropertyResult& found) {
+  const auto task = std::ranges::find(tasks_, found.property, &Task::property);
+  if (found.verdict != Verdict::Violated || !is_open(*task)) return;
+  settle(*task, Verdict::Violated, Precision::Under, true);
+  task->how = found.how;
+  task->evidence = found.evidence;
+}
+
 void Ledger::note(const std::string& attempt) {
   for (Task& task : tasks_) {
     if (task.verdict == Verdict::Inconclusive) add_once(task.attempts, attempt);

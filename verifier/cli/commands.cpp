@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
+#include "report/html.hpp"
 #include "report/schedule_report.hpp"
 #include "report/story.hpp"
 #include "report/trace_reader.hpp"
@@ -42,23 +43,6 @@ void within_limits(const Arguments& arguments, FunctionRef<void()> work) {
     with_threads(arguments.threads, work);
   }
   erase_progress();
-}
-
-int run_check(const Arguments& arguments) {
-  const CheckOptions options = check_options(arguments);
-  const std::shared_ptr<const Model> model = load_model(arguments, options.fairness);
-  Outputs outputs(arguments);
-  CheckResult result;
-  within_limits(arguments, [&] { result = check(model, options); });
-
-  outputs.write(arguments.json, [&] { return to_text(check_json(result)); });
-  for (const PropertyResult& property : result.properties) {
-    if (property.evidence) outputs.write_trace(property.name, *property.evidence);
-  }
-  if (result.stabilization && result.stabilization->evidence)
-    outputs.write_trace("stabilization-time", *result.stabilization->evidence);
-  outputs.print(check_text(result, outputs.style()));
-  return outputs.finish(exit_code(result.verdict()));
 }
 
 int run_schedule(const Arguments& arguments) {
@@ -97,6 +81,7 @@ int run_replay(const Arguments& arguments) {
   outputs.write(arguments.json, [&] {
     return to_text({{"schema", kSchema}, {"valid", true}, {"trace", trace_json(*evidence)}});
   });
+  outputs.write(arguments.html, [&] { return trace_html(*evidence); });
   outputs.write_trace(trace.claim == Claim::Run ? "run" : trace.property, *evidence);
   outputs.print(
       fmt::format("{}\n\n{}\n{}\n{}\n",

@@ -7,6 +7,10 @@
 namespace popcheck::cli {
 
 int run_check(const Arguments& arguments);
+int run_simulate(const Arguments& arguments);
+int run_impossibility(const Arguments& arguments);
+int run_sweep(const Arguments& arguments);
+int run_gate(const Arguments& arguments);
 int run_schedule(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_list(const Arguments& arguments);

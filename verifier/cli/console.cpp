@@ -24,14 +24,14 @@ double last_line = 0;
 // If standard error is gone there is nowhere left to say so.
 void put(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
 
+bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
+
+}  // namespace
+
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
   return value != nullptr ? value : "";
 }
-
-bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
-
-}  // namespace
 
 bool wants_colour(int descriptor) { return is_terminal(descriptor) && environment("NO_COLOR").empty(); }
 
@@ -41,7 +41,10 @@ void show_progress(const limits::Progress& progress) {
   if (redraws ? progress.seconds < kQuietSeconds : progress.seconds < last_line + kSecondsBetweenLines)
     return;
   last_line = progress.seconds;
-  std::string line = fmt::format("[{:.0f} s] {}", progress.seconds, progress.phase);
+  std::string line = fmt::format(
+      "[{:.0f} s] {}{}", progress.seconds,
+      progress.cases == 0 ? "" : fmt::format("{} of {} cases done; ", progress.cases_done, progress.cases),
+      progress.phase);
   if (progress.states > 0) {
     line += fmt::format(
         ": {} states, {} a second", with_commas(progress.states),

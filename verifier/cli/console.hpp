@@ -14,6 +14,9 @@ void erase_progress();
 /// A line on standard error.
 void complain(std::string_view message);
 
+/// Empty if it is not set.
+std::string_view environment(const char* name);
+
 /// Only on a terminal, and not with NO_COLOR.
 bool wants_colour(int descriptor);
 

@@ -26,7 +26,9 @@ int run(int argc, char** argv) {
   const std::variant<Arguments, int> parsed = parse_arguments(argc, argv);
   if (const int* code = std::get_if<int>(&parsed)) return *code;
   const std::map<std::string, int (*)(const Arguments&)> commands = {
-      {"check", run_check}, {"schedule", run_schedule}, {"replay", run_replay}, {"list", run_list}};
+      {"check", run_check},   {"simulate", run_simulate}, {"impossibility", run_impossibility},
+      {"sweep", run_sweep},   {"gate", run_gate},         {"schedule", run_schedule},
+      {"replay", run_replay}, {"list", run_list}};
   const auto& arguments = std::get<Arguments>(parsed);
   return commands.at(arguments.command)(arguments);
 }

@@ -53,9 +53,13 @@ void Outputs::write(const std::string& path, FunctionRef<std::string()> make) {
   try {
     write_file(path, make());
   } catch (const InputError& error) {
-    complain(fmt::format("popcheck: error: {}", error.what()));
-    failed_ = true;
+    fail(error.what());
   }
+}
+
+void Outputs::fail(std::string_view message) {
+  complain(fmt::format("popcheck: error: {}", message));
+  failed_ = true;
 }
 
 void Outputs::write_trace(const std::string& name, const Evidence& evidence) {

@@ -24,6 +24,7 @@ class Outputs {
   /// For --traces and --itf.
   void write_trace(const std::string& name, const Evidence& evidence);
 
+  void fail(std::string_view message);
   /// One output that fails does not cost the others, so failures show only here. Returns the exit code.
   int finish(int code) const { return failed_ ? kBadInput : code; }
 

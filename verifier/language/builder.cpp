@@ -141,6 +141,14 @@ const Node* Builder::block(const std::vector<const Node*>& statements, const Loc
   return &made;
 }
 
+const Node* Builder::memo(const Node* value) {
+  Node& made = node(Op::Memo, value->at);
+  made.a = value;
+  made.offset = allocate(integer_, value->at);
+  allocate(integer_, value->at);
+  return &made;
+}
+
 const Node* Builder::then(const Node* setup, const Node* value) {
   return setup == nullptr || is_constant(setup) ? value : operation(Op::Then, value->at, setup, value);
 }

@@ -45,6 +45,7 @@ class Builder {
   const Node* operation(Op op, const Location& at, const Node* a, const Node* b = nullptr,
                         const Node* c = nullptr);
   const Node* block(const std::vector<const Node*>& statements, const Location& at);
+  const Node* memo(const Node* value);
   const Node* then(const Node* setup, const Node* value);
 
   int allocate(const Type* type, const Location& at);

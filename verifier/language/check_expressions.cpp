@@ -50,14 +50,20 @@ Operand Checker::expression(const Expression& written) {
   }
   const std::string& word = written.name.text;
   const Override scope(locals_, locals_);
+  const int own_slots = model_.frame_size;
   const std::vector<Binding> bindings = bind(written.binders, true);
   const bool over_agents = std::ranges::count(bindings, build_.agent(), &Binding::type) > 0;
   if (over_agents && (context_.kind == Context::Kind::Constant || context_.kind == Context::Kind::Initial)) {
     throw ModelError(written.at, "a constant or an initial value cannot depend on other agents");
   }
   const Node* body = scalar(written.operands[0], word == "sum" ? build_.integer() : build_.boolean());
-  return computed(word == "all" || word == "some" ? build_.boolean() : build_.integer(),
-                  quantify(word, bindings, body, written.at));
+  const Node* value = quantify(word, bindings, body, written.at);
+  Usage usage;
+  usage.add(value);
+  // In a condition nothing changes, so one that reads no outer name need not be repeated for each of their
+  // values.
+  if (context_.sees_real_population() && usage.lowest_slot >= own_slots) value = build_.memo(value);
+  return computed(word == "all" || word == "some" ? build_.boolean() : build_.integer(), value);
 }
 
 // Every element is evaluated, so that a fault does not depend on the order of the agents.

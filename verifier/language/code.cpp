@@ -56,6 +56,9 @@ void Usage::add(const Node* code) {
     writes |= code->op == Op::Store;
     if (code->offset == kCoverSlot) cover_time = code;
   }
+  const bool is_place = code->op == Op::Local || code->op == Op::Variable || code->op == Op::Element;
+  if (is_place && code->agent != kBaseSlot)
+    lowest_slot = std::min(lowest_slot, code->agent == kFrame ? code->offset : code->agent);
   clock |= code->op == Op::Now;
   for (const Binding& binding : code->bindings) {
     population |= binding.type->kind == Type::Kind::Agent;

@@ -2,6 +2,7 @@
 // records are runs of slots. Nothing is recursive, so every local has a fixed slot in one frame.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -24,6 +25,7 @@ enum class Op : std::uint8_t {
   Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Abs,
   Then,       // runs a, and yields b
   Sum,        // of a over bindings[0]; `count`, `all` and `some` are built on it
+  Memo,       // a, computed once in a test; frame[offset] says in which, and the next slot has the value
   Now, Next, Meeting, Changed,
   Meets,      // whether the agent a takes part in a meeting
   Took,       // whether the step is action number `value`, by the agent a if that is given
@@ -83,7 +85,8 @@ struct Usage {
   bool ids = false;
   bool clock = false;  // now()
   bool writes = false;
-  const Node* cover_time = nullptr;  // a read of some agent's cv
+  int lowest_slot = std::numeric_limits<int>::max();  // of the frame, but for the base station's
+  const Node* cover_time = nullptr;                   // a read of some agent's cv
 
   void add(const Node* code);
 };

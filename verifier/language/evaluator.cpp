@@ -30,6 +30,7 @@ void Evaluator::begin(const Scene& scene) {
   next_fork_ = 0;
   clock_ = model_.stamps;  // no rank is higher
   ticks_ = 0;
+  ++epoch_;
   if (std::exchange(holding_, false)) std::ranges::fill(held_, 0);  // a fault may have left some behind
 }
 
@@ -97,6 +98,10 @@ Value Evaluator::run(const Node& code) {
     case Op::Max: return compare([](Value a, Value b) { return std::max(a, b); });
     case Op::Then: return run(*code.a), get(*code.b);
     case Op::Sum: return sum(code);
+    case Op::Memo:
+      if (frame_[code.offset] != epoch_) frame_[code.offset + 1] = run(*code.a);
+      frame_[code.offset] = epoch_;
+      return frame_[code.offset + 1];
     case Op::Block:
       for (const Node* statement : code.list) {
         if (run(*statement)) return true;

@@ -81,6 +81,7 @@ class Evaluator {
   std::vector<Fork> forks_;
   std::size_t next_fork_ = 0;
   Value clock_ = 0;
+  Value epoch_ = 1;  // counts the calls of begin()
   std::uint32_t ticks_ = 0;
 };
 

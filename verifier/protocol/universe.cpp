@@ -80,10 +80,47 @@ std::optional<std::size_t> find_first(std::size_t size, FunctionRef<bool(std::si
   return first < size ? std::optional<std::size_t>(first) : std::nullopt;
 }
 
-// Takes one step in all local states of its agents.
+enum class Use { None, Read, Overwritten };
+
+// What the code of a meeting with the base station does first with a slot of the mobile agent, on every way
+// through.
+Use first_use(const Node* code, int slot) {
+  if (code == nullptr) return Use::None;
+  const bool is_mobile = code->agent != kFrame && code->agent != kBaseSlot;
+  if (is_mobile && (code->op == Op::Element || (code->op == Op::Variable && code->offset == slot)))
+    return Use::Read;
+  if (code->op == Op::Return) return Use::Read;  // it may skip the write
+  if (code->op == Op::Call) return first_use(code->a, slot);
+  for (const Node* part : code->list) {
+    const Use use = first_use(part, slot);
+    if (use == Use::Read || (use == Use::Overwritten && code->op == Op::Block)) return use;
+  }
+  std::vector<const Node*> parts = {code->a, code->b, code->c};
+  for (const Binding& binding : code->bindings) parts.insert(parts.end(), {binding.low, binding.high});
+  if (std::ranges::any_of(parts, [&](const Node* part) { return first_use(part, slot) == Use::Read; }))
+    return Use::Read;
+  return is_mobile && code->op == Op::Store && code->b == nullptr && code->offset == slot ? Use::Overwritten
+                                                                                          : Use::None;
+}
+
+// The slots of a mobile agent that can matter to a meeting with the base station.
+std::vector<int> slots_seen_by_base(const Model& model) {
+  std::vector<int> seen;
+  for (int slot = 0; slot < model.mobile.width(); ++slot) {
+    Use use = Use::None;
+    for (const Rule& rule : model.rules) {
+      if (rule.with_base && use == Use::None) use = first_use(rule.body, slot);
+    }
+    if (use == Use::Read) seen.push_back(slot);
+  }
+  return seen;
+}
+
+// Takes one step in all local states of its agents, but for those of the second that `is_new` turns down.
 class LocalSweep {
  public:
-  LocalSweep(Protocol& protocol, const Configuration& family, const Step& step)
+  LocalSweep(Protocol& protocol, const Configuration& family, const Step& step,
+             FunctionRef<bool(const LocalState&)> is_new)
       : protocol_(protocol),
         family_(family),
         step_(step),
@@ -99,14 +136,17 @@ class LocalSweep {
                       format_estimate(steps)));
     }
     seconds_.clear();
-    for (std::uint32_t i = 0; i < space.size(); ++i) seconds_.push_back(space.at(i));
+    for (std::uint32_t i = 0; i < space.size(); ++i) {
+      if (is_new(space.at(i))) seconds_.push_back(space.at(i));
+    }
   }
 
   // Returns a configuration in which the step has a fault. Adds the first agent's moves to `arcs`, if given.
   std::optional<Configuration> run(PerThread<std::vector<Arc>>* arcs) {
-    const std::optional<std::size_t> first = find_first(firsts_.size(), [&](std::size_t i) {
-      return first_fault(i, arcs != nullptr ? &arcs->local() : nullptr).has_value();
-    });
+    const std::optional<std::size_t> first =
+        find_first(seconds_.empty() ? 0 : firsts_.size(), [&](std::size_t i) {
+          return first_fault(i, arcs != nullptr ? &arcs->local() : nullptr).has_value();
+        });
     if (!first) return std::nullopt;
     Configuration faulty = family_;
     if (step_.is_meeting()) faulty[step_.second] = protocol_.intern(seconds_[*first_fault(*first, nullptr)]);
@@ -249,13 +289,21 @@ Universe::Survey Universe::survey_locally() {
   const Model& model = protocol_.model();
   Survey result{Starts(model.agents()), std::nullopt};
   std::set<std::tuple<LocalId, LocalId, int>> tried;
+  const std::vector<int> seen = slots_seen_by_base(model);
+  std::set<std::pair<LocalId, LocalState>> shown_to_base;
   std::map<LocalId, PerThread<std::vector<Arc>>> base_arcs;
   const std::vector<Step> steps = all_steps(model);
   for (const Configuration& family : families_) {
     for (const Step& step : steps) {
       if (!tried.emplace(family[step.first], family[step.second], step.action).second) continue;
       auto* arcs = model.is_base(step.first) ? &base_arcs[family[0]] : nullptr;
-      if (std::optional<Configuration> faulty = LocalSweep(protocol_, family, step).run(arcs)) {
+      const auto is_new = [&](const LocalState& state) {
+        if (arcs == nullptr) return true;
+        LocalState visible;
+        for (const int slot : seen) visible.push_back(state[slot]);
+        return shown_to_base.emplace(family[0], std::move(visible)).second;
+      };
+      if (std::optional<Configuration> faulty = LocalSweep(protocol_, family, step, is_new).run(arcs)) {
         result.fault.emplace(std::move(*faulty), step);
         return result;
       }

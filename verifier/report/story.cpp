@@ -121,6 +121,14 @@ std::string event_of(const Model& model, const TraceStep& taken) {
                      arguments.empty() ? "" : "(" + join(arguments, ", ") + ")");
 }
 
+std::string state_of(const Model& model, int agent, const LocalState& state) {
+  const std::vector<Slot>& slots = model.role_of(agent).slots;
+  std::vector<std::string> values;
+  for (std::size_t i = kFirstVariableSlot; i < slots.size(); ++i)
+    values.push_back(slots[i].name + "=" + model.show(state[i], *slots[i].type));
+  return join(values, " ");
+}
+
 std::vector<std::string> rules_of(const Evidence& evidence, std::size_t step) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < evidence.model().rules.size(); ++i) {

@@ -12,6 +12,8 @@ namespace popcheck {
 std::string heading_of(const Evidence& evidence);
 /// "base meets a1", or "a2 ask(1)".
 std::string event_of(const Model& model, const TraceStep& taken);
+/// "clock=0 token=false".
+std::string state_of(const Model& model, int agent, const LocalState& state);
 std::vector<std::string> rules_of(const Evidence& evidence, std::size_t step);
 /// "a1.state=in", for each variable that the step changes.
 std::vector<std::string> changes_of(const Evidence& evidence, std::size_t step);

@@ -17,11 +17,7 @@ constexpr std::size_t kWidth = 110;
 std::string start_text(const Model& model, const Snapshot& initial) {
   std::vector<std::pair<std::string, std::vector<std::string>>> lines;
   for (int agent = 0; agent < model.agents(); ++agent) {
-    const std::vector<Slot>& slots = model.role_of(agent).slots;
-    std::vector<std::string> values;
-    for (std::size_t i = kFirstVariableSlot; i < slots.size(); ++i)
-      values.push_back(slots[i].name + "=" + model.show(initial[agent][i], *slots[i].type));
-    const std::string state = join(values, " ");
+    const std::string state = state_of(model, agent, initial[agent]);
     if (lines.empty() || lines.back().first != state || model.is_base(agent - 1))
       lines.emplace_back(state, 0);
     lines.back().second.push_back(model.agent_name(agent));

@@ -51,7 +51,7 @@ void CoverTimes::advance(std::span<Age> ages, int pair) {
   ages[pair] = 0;
 }
 
-std::vector<int> parse_cover(std::string_view text, std::string_view what) {
+std::vector<std::string> vector_items(std::string_view text) {
   std::string plain(text);
   for (std::size_t at = 0; (at = plain.find("\u00A0")) != std::string::npos;) plain.replace(at, 2, " ");
   std::string_view list = trim(plain);
@@ -59,8 +59,12 @@ std::vector<int> parse_cover(std::string_view text, std::string_view what) {
       ((list.front() == '(' && list.back() == ')') || (list.front() == '[' && list.back() == ']'))) {
     list = list.substr(1, list.size() - 2);
   }
+  return split(list, ',');
+}
+
+std::vector<int> parse_cover(std::string_view text, std::string_view what) {
   std::vector<int> cover;
-  for (const std::string& part : split(list, ',')) {
+  for (const std::string& part : vector_items(text)) {
     const std::string_view digits = trim(part);
     int time = 0;
     const auto [rest, error] = std::from_chars(digits.data(), digits.data() + digits.size(), time);

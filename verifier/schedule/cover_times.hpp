@@ -64,7 +64,9 @@ class CoverTimes {
   std::vector<int> deadlines_;
 };
 
-/// Reads "4,4,4", "4, 4, 4" or "(4,4,4)". `what` names the option in an error.
+/// The items of "4,4,4", "4, 4, 4" or "(4,4,4)".
+std::vector<std::string> vector_items(std::string_view text);
+/// Reads such a vector. `what` names the option in an error.
 std::vector<int> parse_cover(std::string_view text, std::string_view what);
 std::string show_cover(const std::vector<int>& cover);
 

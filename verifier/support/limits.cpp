@@ -26,6 +26,9 @@ using Clock = std::chrono::steady_clock;
 constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
 
 std::atomic<std::uint64_t> memory_limit = kUnlimited;
+std::atomic<std::uint64_t> shortages = 0;
+std::atomic<std::size_t> cases_done = 0;
+std::atomic<std::size_t> cases = 0;
 std::atomic<bool> timed_out = false;
 std::atomic<bool> interrupted = false;
 std::atomic<const char*> phase = "starting";
@@ -103,7 +106,8 @@ void watch(const std::stop_token& stop, const Settings& settings) {
     if (settings.seconds && seconds >= *settings.seconds) timed_out = true;
     if (must_stop() || memory > memory_limit) detail::alarm = true;
     if (settings.on_progress && tick % 20 == 0) {
-      settings.on_progress({phase, phase_states, seconds_since(phase_start), seconds, memory});
+      settings.on_progress(
+          {phase, phase_states, seconds_since(phase_start), seconds, memory, cases_done, cases});
     }
     wake.wait_for(lock, stop, std::chrono::milliseconds(5), [] { return false; });
   }
@@ -116,7 +120,7 @@ std::atomic<bool> detail::alarm = false;
 void detail::examine_alarm() {
   if (interrupted) throw LimitReached("interrupted");
   if (timed_out) throw LimitReached("the time limit was reached (see --timeout)");
-  if (resident_bytes() > memory_limit) throw LimitReached(out_of_memory());
+  if (!admits(1)) throw LimitReached(out_of_memory());
   alarm = false;
 }
 
@@ -142,9 +146,19 @@ std::uint64_t memory_left() {
   return limit == kUnlimited ? limit : limit - std::min(limit, resident_bytes());
 }
 
+bool admits(std::uint64_t bytes) {
+  if (bytes <= memory_left()) return true;
+  return_free_memory();
+  if (bytes <= memory_left()) return true;
+  ++shortages;
+  return false;
+}
+
+std::uint64_t memory_shortages() { return shortages; }
+
 void require_memory(double bytes, const std::string& what) {
-  const auto left = static_cast<double>(memory_left());
-  if (bytes > left) {
+  if (!admits(static_cast<std::uint64_t>(std::min(bytes, 1e19)))) {
+    const auto left = static_cast<double>(memory_left());
     throw LimitReached(fmt::format("{} would take about {}, and {} is left (see --memory)", what,
                                    format_bytes(bytes), format_bytes(left)));
   }
@@ -162,6 +176,11 @@ std::optional<std::string> attempt(const std::function<void()>& work) {
   }
   return_free_memory();
   return reason;
+}
+
+void count_cases(std::size_t done, std::size_t all) {
+  cases_done = done;
+  cases = all;
 }
 
 void begin_phase(const char* name) {

@@ -17,6 +17,7 @@ struct Progress {
   double phase_seconds;
   double seconds;
   std::uint64_t memory;
+  std::size_t cases_done, cases;  // of a command that makes many checks
 };
 
 struct Settings {
@@ -56,12 +57,19 @@ void interrupt();
 /// The bytes that may still be allocated.
 std::uint64_t memory_left();
 
+/// Whether that many more fit. It allocates nothing.
+bool admits(std::uint64_t bytes);
+
+/// How often memory has been short so far.
+std::uint64_t memory_shortages();
+
 /// Throws LimitReached, naming `what` and its size, unless that many more bytes fit.
 void require_memory(double bytes, const std::string& what);
 
 /// Runs `work`. Returns why it was cut short, if it was.
 std::optional<std::string> attempt(const std::function<void()>& work);
 
+void count_cases(std::size_t done, std::size_t all);
 void begin_phase(const char* name);
 void add_states(std::uint64_t found);
 

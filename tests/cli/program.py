@@ -1,0 +1,59 @@
+"""Runs the program as a user would, each test in a directory of its own."""
+
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+POPCHECK = str(Path(os.environ.get("POPCHECK", ROOT / "build" / "popcheck")).resolve())
+SANITIZED = bool(os.environ.get("POPCHECK_SANITIZE"))
+# A run under GitHub Actions must not write these tests' surprises into the job's own summary.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
+
+
+def verdicts(report):
+    return {entry["name"]: entry["verdict"] for entry in report["properties"]}
+
+
+def entry(report, name):
+    return next(found for found in report["properties"] if found["name"] == name)
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        directory = tempfile.TemporaryDirectory()
+        self.addCleanup(directory.cleanup)
+        self.here = Path(directory.name)
+
+    def write(self, name, content):
+        path = self.here / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def read_json(self, name):
+        return json.loads((self.here / name).read_text())
+
+    def popcheck(self, command, code=0, env=None, **options):
+        """`command` is a list of words or a line; `code` is the exit code to expect, or None for any."""
+        words = shlex.split(command) if isinstance(command, str) else command
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.here, **options}
+        done = subprocess.run([POPCHECK, *words], env={**ENVIRONMENT, **(env or {})}, encoding="utf-8",
+                              timeout=800, **options)
+        self.assertNotIn("internal error", done.stderr or "")
+        self.assertIn(done.returncode, (0, 1, 2, 3) if code is None else (code,),
+                      f"popcheck {command}\n{done.stdout}\n{done.stderr}"[-3000:])
+        return done
+
+    def report(self, command, code=0):
+        return json.loads(self.popcheck(command + " --json -", code).stdout)
+
+    def refused(self, command, *phrases):
+        message = self.popcheck(command, 2).stderr
+        for phrase in phrases:
+            self.assertIn(phrase, message)
+        return message

@@ -1,0 +1,131 @@
+"""The gate, and the formats that other programs read."""
+
+import json
+import re
+import shutil
+import subprocess
+import unittest
+import xml.etree.ElementTree as ElementTree
+
+from program import ROOT, ProgramTest
+
+
+def gate(*lines, model="mutex", name="one"):
+    return "\n".join(["[[check]]", f"name = {json.dumps(name)}", f"model = {json.dumps(model)}", *lines, ""])
+
+
+class Gate(ProgramTest):
+    def test_the_findings(self):
+        report = self.report(f"gate '{ROOT / 'popcheck.toml'}'")
+        names = {check["check"] for check in report["checks"]}
+        lines = (ROOT / "docs" / "findings.md").read_text().splitlines()
+        claims = [line for line in lines if line.startswith("|") and "popcheck " in line]
+        self.assertGreater(len(claims), 10)
+        for line in claims:
+            self.assertTrue(names & set(re.findall(r"`([^`]+)`", line)), f"no check of the gate runs: {line}")
+
+    def test_a_broken_line_fails_with_its_trace(self):
+        for folder in ("models", "properties"):
+            shutil.copytree(ROOT / folder, self.here / folder)
+        self.write("popcheck.toml", gate('cover = "4,4,4"', model="models/mutex.pop"))
+        self.popcheck("gate")
+        text = (self.here / "models/mutex.pop").read_text()
+        self.write("models/mutex.pop", text.replace("base.token = false", "base.token = true", 1))
+        github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(self.here / "summary.md")}
+        output = self.popcheck("gate --junit out.xml --traces out", 1, env=github).stdout
+        self.assertIn("::error file=popcheck.toml,line=1,title=one [cover=4%2C4%2C4]::safety: expected", output)
+        self.assertIn("| failed |", (self.here / "summary.md").read_text())
+        case = ElementTree.parse(self.here / "out.xml").find("testsuite/testcase[@name='safety in one [cover=4,4,4]']")
+        self.assertIn("a2.state=in", case.find("failure").text)
+        self.popcheck("replay out/1-one-safety.json")
+
+    def test_expectations(self):
+        for expect, code in [
+            ('{ safety = "violated" }', 1), ("{ bounded_waiting = 2 }", 0), ("{ bounded_waiting = 3 }", 1),
+            ("{ bounded_waiting = 1 }", 1), ("{ bounded_exit = { at_most = 3 } }", 0),
+            ("{ bounded_exit = { at_most = 2 } }", 1), ("{ bounded_exit = { at_least = 4 } }", 1),
+        ]:
+            with self.subTest(expect):
+                self.write("popcheck.toml", gate("cover = [4, 4, 4]", "expect = " + expect))
+                self.popcheck("gate", code)
+        self.write("popcheck.toml", gate("cover = [4, 4, 4]", "configurations = 262"))
+        self.assertIn("it is 263", self.popcheck("gate", 1).stdout)
+
+    def test_inconclusive_never_passes(self):
+        self.write("popcheck.toml", gate("agents = 40", "cover = 800", 'engine = "exact"'))
+        self.popcheck("gate --junit out.xml", 3)
+        self.assertIsNotNone(ElementTree.parse(self.here / "out.xml").find("testsuite/testcase/error"))
+
+    def test_ranges_only_and_shards(self):
+        self.write("popcheck.toml", gate("agents = 3", 'cover = "3..4"', 'parameters.base_sweeps = [true, false]')
+                   + gate('agents = "2..3"', 'fairness = "weak"', model="classic/broadcast", name="two"))
+
+        def names(options):
+            return [check["name"] for check in self.report("gate " + options)["checks"]]
+
+        everything = names("--junit out.xml")
+        self.assertEqual(len(set(everything)), 14)
+        cases = [case.get("name") for case in ElementTree.parse(self.here / "out.xml").iter("testcase")]
+        self.assertEqual(len(cases), len(set(cases)))
+        self.assertEqual(sorted(sum((names(f"--shard {i}/3") for i in (1, 2, 3)), [])), sorted(everything))
+        self.assertEqual(names("--only 't*'"), ["two [agents=2]", "two [agents=3]"])
+        self.refused("gate --only three", "matches no check")
+        self.refused("gate --shard 4/3", "from 1 to 3")
+
+    def test_mistakes_name_their_place(self):
+        cover = 'cover = "4,4,4"'
+        for text, phrases in [
+            (gate('covr = "4,4,4"'), ["popcheck.toml:4:1", "did you mean 'cover'?"]),
+            (gate(cover, 'expect = { safty = "holds" }'), ["popcheck.toml:5:", "did you mean 'safety'?"]),
+            (gate(cover, 'expect = { safety = "inconclusive" }'), ["popcheck.toml:5:"]),
+            (gate(cover, "expect = { safety = 2 }"), ["has no bound"]),
+            (gate('cover = "4,6,11,11"'), ["popcheck.toml:1:", "no schedule exists"]),
+            (gate(cover) + gate(cover), ["another check has this name"]),
+            ("version = 2\n" + gate(cover), ["version 1"]),
+            ("[[check]\n", ["popcheck.toml:1:"]),
+            ("a" + ".a" * 100_000 + " = 1", ["too long"]),
+            ("", ["no [[check]]"]),
+        ]:
+            with self.subTest(text[:80]):
+                self.write("popcheck.toml", text)
+                self.refused("gate", *phrases)
+
+
+class Formats(ProgramTest):
+    def test_users_text_stays_text(self):
+        name = "a</script>\"&amp;'\\N\x1b[31m.pop"
+        self.write(name, "// </script> & \"\nparam p = 0\nagent { v: bool = false }\nrule r(x, y) { x.v = true }\n"
+                         "property never_set(x): always not /* ]]> & <b> \x1b */ x.v")
+        shown = name.replace("\x1b", "\\x1b")
+        done = self.popcheck(["check", name, "--cover", "3,3,3", "-D", 'p=1 /* </script>"& */', "--junit", "out.xml",
+                              "--dot", "out.dot", "--json", "out.json", "--html", "out.html"], 1)
+        self.assertNotIn("\x1b", done.stdout)
+        self.assertEqual(self.read_json("out.json")["model"], name)
+        suite = ElementTree.parse(self.here / "out.xml").find("testsuite")
+        self.assertIn(shown, suite.get("name"))
+        self.assertIn("]]> & <b>", suite.find("testcase/failure").text)
+        page = (self.here / "out.html").read_text()
+        self.assertEqual(page.count("</script>"), page.count("<script"))
+        if shutil.which("dot"):
+            drawn = subprocess.run(["dot", "-Tsvg", self.here / "out.dot"], capture_output=True, check=True).stdout
+            self.assertIn(shown, "".join(ElementTree.fromstring(drawn).itertext()))
+
+    def test_dot_has_each_configuration(self):
+        self.popcheck("check classic/leader_elimination --agents 3 --fairness weak --dot out.dot")
+        text = (self.here / "out.dot").read_text()
+        self.assertEqual((len(re.findall(r"^  c\d+ \[", text, re.M)), text.count("->"), text.count("peripheries")),
+                         (7, 12, 1))
+        self.refused("check classic/broadcast --agents 14 --fairness weak --dot out.dot", "more than 5,000")
+
+    def test_itf(self):
+        self.popcheck("check mutex --cover 4,4,4 -D switch_reloads=true --itf out --traces out", 1)
+        itf, trace = self.read_json("out/lockout_freedom.itf.json"), self.read_json("out/lockout_freedom.json")
+        self.assertEqual(set(itf["vars"]), set(itf["#meta"]["varTypes"]))
+        self.assertEqual(itf["loop"], trace["loop"])
+        self.assertEqual([state["in_loop"] for state in itf["states"]],
+                         [i >= trace["loop"] for i in range(len(trace["steps"]))])
+        self.assertEqual(itf["states"][0]["base"]["event_ctr"], {"#bigint": "8"})
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,180 @@
+"""Limits, files as people save them, and outputs that fail."""
+
+import os
+import pty
+import resource
+import signal
+import subprocess
+import time
+import unittest
+
+from program import ENVIRONMENT, POPCHECK, SANITIZED, ProgramTest, verdicts
+
+ENDLESS = "check mutex --agents 14 --cover 100 --property safety"
+MODEL = "// naïve ≤ comment\nagent {\n  v: 0..2 = 0 // why\n}\nrule r(x, y) {\n  x.v = min(y.v + 1, 2)\n}\n" \
+        "property p: always sum(x | x.v) < 6\n"
+
+
+class Limits(ProgramTest):
+    def start(self, command, **options):
+        options = {"stdout": subprocess.DEVNULL, "env": ENVIRONMENT, **options}
+        process = subprocess.Popen([POPCHECK, *command.split()], cwd=self.here, **options)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+        return process
+
+    @unittest.skipIf(SANITIZED, "a sanitizer's memory is not the program's")
+    def test_memory_limit_holds_in_every_phase(self):
+        self.write("wide.pop", "agent { v: 0..3000000 = any }\nproperty p: always true")
+        for command in ("check mutex --agents 5 --cover 11 --engine exact", ENDLESS + " --engine envelope",
+                        "check mutex --agents 4 --cover 20 --engine exact", "check wide.pop --cover 3,3",
+                        "check mutex --agents 6 --cover 15 --start any --engine envelope",
+                        "check mutex --cover 4,4,4 --start any --stabilization-time --property one_token"):
+            with self.subTest(command):
+                _, status, usage = os.wait4(self.start(command + " --memory 200M --json out.json").pid, 0)
+                self.assertEqual(os.waitstatus_to_exitcode(status), 3)
+                self.assertLess(usage.ru_maxrss * 1024, 260e6)
+                self.assertEqual(self.read_json("out.json")["verdict"], "inconclusive")
+
+    def test_timeout_holds_in_every_phase(self):
+        self.write("picky.pop", "agent { v: 0..400 = any }\ninit sum(x | sum(i: 0..99999 | x.v)) == 1\n"
+                                "property p: always true")
+        for command in (ENDLESS, "check mutex --agents 5 --cover 12 --engine exact", "check picky.pop --cover 3,3",
+                        "check mutex --agents 8 --cover 40 --start any"):
+            with self.subTest(command):
+                report = self.report(command + " --timeout 0.3s", 3)
+                self.assertEqual(set(verdicts(report).values()), {"inconclusive"})
+                self.assertIn("time limit", report["properties"][0]["how"])
+        report = self.report("sweep mutex --agents 3 --cover 20..24 --start any --timeout 0.3s", 3)
+        self.assertEqual(len(report["cases"]), 75)
+
+    def test_a_violation_outlives_the_limit(self):
+        self.write("deep.pop", "agent { v: 0..100000 = 0 }\nrule r(x, y) { x.v = min(x.v + 1, 100000) }\n"
+                               "property small(x): always x.v < 3\nproperty fine: always true")
+        for options in ("--cover 4,4,4", "--cover 4,4,4 --engine exact", "--agents 3 --fairness weak"):
+            with self.subTest(options):
+                limit = "--timeout 60s" if SANITIZED else "--memory 300M"
+                report = self.report(f"check deep.pop {options} {limit} --traces out", 1)
+                self.assertEqual(verdicts(report),
+                                 {"small": "violated", "fine": "inconclusive", "no_errors": "inconclusive"})
+                self.popcheck("replay out/small.json")
+
+    def test_ctrl_c_reports_and_writes(self):
+        process = self.start(ENDLESS + " --json out.json --traces begun")
+        while not (self.here / "begun").exists() and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(120), 3)
+        self.assertIn("interrupted", self.read_json("out.json")["properties"][0]["how"])
+
+    def test_what_cannot_fit_is_refused_with_its_size(self):
+        self.write("any.pop", "agent { v: 0..1000000000 = any }\nproperty p: always true")
+        self.write("loops.pop", "agent { v: bool = false }\nproperty p: always true\n"
+                                "rule r(x, y) { for i: 0..999999 { for j: 0..999999 { x.v = true } } }")
+        for command, phrases in [
+            ("check mutex --agents 40 --cover 800 --engine exact", ["states, too many", "try without"]),
+            ("check any.pop --cover 3,3,3", ["1,000,000,001 initial states", "smaller ranges"]),
+            ("check any.pop --cover 3,3,3 --start any", ["1,000,000,001 local states"]),
+            ("check loops.pop --cover 3,3,3", ["loops.pop:3:", "16,777,216 rounds"]),
+            ("check classic/broadcast --agents 300 --fairness weak", ["at most 250 agents", "simulate"]),
+        ]:
+            with self.subTest(command):
+                text = " ".join(self.popcheck(command, 3).stdout.split())
+                for phrase in phrases:
+                    self.assertIn(phrase, text)
+
+    def test_deep_and_exploding_models(self):
+        doubling = "".join(f"def d{i + 1} = d{i} + d{i}\n" for i in range(60))
+        chain = "".join(f"def d{i + 1} = d{i}\n" for i in range(2000))
+        for text, phrase in [
+            ("const c = " + "(" * 100_000, "nested more than"), ("const c = 1" + " + 1" * 100_000, "nested more than"),
+            ("proc p() " + "{ if true " * 100_000, "nested more than"), ("def d0 = n\n" + doubling, "operations"),
+            ("def d0 = n\n" + chain, "nested more than"), ("//" + "x" * 5_000_000, "larger than the limit"),
+            ("agent { v: array[0..999] of array[0..999] of bool = false }", "more than 4,096"),
+        ]:
+            with self.subTest(text[:30]):
+                self.write("m.pop", text)
+                self.refused("check m.pop --cover 3,3,3", phrase)
+
+    def on_terminal(self, command, **environment):
+        ours, theirs = pty.openpty()
+        plain = {name: value for name, value in ENVIRONMENT.items() if name != "NO_COLOR"}
+        self.start(command, stdout=theirs, stderr=theirs, env={**plain, "TERM": "xterm", **environment})
+        os.close(theirs)
+        shown = b""
+        try:
+            while block := os.read(ours, 4096):
+                shown += block
+        except OSError:  # the other end has closed
+            pass
+        os.close(ours)
+        return shown.decode()
+
+    def test_progress_and_colour_on_a_terminal(self):
+        self.assertRegex(self.on_terminal(ENDLESS + " --timeout 2s"), r"\r\[\d+ s\] .*states, .* a second, .*iB")
+        self.assertIn("\x1b[32mholds", self.on_terminal("check mutex --cover 3,3,3"))
+        self.assertNotRegex(self.on_terminal("check mutex --cover 3,3,3", NO_COLOR="1"), r"\x1b\[[\d;]*m")
+
+
+class Inputs(ProgramTest):
+    def result(self, name, cover="--cover 4,4,4"):
+        report = self.report(f"check '{name}' {cover}", 1)
+        return report["states"], report["properties"][0]["trace"]["steps"]
+
+    def test_files_as_people_save_them(self):
+        self.write("clean.pop", MODEL)
+        for name, content in {
+            "bom.pop": "\ufeff" + MODEL, "crlf.pop": MODEL.replace("\n", "\r\n"), "cr.pop": MODEL.replace("\n", "\r"),
+            "tabs.pop": MODEL.replace(" ", "\t"), "unfinished.pop": MODEL.rstrip(),
+            "no-break.pop": MODEL.replace(" ", "\u00a0"), "latin1.pop": MODEL.replace("≤", "").encode("latin-1"),
+            "my models/a b.pop": MODEL, "importer.pop": 'import "my models/a b.pop"',
+        }.items():
+            with self.subTest(name):
+                self.write(name, content)
+                self.assertEqual(self.result(name), self.result("clean.pop"))
+        for cover in ("'4, 4, 4'", "4, 4, 4", "'(4,4,4)'", "'[4, 4, 4]'", "4 --agents 3"):
+            self.assertEqual(self.result("clean.pop", "--cover " + cover), self.result("clean.pop"))
+        self.assertEqual(self.report("schedule 4, 4, 4")["cover"], [4, 4, 4])
+
+    def test_files_that_cannot_be_read(self):
+        for encoding in ("utf-16", "utf-16-le", "utf-16-be"):
+            self.write("wide.pop", MODEL.encode(encoding))
+            self.refused("check wide.pop --cover 4,4,4", "UTF-16")
+        self.write("a.pop", 'import "b.pop"')
+        self.write("b.pop", '\nimport "./a.pop"')
+        self.refused("check a.pop --cover 4,4,4", "b.pop:2:8", "import cycle: a.pop -> b.pop -> a.pop")
+        self.write("c.pop", 'import "models/mutx.pop"')
+        self.refused("check c.pop --cover 4,4,4", "did you mean 'models/mutex.pop'?")
+        self.refused("replay .", "Is a directory")
+
+
+class Outputs(ProgramTest):
+    def test_unwritable_paths_are_reported_before_the_search(self):
+        self.write("file", "")
+        for option in ("--json missing/out.json", "--html .", "--junit file/out.xml", "--traces file"):
+            self.refused(f"{ENDLESS} {option}", "cannot")
+        self.refused(ENDLESS + " --json same --html ./same", "both")
+        self.write("m.pop", MODEL)
+        self.refused("check m.pop --cover 4,4,4 --json m.pop", "destroy")
+
+    def test_full_disk(self):
+        self.refused("check mutex --cover 3,3,3 --json /dev/full --junit kept.xml", "No space left")
+        self.assertTrue((self.here / "kept.xml").exists())
+        with open("/dev/full", "w") as full:
+            self.assertIn("standard output", self.popcheck("list", 2, stdout=full).stderr)
+
+    def test_a_failed_write_leaves_the_old_file(self):
+        self.write("out.json", "old")
+        self.popcheck("check mutex --cover 3,3,3 --json out.json", 2,
+                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.assertEqual({path.name: path.read_text() for path in self.here.iterdir()}, {"out.json": "old"})
+
+    def test_closed_pipe(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.assertIn("Broken pipe", self.popcheck("check mutex --cover 3,3,3", 2, stdout=writer).stderr)
+        os.close(writer)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,260 @@
+// Reading popcheck.toml.
+#include <filesystem>
+#include <set>
+
+#include <fmt/core.h>
+// The library assumes things that bad input makes untrue; it must go on to report the input instead.
+#define TOML_ASSERT(condition) static_cast<void>(0)
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
+
+#include "check/gate.hpp"
+#include "check/sweep.hpp"
+#include "check/words.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr int kGateVersion = 1;
+constexpr std::ptrdiff_t kMaxDotsInLine = 1000;  // the library follows a dotted key by recursion
+
+class GateReader {
+ public:
+  GateReader(const std::string& text, const std::string& path) : source_{path, text} {}
+
+  std::vector<GateCase> read() {
+    const toml::table root = parse();
+    allow_keys(root, {"version", "check"});
+    if (const toml::node* version = root.get("version");
+        version != nullptr && integer(*version) != kGateVersion) {
+      fail(*version, fmt::format("this popcheck reads gate files of version {}", kGateVersion));
+    }
+    const toml::node* checks = root.get("check");
+    if (checks == nullptr) throw InputError(fmt::format("'{}' has no [[check]]", source_.name));
+    if (!checks->is_array_of_tables()) fail(*checks, "write each check under [[check]], with two brackets");
+    for (const toml::node& check : *checks->as_array()) add_check(*check.as_table());
+    return std::move(cases_);
+  }
+
+ private:
+  toml::table parse() const {
+    toml::source_index number = 0;
+    for (const std::string& line : split(source_.text, '\n')) {
+      ++number;
+      if (std::ranges::count(line, '.') > kMaxDotsInLine)
+        throw ModelError(locate({{number, 1}, {number, 1}, nullptr}), "this line is too long");
+    }
+    try {
+      return toml::parse(source_.text);
+    } catch (const toml::parse_error& error) {
+      throw ModelError(locate(error.source()), error.description());
+    }
+  }
+
+  Location locate(const toml::source_region& region) const {
+    const std::string_view text = source_.text;
+    std::size_t offset = 0;
+    for (toml::source_index line = 1; line < region.begin.line && offset < text.size(); ++offset)
+      line += text[offset] == '\n' ? 1 : 0;
+    for (toml::source_index column = 1; column < region.begin.column && offset < text.size(); ++column) {
+      offset += std::max<std::size_t>(utf8_length(text.substr(offset)), 1);
+    }
+    const bool one_line = region.end.line == region.begin.line && region.end.column > region.begin.column;
+    return {&source_, static_cast<std::uint32_t>(offset),
+            one_line ? region.end.column - region.begin.column : 1};
+  }
+
+  [[noreturn]] void fail(const toml::node& node, std::string_view message) const {
+    throw ModelError(locate(node.source()), message);
+  }
+
+  // Gives an error from elsewhere its place in this file.
+  template <class Work>
+  auto at(const toml::node& node, const Work& work) const {
+    try {
+      return work();
+    } catch (const ModelError& error) {
+      if (std::string_view(error.what()).starts_with(source_.name + ":")) throw;
+      throw ModelError(locate(node.source()),
+                       fmt::format("this cannot be used, because of\n{}\nwhich comes from", error.what()));
+    } catch (const InputError& error) {
+      fail(node, error.what());
+    }
+  }
+
+  void allow_keys(const toml::table& table, const std::vector<std::string>& known) const {
+    for (const auto& [key, value] : table) {
+      if (std::ranges::count(known, key.str()) > 0) continue;
+      throw ModelError(locate(key.source()),
+                       fmt::format("unknown key '{}' (the keys here are {}){}", key.str(), join(known, ", "),
+                                   did_you_mean(key.str(), known)));
+    }
+  }
+
+  Value integer(const toml::node& node) const {
+    if (!node.is_integer() || node.as_integer()->get() < 0) fail(node, "expected a whole number, 0 or more");
+    return node.as_integer()->get();
+  }
+
+  std::string text(const toml::node& node) const {
+    if (node.is_integer()) return std::to_string(node.as_integer()->get());
+    if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
+    if (!node.is_string()) fail(node, "expected a string, a whole number, true or false");
+    return node.as_string()->get();
+  }
+
+  const toml::table& table(const toml::node& node) const {
+    if (!node.is_table()) fail(node, "expected a table, such as { name = value }");
+    return *node.as_table();
+  }
+
+  // A list, or a single item that stands for a list of one.
+  std::vector<const toml::node*> items(const toml::node* node) const {
+    if (node == nullptr || !node->is_array())
+      return node == nullptr ? std::vector<const toml::node*>() : std::vector{node};
+    std::vector<const toml::node*> found;
+    for (const toml::node& item : *node->as_array()) found.push_back(&item);
+    if (found.empty()) fail(*node, "this list is empty");
+    return found;
+  }
+
+  // "4,4,4" or [4, 4, 4].
+  std::string vector_text(const toml::node& node) const {
+    std::vector<std::string> parts;
+    for (const toml::node* item : items(&node)) parts.push_back(text(*item));
+    return join(parts, ",");
+  }
+
+  template <class Enum>
+  void read_word(const toml::table& check, std::string_view key, Enum& value) const {
+    if (const toml::node* node = check.get(key))
+      value = at(*node, [&] { return parse_word<Enum>(text(*node), key); });
+  }
+
+  Expectation expectation(const std::string& name, const toml::node& node, const Model& model) const {
+    const std::vector<const Property*> property = at(node, [&] { return select_properties(model, {name}); });
+    Expectation expected{name};
+    if (node.is_integer()) {
+      expected.least = expected.most = integer(node);
+    } else if (node.is_table()) {
+      allow_keys(table(node), {"at_least", "at_most"});
+      if (const toml::node* least = table(node).get("at_least")) expected.least = integer(*least);
+      if (const toml::node* most = table(node).get("at_most")) expected.most = integer(*most);
+      if (table(node).empty()) fail(node, "expected at_least or at_most");
+    } else if (text(node) == "holds" || text(node) == "violated") {
+      expected.verdict = parse_word<Verdict>(text(node), name);
+    } else {
+      fail(node,
+           R"(expected "holds", "violated" or a bound)" + did_you_mean(text(node), {"holds", "violated"}));
+    }
+    if (!expected.verdict && (property.empty() || !property[0]->is_bound()))
+      fail(node, fmt::format("'{}' has no bound", name));
+    return expected;
+  }
+
+  void read_expectations(const toml::table& check, GateCase& made) const {
+    if (const toml::node* expect = check.get("expect")) {
+      if (table(*expect).empty())
+        fail(*expect, "this expects nothing; leave it out to expect that everything holds");
+      for (const auto& [name, value] : table(*expect))
+        made.expectations.push_back(expectation(std::string(name.str()), value, *made.model));
+    } else {
+      for (const Property* property : at(check, [&] { return select_properties(*made.model, {}); }))
+        made.expectations.push_back({property->name, Verdict::Holds});
+    }
+    if (std::ranges::count(made.expectations, kNoErrors, &Expectation::property) == 0)
+      made.expectations.push_back({std::string(kNoErrors), Verdict::Holds});
+    for (const Expectation& expected : made.expectations) {
+      made.options.properties.push_back(expected.property);
+      made.options.attain_bounds |= !expected.verdict;
+    }
+    if (const toml::node* count = check.get("configurations")) made.configurations = integer(*count);
+    if (const toml::node* time = check.get("stabilization_time")) {
+      if (made.options.start != Start::Any) fail(*time, "this needs start = \"any\"");
+      made.stabilization_time = integer(*time);
+      made.options.stabilization_time = true;
+    }
+  }
+
+  std::vector<Setup> setups(const toml::table& check, const std::shared_ptr<const Program>& program,
+                            Fairness fairness) const {
+    Grid grid;
+    if (const toml::node* node = check.get("design_for"))
+      grid.design_for = at(*node, [&] { return parse_cover(vector_text(*node), "design_for"); });
+    for (const toml::node* init : items(check.get("init"))) grid.inits.push_back(text(*init));
+    if (const toml::node* parameters = check.get("parameters")) {
+      for (const auto& [name, values] : table(*parameters)) {
+        std::vector<std::string>& texts = grid.parameters.emplace_back(name.str(), 0).second;
+        for (const toml::node* value : items(&values)) texts.push_back(text(*value));
+      }
+    }
+    const toml::node* cover = check.get("cover");
+    const bool is_one_vector =
+        cover == nullptr || (cover->is_array() && cover->is_homogeneous(toml::node_type::integer));
+    std::vector<Setup> all;
+    for (const toml::node* agents :
+         check.contains("agents") ? items(check.get("agents")) : std::vector<const toml::node*>(1)) {
+      if (agents != nullptr)
+        grid.agents = at(*agents, [&] { return parse_range(text(*agents), "agents", 2, kMaxAgents); });
+      for (const toml::node* times : is_one_vector ? std::vector{cover} : items(cover)) {
+        if (times != nullptr)
+          grid.cover = at(*times, [&] { return parse_cover_ranges(vector_text(*times), "cover"); });
+        std::ranges::move(at(check, [&] { return list_cases(program, grid, fairness).setups; }),
+                          std::back_inserter(all));
+      }
+    }
+    return all;
+  }
+
+  void add_check(const toml::table& check) {
+    GateCase made;
+    if (const toml::node* command = check.get("command")) {
+      made.is_impossibility = text(*command) == "impossibility";
+      if (!made.is_impossibility && text(*command) != "check")
+        fail(*command, R"(expected "check" or "impossibility")");
+    }
+    std::vector<std::string> keys = {"name", "command", "model", "cover", "agents", "parameters", "init"};
+    if (!made.is_impossibility)
+      keys.insert(keys.end(), {"fairness", "start", "engine", "design_for", "expect", "stabilization_time",
+                               "configurations"});
+    allow_keys(check, keys);
+    for (const char* key : {"name", "model"}) {
+      if (!check.contains(key)) fail(check, fmt::format("this check has no '{}'", key));
+    }
+    made.check = text(*check.get("name"));
+    if (!checks_.insert(made.check).second) fail(*check.get("name"), "another check has this name");
+    made.file = source_.name;
+    made.line = static_cast<int>(check.source().begin.line);
+    read_word(check, "fairness", made.options.fairness);
+    read_word(check, "start", made.options.start);
+    read_word(check, "engine", made.options.engine);
+    const toml::node& model = *check.get("model");
+    const auto program = at(model, [&] {
+      return load_program(text(model), std::filesystem::path(source_.name).parent_path().string());
+    });
+    for (const Setup& setup : setups(check, program, made.options.fairness)) {
+      std::vector<std::string> parts{setup.cover.empty() ? fmt::format("agents={}", setup.agents)
+                                                         : "cover=" + join(setup.cover, ",")};
+      for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
+      made.name = fmt::format("{} [{}]", made.check, join(parts, " "));
+      if (!names_.insert(made.name).second) continue;  // ranges overlap
+      made.model = at(check, [&] { return compile(program, setup); });
+      GateCase& added = cases_.emplace_back(made);
+      if (!made.is_impossibility) read_expectations(check, added);
+    }
+  }
+
+  Source source_;
+  std::set<std::string> checks_, names_;
+  std::vector<GateCase> cases_;
+};
+
+}  // namespace
+
+std::vector<GateCase> parse_gate(const std::string& text, const std::string& path) {
+  return GateReader(text, path).read();
+}
+
+}  // namespace popcheck

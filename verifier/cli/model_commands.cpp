@@ -1,0 +1,111 @@
+// The commands that study one model in one population.
+#include <limits>
+
+#include <nlohmann/json.hpp>
+
+#include "check/simulate.hpp"
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "cli/settings.hpp"
+#include "report/dot.hpp"
+#include "report/gate_report.hpp"
+#include "report/html.hpp"
+#include "report/impossibility_report.hpp"
+#include "report/story.hpp"
+
+namespace popcheck::cli {
+namespace {
+
+void write_traces(Outputs& outputs, const CheckResult& result) {
+  for (const PropertyResult& property : result.properties) {
+    if (property.evidence) outputs.write_trace(property.name, *property.evidence);
+  }
+  if (result.stabilization && result.stabilization->evidence)
+    outputs.write_trace("stabilization-time", *result.stabilization->evidence);
+}
+
+}  // namespace
+
+int run_check(const Arguments& arguments) {
+  const CheckOptions options = check_options(arguments);
+  const std::shared_ptr<const Model> model = load_model(arguments, options.fairness);
+  Outputs outputs(arguments);
+  CheckResult result;
+  ConfigurationGraph graph;
+  std::optional<std::string> no_graph;
+  within_limits(arguments, [&] {
+    result = check(model, options);
+    if (!arguments.dot.empty())
+      no_graph = limits::attempt([&] { graph = configuration_graph(model, options); });
+  });
+
+  outputs.write(arguments.json, [&] { return to_text(check_json(result)); });
+  write_traces(outputs, result);
+  outputs.write(arguments.html, [&] { return check_html(result); });
+  outputs.write(arguments.junit, [&] {
+    return junit_xml({expect_all_to_hold(result, describe_system(*model, options.fairness, options.start))});
+  });
+  outputs.print(check_text(result, outputs.style()));
+  outputs.write(arguments.dot, [&] {
+    return no_graph ? throw InputError("the graph is not drawn: " + *no_graph)
+                    : graph_dot(graph, *model, options);
+  });
+  return outputs.finish(exit_code(result.verdict()));
+}
+
+int run_simulate(const Arguments& arguments) {
+  constexpr std::uint64_t kMaxSteps = 1'000'000'000;
+  const CheckOptions options = check_options(arguments);
+  const SimulationOptions wanted{
+      whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),
+      whole_number(arguments.steps, "--steps", 0, kMaxSteps), options.attain_bounds};
+  const std::shared_ptr<const Model> model = load_model(arguments, options.fairness);
+  Outputs outputs(arguments);
+  Simulation simulation;
+  within_limits(arguments, [&] { simulation = simulate(model, options, wanted); });
+
+  const CheckResult& result = simulation.result;
+  outputs.write(arguments.json, [&] {
+    Json json = check_json(result);
+    json["seed"] = wanted.seed;
+    json["steps"] = simulation.steps;
+    return to_text(json);
+  });
+  write_traces(outputs, result);
+  if (simulation.run) outputs.write_trace("random-run", *simulation.run);
+  outputs.write(arguments.html, [&] {
+    return simulation.run && result.verdict() != Verdict::Violated ? trace_html(*simulation.run)
+                                                                   : check_html(result);
+  });
+  outputs.print(check_text(result, outputs.style()));
+  return outputs.finish(exit_code(result.verdict()));
+}
+
+int run_impossibility(const Arguments& arguments) {
+  ImpossibilityRequest request{load_program(arguments.subject), partial_setup(arguments), 0,
+                               arguments.critical, arguments.token};
+  const std::vector<int> cover =
+      arguments.cover.empty() ? std::vector<int>() : parse_cover(arguments.cover, "--cover");
+  if (cover.size() < 2)
+    throw InputError("give a cover time for each agent of the small system S1, as in '--cover 3,3,3'");
+  set_population(request.small, 0, cover, Fairness::Cover);
+  if (!arguments.agents.empty())
+    request.large_agents = static_cast<int>(whole_number(arguments.agents, "--agents", 2, kMaxAgents));
+  if (!arguments.properties.empty()) request.property = arguments.properties.front();
+  Outputs outputs(arguments);
+  Construction construction;
+  within_limits(arguments, [&] { construction = construct_impossibility(request); });
+
+  outputs.write(arguments.json, [&] { return to_text(impossibility_json(construction)); });
+  construction.large ? outputs.write_trace(construction.property, *construction.large)
+                     : write_traces(outputs, construction.premise);
+  outputs.write(arguments.html,
+                [&] { return impossibility_html(construction, impossibility_story(construction)); });
+  outputs.print(impossibility_text(construction, outputs.style()));
+  using enum Construction::Outcome;
+  return outputs.finish(construction.outcome == Constructed
+                            ? kHolds
+                            : (construction.outcome == PremiseFails ? kViolated : kUndecided));
+}
+
+}  // namespace popcheck::cli

@@ -1,0 +1,221 @@
+#include "report/sweep_report.hpp"
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "check/words.hpp"
+#include "report/story.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::size_t kMaxListed = 30;
+
+using Group = std::vector<const CheckResult*>;
+
+const Setup& setup_of(const CheckResult* result) { return result->model->setup; }
+
+std::string population_of(const CheckResult* result) {
+  return setup_of(result).cover.empty() ? counted(setup_of(result).agents, "agent")
+                                        : show_cover(setup_of(result).cover);
+}
+
+std::string parameters_of(const CheckResult* result) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : setup_of(result).parameters)
+    parts.push_back(fmt::format("{}={}", name, value));
+  return join(parts, " ");
+}
+
+std::vector<std::string> names_with(const CheckResult& result, Verdict verdict) {
+  std::vector<std::string> names;
+  for (const PropertyResult& property : result.properties) {
+    if (property.verdict == verdict) names.push_back(property.name);
+  }
+  return names;
+}
+
+// Runs of cases with the same parameters, and the same number of agents if that is asked for.
+std::vector<Group> groups_of(const SweepResult& result, bool by_agents) {
+  std::vector<Group> groups;
+  for (const CheckResult& one : result.cases) {
+    const Setup* last = groups.empty() ? nullptr : &setup_of(groups.back().back());
+    if (last == nullptr || last->parameters != setup_of(&one).parameters ||
+        (by_agents && last->agents != setup_of(&one).agents))
+      groups.emplace_back();
+    groups.back().push_back(&one);
+  }
+  return groups;
+}
+
+// Those with the fewest agents, and among them those that no other lies below in every cover time.
+Group smallest(Group failing) {
+  std::erase_if(failing, [fewest = setup_of(failing.front()).agents](const CheckResult* one) {
+    return setup_of(one).agents > fewest;
+  });
+  Group least;
+  std::ranges::copy_if(failing, std::back_inserter(least), [&](const CheckResult* one) {
+    return std::ranges::none_of(failing, [&](const CheckResult* other) {
+      return other != one &&
+             std::ranges::equal(setup_of(other).cover, setup_of(one).cover, std::less_equal());
+    });
+  });
+  return least;
+}
+
+int fastest_other(const CheckResult* result) {
+  return *std::min_element(setup_of(result).cover.begin() + 1, setup_of(result).cover.end());
+}
+
+std::string describe_group(const Group& group) {
+  const auto count = [&](Verdict verdict) {
+    return static_cast<std::size_t>(std::ranges::count(group, verdict, &CheckResult::verdict));
+  };
+  const std::string parameters = parameters_of(group[0]);
+  std::string text = parameters.empty() ? "" : "With " + parameters + ": ";
+  if (count(Verdict::Holds) == group.size())
+    return text + fmt::format("{}, and everything holds in each.", counted(group.size(), "case"));
+  text += fmt::format("{}, of which {} hold, {} fail and {} are inconclusive.", counted(group.size(), "case"),
+                      count(Verdict::Holds), count(Verdict::Violated), count(Verdict::Inconclusive));
+  Group failing = group;
+  std::erase_if(failing, [](const CheckResult* one) { return one->verdict() != Verdict::Violated; });
+  if (failing.empty()) return text;
+  std::vector<std::string> cases;
+  for (const CheckResult* one : smallest(failing))
+    cases.push_back(
+        fmt::format("{}, in {}", population_of(one), join(names_with(*one, Verdict::Violated), ", ")));
+  text += fmt::format(" The smallest that fail{}: {}.", cases.size() == 1 ? "s" : "", join(cases, "; "));
+  if (!group[0]->model->has_base || setup_of(group[0]).cover.empty()) return text;
+  double ratio = kMaxCover;
+  for (const CheckResult* one : failing)
+    ratio = std::min(ratio, 1.0 * fastest_other(one) / setup_of(one).cover[0]);
+  if (ratio > 1)
+    text += fmt::format(
+        " In every case that fails, the base station is at least {:.1f} times as fast as each other agent.",
+        std::floor(ratio * 10) / 10);
+  return text;
+}
+
+// Rows by the first agent's cover time, and columns by the least of the others'.
+std::string grid_text(const Group& group, const Style& style) {
+  std::map<int, std::map<int, std::set<Verdict>>> cells;
+  std::set<int> columns;
+  for (const CheckResult* one : group)
+    cells[setup_of(one).cover[0]][*columns.insert(fastest_other(one)).first].insert(one->verdict());
+  const std::size_t width = std::to_string(*columns.rbegin()).size() + 1;
+  std::string text =
+      printable(fmt::format("{} {}\n", counted(setup_of(group[0]).agents, "agent"), parameters_of(group[0])));
+  text +=
+      fmt::format("{:>8}  the least cover time of the others\n{:>8} ", "", group[0]->model->agent_name(0));
+  for (const int column : columns) text += fmt::format("{:>{}}", column, width);
+  for (auto& [first, row] : cells) {
+    text += fmt::format("\n{:>8} ", first);
+    for (const int column : columns) {
+      const std::set<Verdict>& verdicts = row[column];
+      const Verdict worst =
+          verdicts.contains(Verdict::Violated)
+              ? Verdict::Violated
+              : (verdicts.contains(Verdict::Inconclusive) ? Verdict::Inconclusive : Verdict::Holds);
+      const char* mark = worst == Verdict::Violated ? (verdicts.size() == 1 ? "X" : "x")
+                                                    : (worst == Verdict::Holds ? "." : "?");
+      text += style.verdict(worst, fmt::format("{:>{}}", verdicts.empty() ? " " : mark, width));
+    }
+  }
+  return text + "\n" + style.dim("          . all hold   X all fail   x some fail   ? inconclusive") + "\n\n";
+}
+
+std::string case_line(const CheckResult& one, const Style& style) {
+  std::vector<std::string> details =
+      one.verdict() == Verdict::Holds ? std::vector<std::string>() : names_with(one, one.verdict());
+  for (const PropertyResult& property : one.properties) {
+    if (property.bound && one.verdict() == Verdict::Holds)
+      details.push_back(property.name + " " + describe_bound(property));
+  }
+  return fmt::format(
+      "  {} {}  {}\n", style.verdict(one.verdict(), fmt::format("{:<12}", word(one.verdict()))),
+      printable(trim(population_of(&one) + " " + parameters_of(&one))), style.dim(join(details, ", ")));
+}
+
+// A spreadsheet would run a cell that starts like a formula.
+std::string csv_cell(const std::string& text) {
+  const bool is_number = text.find_first_not_of("-0123456789") == std::string::npos;
+  const std::string safe =
+      !is_number && std::string_view("=+-@\t").find(text[0]) != std::string_view::npos ? "'" + text : text;
+  if (safe.find_first_of(",\"\n") == std::string::npos) return printable(safe);
+  return "\"" + printable(join(split(safe, '"'), "\"\"")) + "\"";
+}
+
+}  // namespace
+
+std::vector<std::string> sweep_summary(const SweepResult& result) {
+  std::vector<std::string> sentences;
+  for (const Group& group : groups_of(result, false)) sentences.push_back(describe_group(group));
+  if (result.unacceptable > 0)
+    sentences.push_back(
+        fmt::format("Left out: {} that no schedule keeps.", counted(result.unacceptable, "vector")));
+  return sentences;
+}
+
+std::string sweep_text(const SweepResult& result, const Style& style) {
+  std::string text = style.bold(fmt::format("{}: {} fairness, {} start", result.model,
+                                            word(result.options.fairness), word(result.options.start))) +
+                     "\n\n";
+  const bool has_grid = result.cases.size() > kMaxListed && !result.cases[0].model->setup.cover.empty();
+  for (const Group& group : has_grid ? groups_of(result, true) : std::vector<Group>())
+    text += grid_text(group, style);
+  std::size_t listed = 0;
+  for (const CheckResult& one : result.cases) {
+    if (!has_grid || (one.verdict() != Verdict::Holds && ++listed <= kMaxListed))
+      text += case_line(one, style);
+  }
+  if (listed > kMaxListed)
+    text += fmt::format("  and {} more; --csv and --json have every case\n", listed - kMaxListed);
+  if (!text.ends_with("\n\n")) text += "\n";
+  for (const std::string& sentence : sweep_summary(result)) text += wrapped(sentence);
+  return text + fmt::format("It took {:.2f} s.\n", result.seconds);
+}
+
+std::string sweep_csv(const SweepResult& result) {
+  std::string text;
+  for (const CheckResult& one : result.cases) {
+    const Setup& setup = one.model->setup;
+    std::vector<std::pair<std::string, std::string>> cells = {{"agents", std::to_string(setup.agents)},
+                                                              {"cover", join(setup.cover, ",")}};
+    cells.insert(cells.end(), setup.parameters.begin(), setup.parameters.end());
+    cells.emplace_back("verdict", word(one.verdict()));
+    for (const PropertyResult& property : one.properties) {
+      cells.emplace_back(property.name, word(property.verdict));
+      if (property.property == nullptr || !property.property->is_bound()) continue;
+      const Bound bound = property.bound.value_or(Bound());
+      cells.emplace_back(property.name + ".lower", bound.lower ? std::to_string(*bound.lower) : "");
+      cells.emplace_back(property.name + ".upper", bound.upper ? std::to_string(*bound.upper) : "");
+    }
+    std::vector<std::string> names;
+    std::vector<std::string> values;
+    for (const auto& [name, value] : cells)
+      names.push_back(csv_cell(name)), values.push_back(csv_cell(value));
+    text += (text.empty() ? join(names, ",") + "\n" : "") + join(values, ",") + "\n";
+  }
+  return text;
+}
+
+Json sweep_json(const SweepResult& result) {
+  Json cases = Json::array();
+  for (CheckResult one : result.cases) {
+    for (PropertyResult& property : one.properties) property.evidence = nullptr;
+    cases.push_back(check_json(one));
+  }
+  return {{"schema", kSchema},
+          {"verdict", word(result.verdict())},
+          {"model", result.model},
+          {"unacceptable", result.unacceptable},
+          {"summary", sweep_summary(result)},
+          {"seconds", result.seconds},
+          {"cases", std::move(cases)}};
+}
+
+}  // namespace popcheck

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "schedule/automaton.hpp"
+#include "support/random.hpp"
+
+namespace popcheck {
+
+/// Picks meetings at random, for ever.
+class RandomScheduler {
+ public:
+  virtual ~RandomScheduler() = default;
+  virtual Pair next(Random& random) = 0;
+};
+
+/// Any pair, at any time.
+std::unique_ptr<RandomScheduler> free_scheduler(int agents);
+/// Within the cover times, which `period` keeps. They must outlive it.
+std::unique_ptr<RandomScheduler> covering_scheduler(const CoverTimes& times, std::vector<Pair> period,
+                                                    Random& random);
+
+}  // namespace popcheck

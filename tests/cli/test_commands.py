@@ -21,7 +21,7 @@ class CommandLine(ProgramTest):
         on_disk = [path for path in (ROOT / "models").rglob("*.pop") if "parts" not in path.parts[-3:]]
         self.assertEqual(len(names), len(on_disk))
         for name in names:
-            self.popcheck(f"simulate {name} --cover 4,4,4 --steps 10", 3)
+            self.assertEqual(self.report(f"simulate {name} --cover 4,4,4 --steps 10", None)["steps"], 10)
 
     def test_mistakes_are_named(self):
         for command, phrase in [

@@ -31,7 +31,7 @@ constexpr double kBytesPerRow = 250;
 // In configurations.
 constexpr std::size_t kShortSearch = 150'000;
 constexpr std::size_t kLongSearch = 4'000'000;
-constexpr std::size_t kLargeEnvelope = 400'000;
+constexpr std::size_t kLargeGraph = 400'000;
 constexpr std::size_t kShortRun = 5000;  // steps
 
 class Run {
@@ -158,9 +158,8 @@ class Run {
   // open.
   void search_once() {
     if (std::exchange(searched_, true) || (sampler_ && options_.engine == Engine::Envelope)) return;
-    if (sampler_) {
-      sampler_->run(starts_, kShortSearch / 3, open());
-    } else if (!from_any()) {
+    if (sampler_) sampler_->run(starts_, kShortSearch / 3, open());
+    if (!from_any()) {
       const Simulation run = simulate(result_.model, options_, {1, kShortRun});
       for (const PropertyResult& found : run.result.properties) ledger_.take_up(found);
     }
@@ -179,9 +178,9 @@ class Run {
 
   std::unique_ptr<Space> envelope(const Symmetry& symmetry) {
     auto space = explored(std::make_unique<Envelope>(protocol_, symmetry), [&](std::size_t nodes) {
-      if (nodes < kLargeEnvelope) return;
+      if (nodes < kLargeGraph) return;
       search_once();
-      if (sampler_ && options_.engine == Engine::Auto && nodes > 4 * kLargeEnvelope && ledger_.all_violated()) {
+      if (sampler_ && options_.engine == Engine::Auto && nodes > 4 * kLargeGraph && ledger_.all_violated()) {
         throw LimitReached("it is large, and every property that was asked for is already violated");
       }
     });
@@ -197,7 +196,7 @@ class Run {
       auto space = std::make_unique<Exact>(protocol_, symmetry, std::exchange(allowed, slack * most_rows));
       const auto rows = static_cast<double>(space->rows());
       return explored(std::move(space), [&](std::size_t nodes) {
-        if (static_cast<double>(nodes) * (rows + kColumnCells) > kSmallCells) search_once();
+        if (nodes > kLargeGraph || static_cast<double>(nodes) * rows > 10 * kSmallCells) search_once();
       });
     };
     consult(make(protocol_.symmetry()), make, wanted);

@@ -39,6 +39,7 @@ function(popcheck_configure target)
 endfunction()
 
 add_subdirectory(verifier)
+include(cmake/install.cmake)
 
 if(POPCHECK_TESTS)
   enable_testing()

@@ -1,0 +1,74 @@
+# Bash completion for popcheck(1).
+# shellcheck shell=bash
+
+# Adds what compgen finds for the word being completed.
+_popcheck_offer() {
+  mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "$@" -- "$current")
+}
+
+# Adds folders, and the files whose names end in $1.
+_popcheck_offer_files() {
+  compopt -o filenames 2> /dev/null
+  _popcheck_offer -o plusdirs -f -X "!*$1"
+}
+
+_popcheck_offer_models() {
+  _popcheck_offer -W "$("$program" list 2> /dev/null | cut -d ' ' -f 1)"
+  _popcheck_offer_files .pop
+}
+
+_popcheck() {
+  local program=${1/#\~\//$HOME/} current=$2 previous=$3 command=${COMP_WORDS[1]}
+  COMPREPLY=()
+  if ((COMP_CWORD == 1)); then
+    _popcheck_offer -W "check schedule replay simulate impossibility sweep gate list --help --version"
+    return 0
+  fi
+
+  # Bash splits --option=value into three words.
+  [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+  case $previous in
+    --fairness) _popcheck_offer -W "cover weak global" ;;
+    --start) _popcheck_offer -W "clean any" ;;
+    --engine) _popcheck_offer -W "auto exact envelope" ;;
+    --model) _popcheck_offer_models ;;
+    --json | --html | --junit | --dot | --csv) _popcheck_offer_files "" ;;
+    --traces | --itf)
+      compopt -o filenames 2> /dev/null
+      _popcheck_offer -d
+      ;;
+    --cover | --agents | -D | --define | --init | --design-for | --property | --threads | --memory) ;;
+    --timeout | --seed | --steps | --critical | --token | --only | --shard) ;;
+    *) if [[ $current == -* ]]; then _popcheck_offer_options; else _popcheck_offer_subject; fi ;;
+  esac
+  return 0
+}
+
+_popcheck_offer_subject() {
+  case $command in
+    check | simulate | impossibility | sweep) _popcheck_offer_models ;;
+    replay) _popcheck_offer_files .json ;;
+    gate) _popcheck_offer_files .toml ;;
+  esac
+}
+
+_popcheck_offer_options() {
+  local limits="--threads --memory --timeout -q --quiet"
+  local model="--cover --agents -D --define --init --property"
+  local setting="--fairness --start --design-for"
+  local search="--engine --no-symmetry"
+  local traces="--traces --itf --html"
+  local options=""
+  case $command in
+    check) options="$limits $model $setting $search $traces --junit --stabilization-time --dot" ;;
+    schedule) options=$limits ;;
+    replay) options="$limits --model --itf --html" ;;
+    simulate) options="$limits $model $setting $traces --seed --steps" ;;
+    impossibility) options="$limits $model $traces --critical --token" ;;
+    sweep) options="$limits $model $setting $search --html --csv" ;;
+    gate) options="$limits $traces --junit --only --shard" ;;
+  esac
+  _popcheck_offer -W "-h --help --json $options"
+}
+
+complete -F _popcheck popcheck

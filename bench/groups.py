@@ -1,0 +1,262 @@
+"""The groups of measurements. Each fills one table; its docstring is the table's caption."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import baselines
+from cases import SAFETY, STATES, as_the_peers, require_reduced_states
+from measure import GB, MB
+from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
+from subject import CONSTRUCTED, Popcheck
+from table import Table, Target, figure
+from targets import Yardstick, faster, memory_within, speedup
+
+TEN_AGENTS = f"check mutex --agents 10 --cover 45 {SAFETY}"
+
+
+@dataclass(frozen=True)
+class Bench:
+    popcheck: Popcheck
+    table: Table
+    yardstick: Yardstick | None
+
+    @property
+    def r(self) -> Yardstick:
+        assert self.yardstick, "the group must be declared with needs_r"
+        return self.yardstick
+
+    def against_r(self, arguments: str, verdict: str, times: int = 1, over: int = 1) -> Result:
+        """Adds a run that must take at most R * times / over. Its counterexamples must replay."""
+        result = self.popcheck.run(arguments)
+        self.table.add(result, verdict, self.r.ratio(result), [self.r.within(result, times, over)])
+        if result.verdict == CONSTRUCTED:
+            traces = [result.json.get("trace")]
+        else:
+            properties = result.json.get("properties", [])
+            traces = [entry.get("trace") for entry in properties if entry["verdict"] == VIOLATED]
+        for trace in traces:
+            self.table.require(
+                trace is not None and self.popcheck.replays(trace),
+                f"{result.label}: a counterexample is missing or does not replay",
+            )
+        return result
+
+
+Fill = Callable[[Bench], None]
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    caption: str
+    fill: Fill
+    needs_r: bool
+    needs_peers: bool
+    slow: bool
+
+
+GROUPS: list[Group] = []
+
+
+def group(needs_r: bool = False, needs_peers: bool = False, slow: bool = False) -> Callable[[Fill], Fill]:
+    def declare(fill: Fill) -> Fill:
+        name = fill.__name__.replace("_", "-")
+        GROUPS.append(Group(name, " ".join((fill.__doc__ or "").split()), fill, needs_r, needs_peers, slow))
+        return fill
+
+    return declare
+
+
+@group(needs_peers=True)
+def same_work(bench: Bench) -> None:
+    """Safety of Algorithm 1 at 4 agents and cover time 7, in popcheck, SPIN and Rumur."""
+    for symmetry, threads in itertools.product((False, True), (1, 2)):
+        peers = [baselines.rumur_safety(7, symmetry, threads)]
+        if not symmetry and threads == 1:
+            peers += [baselines.spin_safety(7, breadth_first) for breadth_first in (False, True)]
+        for peer in peers:
+            bench.table.add(peer, HOLDS)
+            if symmetry:
+                require_reduced_states(bench.table, peer, 7)
+            else:
+                bench.table.require_states(STATES[7], peer)
+        ours = bench.popcheck.run(as_the_peers(4, 7) + ("" if symmetry else " --no-symmetry"), threads)
+        ours = replace(ours, label=peers[0].label.replace("Rumur", "**popcheck**"))
+        best = min(peers, key=lambda peer: peer.seconds)
+        bench.table.add(ours, HOLDS, speedup(ours, best.seconds, best.label.split(",")[0]))
+        bench.table.require_states(STATES[7], ours)
+
+
+@group(needs_r=True)
+def exact_safety(bench: Bench) -> None:
+    """Safety of Algorithm 1 in the exact engine: the yardstick's work, and one agent more."""
+    r = bench.r
+    four = bench.popcheck.run(as_the_peers(4, 10))
+    bench.table.add(four, HOLDS, r.ratio(four),
+                    [r.within(four, over=100), r.within(four, over=250), r.tenth_of_memory(four)])
+    bench.table.require_states(STATES[10], four)
+    five = bench.popcheck.run(as_the_peers(5, 10))
+    bench.table.add(five, HOLDS, r.ratio(five), [
+        r.within(five, over=8),
+        r.within(five, over=20),
+        memory_within(five, GB),
+        memory_within(five, (five.stored or 0) + 100 * MB, "a byte per stored state + 100 MB"),
+    ])
+
+
+@group(needs_r=True)
+def all_properties(bench: Bench) -> None:
+    """Safety, liveness and bounds together."""
+    bench.against_r("check mutex --agents 4 --cover 10 --engine exact", HOLDS, over=4)
+    bench.against_r("check classic/majority4 --agents 101 --fairness global", HOLDS, over=4)
+
+
+@group(needs_peers=True)
+def lockout(bench: Bench) -> None:
+    """Lockout freedom of Algorithm 1 at 4 agents and cover time 7, against SPIN."""
+    arguments = as_the_peers(4, 7, properties="--property lockout_freedom")
+    spin = baselines.spin_lockout(7)
+    ours = bench.popcheck.run(arguments)
+    bench.table.add(spin, HOLDS)
+    bench.table.add(ours, HOLDS, speedup(ours, spin.seconds, "SPIN"), [faster(ours, spin.seconds, 50)])
+    bench.table.require_states(STATES[7], ours)
+    # Both must also find the lockout that a literal reading of switch() has.
+    bench.table.add(baselines.spin_lockout(7, literal_switch=True), VIOLATED)
+    bench.table.add(bench.popcheck.run(f"{arguments} -D switch_reloads=true"), VIOLATED)
+
+
+@group(needs_peers=True)
+def oppnet(bench: Bench) -> None:
+    """Exclusion and lockout freedom of `oppnet` at 3 nodes, against SPIN's two runs together."""
+    exclusion = baselines.spin_oppnet_exclusion(3)
+    liveness = baselines.spin_oppnet_lockout(3)
+    ours = bench.popcheck.run(
+        "check oppnet --agents 3 --fairness weak --property exclusion --property lockout_freedom"
+    )
+    both = exclusion.seconds + liveness.seconds
+    bench.table.add(exclusion, HOLDS)
+    bench.table.add(liveness, HOLDS)
+    bench.table.add(ours, HOLDS, speedup(ours, both, "SPIN"), [faster(ours, both, 2)])
+    bench.table.require_states(exclusion.states, ours)
+
+
+@group(needs_r=True)
+def large_populations(bench: Bench) -> None:
+    """Populations and cover times beyond the exact engine, with the engine left to popcheck."""
+    ten = bench.popcheck.run(TEN_AGENTS)
+    bench.table.add(ten, HOLDS, bench.r.ratio(ten), [bench.r.within(ten, over=6), memory_within(ten, GB)])
+    eight = bench.popcheck.run("check mutex --agents 8 --cover 28")
+    bounds = {entry["name"]: entry.get("bound", {}).get("upper") for entry in eight.json["properties"]}
+    waiting = bounds.get("bounded_waiting")
+    bench.table.add(eight, HOLDS, bench.r.ratio(eight), [
+        bench.r.within(eight),
+        Target(f"waiting bound ≤ 12 (it is {waiting})", waiting is not None and waiting <= 12),
+    ])
+    bench.against_r("check mutex --agents 4 --cover 40", HOLDS, over=30)
+
+
+@group(needs_r=True)
+def self_stabilization(bench: Bench) -> None:
+    """All properties of Algorithm 1 from every configuration."""
+    bench.against_r("check mutex --cover 3,11,11 --start any", VIOLATED, over=30)
+    bench.against_r("check mutex --agents 4 --cover 12 --start any", HOLDS, over=10)
+    bench.against_r("check mutex --agents 5 --cover 10 --start any", HOLDS, times=2)
+    beyond_envelope = bench.popcheck.run("check mutex --cover 6,6,6,6 --start any -D relay=everyone")
+    bench.table.add(beyond_envelope, HOLDS, bench.r.ratio(beyond_envelope))
+
+
+@group(needs_r=True)
+def counterexamples(bench: Bench) -> None:
+    """Real executions that break a property, in populations too large to explore exactly."""
+    for arguments in (
+        "check mutex --agents 7 --cover 30 -D switch_reloads=true",
+        "check gme --agents 6 --cover 20 -D advance_always=true --property lockout_freedom",
+        "check mutex --agents 6 --cover 40 --design-for 3,3,3 --property safety",
+    ):
+        bench.against_r(arguments, VIOLATED, over=2)
+
+
+@group(needs_r=True)
+def impossibility(bench: Bench) -> None:
+    """The construction of Theorem 2 on three protocols."""
+    for model in ("mutex", "gme", "timeout_token"):
+        bench.against_r(f"impossibility {model} --cover 3,3,3", CONSTRUCTED, over=6)
+
+
+@group()
+def threads(bench: Bench) -> None:
+    """Two threads against one, in each engine."""
+    for arguments in (as_the_peers(5, 10), f"{TEN_AGENTS} --engine envelope"):
+        one = bench.popcheck.run(arguments, threads=1)
+        two = bench.popcheck.run(arguments, threads=2)
+        bench.table.add(one, HOLDS)
+        bench.table.add(two, HOLDS, speedup(two, one.seconds, "one thread"), [faster(two, one.seconds, 1.6)])
+        bench.table.require(one.states == two.states, f"{two.label}: the count depends on the threads")
+
+
+@group()
+def growth(bench: Bench) -> None:
+    """Time and memory per state in the exact engine, from cover time 8 to 14."""
+    small = bench.popcheck.run(as_the_peers(4, 8))
+    large = bench.popcheck.run(as_the_peers(4, 14))
+    bench.table.add(small, HOLDS)
+    bench.table.require_states(STATES[8], small)
+    more_states = (large.states or 1) / (small.states or 1)
+    time = large.seconds / small.seconds / more_states
+    memory = large.peak_bytes / small.peak_bytes / more_states
+    bench.table.add(large, HOLDS, f"per state, {figure(time)}× the time and {figure(memory)}× the memory",
+                    [Target("≤ 1.5× the time", time <= 1.5), Target("≤ 1.5× the memory", memory <= 1.5)])
+
+
+@group()
+def latency(bench: Bench) -> None:
+    """A small check, from the start of the process to its end."""
+    result = bench.popcheck.run("check mutex --cover 4,4,4")
+    bench.table.add(result, HOLDS, targets=[Target("< 50 ms", result.seconds < 0.05)])
+
+
+@group()
+def memory_limit(bench: Bench) -> None:
+    """A check that does not fit in its memory limit stays near or below it, and exits 3."""
+    # The first can be refused from an estimate. The second meets the limit during the search.
+    for population in ("--agents 5 --cover 11", "--agents 4 --cover 16"):
+        result = bench.popcheck.run(f"check mutex {population} --engine exact --memory 200M")
+        bench.table.add(result, INCONCLUSIVE, targets=[Target("< 260 MB", result.peak_bytes < 260 * MB)])
+
+
+@group()
+def reductions(bench: Bench) -> None:
+    """What symmetry and the envelope each contribute to safety of Algorithm 1."""
+    plain = bench.popcheck.run(f"{as_the_peers(4, 10)} --no-symmetry")
+    symmetric = bench.popcheck.run(as_the_peers(4, 10))
+    envelope = as_the_peers(4, 10, "envelope")
+    bench.table.add(plain, HOLDS)
+    for result in (symmetric, bench.popcheck.run(f"{envelope} --no-symmetry"), bench.popcheck.run(envelope)):
+        bench.table.add(result, HOLDS, speedup(result, plain.seconds, "with neither"))
+    bench.table.require_states(STATES[10], plain, symmetric)
+    # At 4 agents the envelope is so small that starting the process takes much of its time.
+    larger = as_the_peers(6, 15, "envelope")
+    without, reduced = bench.popcheck.run(f"{larger} --no-symmetry"), bench.popcheck.run(larger)
+    bench.table.add(without, HOLDS)
+    bench.table.add(reduced, HOLDS, speedup(reduced, without.seconds, "without symmetry"))
+
+
+@group(slow=True)
+def largest_population(bench: Bench) -> None:
+    """The most agents for which each engine settles Algorithm 1 in a minute, at the least cover time,
+    and the first population that it does not."""
+    for engine, properties in itertools.product(("exact", "envelope"), (f" {SAFETY}", "")):
+        largest = None
+        for agents in itertools.count(3):
+            population = f"--agents {agents} --cover {agents * (agents - 1) // 2}"
+            options = f"--engine {engine}{properties} --timeout 60s"
+            result = bench.popcheck.run(f"check mutex {population} {options}")
+            if result.verdict != HOLDS:
+                break
+            largest = result
+        if largest:
+            bench.table.add(largest, HOLDS)
+        bench.table.add(result, INCONCLUSIVE)

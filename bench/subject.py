@@ -1,0 +1,58 @@
+"""Runs popcheck, the subject of the measurements."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from measure import Failure, measure, measure_once, progress
+from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
+
+THREADS = 2  # as many as the yardstick has
+CONSTRUCTED = "constructed"
+VERDICT_OF_STATUS = {
+    "check": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
+    "impossibility": {0: CONSTRUCTED, 1: "premise fails", 3: INCONCLUSIVE},
+}
+
+
+class Popcheck:
+    def __init__(self, program: Path, directory: Path) -> None:
+        """`directory` is an empty one to run in, so that only bundled models are found."""
+        self._program = str(program)
+        self._directory = directory
+        self._results: dict[tuple[str, int], Result] = {}
+
+    def version(self) -> str:
+        return measure_once([self._program, "--version"], self._directory).output.strip()
+
+    def run(self, arguments: str, threads: int = THREADS) -> Result:
+        """Measures `popcheck ARGUMENTS`. Groups that ask for the same run share it."""
+        if (arguments, threads) not in self._results:
+            self._results[arguments, threads] = self._measure(arguments, threads)
+        return self._results[arguments, threads]
+
+    def replays(self, trace: dict[str, Any]) -> bool:
+        (self._directory / "trace.json").write_text(json.dumps(trace))
+        return measure_once([self._program, "replay", "trace.json"], self._directory).status == 0
+
+    def _measure(self, arguments: str, threads: int) -> Result:
+        shown = arguments if threads == THREADS else f"{arguments} --threads {threads}"
+        progress(f"popcheck {shown}")
+        words = arguments.split()
+        command = [self._program, *words, "--threads", str(threads), "--quiet", "--json", "-"]
+        run = measure(command, self._directory)
+        try:
+            verdict = VERDICT_OF_STATUS[words[0]][run.status]
+            report = json.loads(run.output)
+        except (KeyError, ValueError):
+            raise Failure(f"`popcheck {shown}` exited {run.status} with no report: {run.errors}") from None
+        stored = _count(report, "stored_states") or _count(report, "envelope_nodes")
+        states = _count(report, "states")
+        return Result(f"`{shown}`", verdict, run.seconds, run.peak_bytes, stored, states, report)
+
+
+def _count(report: dict[str, Any], key: str) -> int | None:
+    """A large count is a decimal string."""
+    return None if report.get(key) is None else int(report[key])

@@ -18,3 +18,16 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
     "POPCHECK=$<TARGET_FILE:popcheck_cli>;POPCHECK_BUILD_DIR=${PROJECT_BINARY_DIR};POPCHECK_SANITIZE=${POPCHECK_SANITIZE}")
 endforeach()
+
+# The fuzz targets are always compiled, so that they keep up. Only scripts/fuzz links them.
+foreach(reader model trace gate)
+  if(POPCHECK_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzz_${reader} fuzz/${reader}.cpp)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${reader} OBJECT fuzz/${reader}.cpp)
+  endif()
+  popcheck_configure(fuzz_${reader})
+  target_link_libraries(fuzz_${reader} PRIVATE popcheck)
+  target_compile_definitions(fuzz_${reader} PRIVATE POPCHECK_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored/version-1")
+endforeach()

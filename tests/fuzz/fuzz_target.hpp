@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "support/errors.hpp"
+
+/// Each target defines it. Any input may be refused with a message; anything else is a fault.
+void read_input(const std::string& text);
+
+// NOLINTNEXTLINE(misc-definitions-in-headers,readability-identifier-naming): libFuzzer's entry, once in each
+// target
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  try {
+    read_input({data, data + size});
+  } catch (const popcheck::InputError&) {
+  } catch (const popcheck::LimitReached&) {
+  }
+  return 0;
+}

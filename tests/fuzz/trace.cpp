@@ -1,0 +1,12 @@
+#include "fuzz_target.hpp"
+#include "report/terminal.hpp"
+#include "report/trace_reader.hpp"
+
+void read_input(const std::string& text) {
+  using namespace popcheck;
+  static const auto program = load_program(POPCHECK_STORED "/lock.pop");
+  try {
+    trace_text(*replay_text(text, "trace.json", [](const auto&, const auto&) { return program; }), Style());
+  } catch (const Rejection&) {
+  }
+}

@@ -59,6 +59,10 @@ class Limits(ProgramTest):
                                  {"small": "violated", "fine": "inconclusive", "no_errors": "inconclusive"})
                 self.popcheck("replay out/small.json")
 
+    def test_a_shallow_violation_ends_an_endless_exploration(self):
+        report = self.report("check oppnet --agents 3 --fairness weak -D preset=printed --property exclusion", 1)
+        self.assertLessEqual(len(report["properties"][0]["trace"]["steps"]), 6)
+
     def test_ctrl_c_reports_and_writes(self):
         process = self.start(ENDLESS + " --json out.json --traces begun")
         while not (self.here / "begun").exists() and process.poll() is None:

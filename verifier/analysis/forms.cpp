@@ -49,10 +49,10 @@ class Question {
 
   Finding eventually_always() const {
     const Condition good = condition(property_->state);
-    const SharedSteps from_bad = select_steps(*space_, all().without(space_->where(all(), good)),
-                                              [good](Stepper& stepper, auto before, const Step&, auto after) {
-                                                return !after.empty() && !stepper.holds(good, before);
-                                              });
+    const Bits bad = all().nodes - space_->where(all(), good);
+    const auto from_bad = std::make_shared<Steps>(Steps{
+        [good](Stepper& stepper, auto before, const Step&, auto) { return !stepper.holds(good, before); },
+        space_->graph().edges_where([&](NodeId node, const Edge&) { return bad[node]; })});
     return loop_in(all(), {true, from_bad}, {});
   }
 

@@ -158,8 +158,17 @@ class Run {
   // open.
   void search_once() {
     if (std::exchange(searched_, true) || (sampler_ && options_.engine == Engine::Envelope)) return;
-    if (sampler_) sampler_->run(starts_, kShortSearch / 3, open());
-    if (!from_any()) {
+    if (sampler_) {
+      sampler_->run(starts_, kShortSearch / 3, open());
+    } else if (!from_any()) {
+      Envelope near(protocol_, protocol_.symmetry(), kShortSearch / 6);
+      near.explore(starts_, nullptr);
+      for (Task& task : ledger_.tasks()) {
+        const auto is_alone = [&](int agent) { return near.symmetry().is_alone(agent); };
+        if (ledger_.is_open(task) && std::ranges::all_of(task.agents, is_alone)) ledger_.consult(task, near);
+      }
+    }
+    if (!from_any() && ledger_.any_open()) {
       const Simulation run = simulate(result_.model, options_, {1, kShortRun});
       for (const PropertyResult& found : run.result.properties) ledger_.take_up(found);
     }
@@ -180,7 +189,7 @@ class Run {
     auto space = explored(std::make_unique<Envelope>(protocol_, symmetry), [&](std::size_t nodes) {
       if (nodes < kLargeGraph) return;
       search_once();
-      if (sampler_ && options_.engine == Engine::Auto && nodes > 4 * kLargeGraph && ledger_.all_violated()) {
+      if (options_.engine == Engine::Auto && nodes > 4 * kLargeGraph && ledger_.all_violated()) {
         throw LimitReached("it is large, and every property that was asked for is already violated");
       }
     });

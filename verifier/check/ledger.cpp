@@ -48,7 +48,7 @@ void settle(Task& task, Verdict verdict, Precision precision, bool by_execution)
   } else {
     task.engine = "search";
     task.how = precision == Precision::Over ? "by a search guided by the envelope"
-                                            : "by a search along a periodic schedule";
+                                            : "by a search of some executions";
   }
 }
 

@@ -8,6 +8,12 @@ namespace {
 
 constexpr std::uint32_t kFar = ~std::uint32_t{0};
 
+Set every_node(NodeId nodes) {
+  Set set{Bits(nodes), nullptr};
+  for (NodeId node = 0; node < nodes; ++node) set.nodes.set(node);
+  return set;
+}
+
 class NodeGuide final : public Guide {
  public:
   NodeGuide(const Multisets& nodes, std::vector<std::uint32_t> distances)
@@ -26,11 +32,12 @@ class NodeGuide final : public Guide {
 }  // namespace
 
 // Renumbering stamps changes agents that take no part in a step, which an edge's label cannot say.
-Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry)
+Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry, std::optional<NodeId> near)
     : Space(protocol, protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : symmetry,
-            protocol.times() != nullptr ? Precision::Over : Precision::Exact),
+            protocol.times() != nullptr ? Precision::Over : (near ? Precision::Under : Precision::Exact)),
       nodes_(protocol, Space::symmetry()),
-      format_{protocol.times() != nullptr, true, 0} {}
+      format_{protocol.times() != nullptr, true, 0},
+      near_(near) {}
 
 Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
   return {protocol(), nodes_, graph(), {format_, within, along, true, {}, nullptr}};
@@ -66,17 +73,35 @@ void Envelope::explore(const Starts& starts, const Watcher& watcher) {
                            const NodeId node = nodes_.intern(configuration);
                            std::vector<LeastAge> ages(format_.size(nodes_[node].size()));
                            if (format_.has_ages) zero_ages(nodes_[node], ages.data());
-                           all.offer(node, ages.data());
+                           if (format_.has_ages) all.offer(node, ages.data());
                            first.offer(node, ages.data());
                          });
   });
   NodeId reported = 0;
-  all.run([&] {
+  const auto report = [&] {
     limits::add_states(nodes_.size() - std::exchange(reported, nodes_.size()));
     if (watcher) watcher(nodes_.size());
-  });
+  };
+  if (format_.has_ages) {
+    all.run(report);
+  } else {
+    explore_without_ages(report);
+  }
   growing_graph().seal(nodes_.size());
-  set_explored(first.result(), all.result());
+  set_explored(first.result(), format_.has_ages ? all.result() : every_node(nodes_.size()));
+}
+
+// Every edge is a real step, so every node is reached, and the nodes' numbers are the queue. Stopping only
+// between levels keeps a partial graph the same whatever the threads do.
+void Envelope::explore_without_ages(FunctionRef<void()> between_batches) {
+  constexpr NodeId kBatch = 16384;
+  for (NodeId done = 0; done < nodes_.size() && (!near_ || nodes_.size() < *near_);) {
+    for (const NodeId level_end = nodes_.size(); done < level_end; between_batches()) {
+      const NodeId size = std::min(level_end - done, kBatch);
+      parallel_for(size, 64, [&](NodeId i) { expand(done + i, Deadlines(protocol(), {}, nullptr)); });
+      done += size;
+    }
+  }
 }
 
 Counts Envelope::count(const Set& set) const {

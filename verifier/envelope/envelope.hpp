@@ -10,7 +10,9 @@ namespace popcheck {
 
 class Envelope final : public Space {
  public:
-  Envelope(Protocol& protocol, const Symmetry& symmetry);
+  /// With `near`, it goes breadth first and stops once it has that many nodes. That is only for a graph
+  /// without ages, and makes it an Under space.
+  Envelope(Protocol& protocol, const Symmetry& symmetry, std::optional<NodeId> near = std::nullopt);
 
   void explore(const Starts& starts, const Watcher& watcher) override;
   Counts count(const Set& set) const override;
@@ -35,11 +37,13 @@ class Envelope final : public Space {
   void configuration(NodeId node, Configuration& result) const override;
 
   Flow flow(const Bits* within, const EdgeMask* along) const;
+  void explore_without_ages(FunctionRef<void()> between_batches);
   void expand(NodeId node, const Deadlines& deadlines);
   std::vector<std::uint32_t> distances(const Set& to, const Set& within, const EdgeMask* along);
 
   Multisets nodes_;
   AgeFormat format_;
+  std::optional<NodeId> near_;
 };
 
 }  // namespace popcheck

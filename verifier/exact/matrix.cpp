@@ -123,7 +123,10 @@ bool Spread::admit(std::uint32_t index, RowBuffer& fresh) {
 void Spread::visit(std::uint32_t index) {
   const NodeId node = index / planes_;
   const std::uint32_t plane = index % planes_;
-  auto& [images, fresh, total] = workers_.local(moves_);
+  Worker& worker = workers_.local(moves_);
+  RowMoves::Images& images = worker.images;
+  RowBuffer& fresh = worker.fresh;
+  RowBuffer& total = worker.total;
   take_offers(index, fresh);
   while (admit(index, fresh)) {
     total.add(fresh.span());

@@ -30,7 +30,9 @@ struct Origin {
 std::optional<Origin> on_disk(const fs::path& path) {
   std::error_code ignored;
   if (!fs::exists(path, ignored) || fs::is_directory(path, ignored)) return std::nullopt;
-  return Origin{Origin::Kind::Disk, path.string()};
+  // The shorter name is for messages; through a link it may be another file.
+  const fs::path shorter = path.lexically_normal();
+  return Origin{Origin::Kind::Disk, (fs::equivalent(path, shorter, ignored) ? shorter : path).string()};
 }
 
 std::optional<Origin> in_library(const fs::path& path) {

@@ -1,0 +1,259 @@
+// A scene that the reader steps through: the diagram, its controls and the inspector.
+"use strict";
+
+const MOST_PITCH = 64;
+const READABLE_PITCH = 14;
+const KEY_HELP = [
+  ["← →", "step"], ["Shift ← →", "next change of colour"], ["[ ]", "next mark"], ["Home End", "ends"],
+  ["+ −", "zoom"], ["0", "whole trace"], ["c", "colour"],
+];
+
+/**
+ * A page shows one player at a time, so that the keys need no focus.
+ * @type {Player | null}
+ */
+let currentPlayer = null;
+
+class Player {
+  /**
+   * Shows the scene at the end of `parent`, in place of any other on the page.
+   * @param {Scene} scene
+   * @param {Element} parent
+   */
+  constructor(scene, parent) {
+    this.scene = scene;
+    this.end = endOf(scene);
+    this.moment = scene.focus;
+    this.first = 0;  // the first moment in view; a fraction, so that slow scrolling adds up
+    this.theme = DARK_QUERY.matches ? DARK : LIGHT;
+    this.variables = { mobile: variablesOf(scene, false), base: variablesOf(scene, true) };
+    this.choice = { mobile: mostTelling(this.variables.mobile), base: mostTelling(this.variables.base) };
+    this.scales = scalesOf(scene, this.choice, this.theme);
+    this.pickers = { mobile: this.pickerFor("mobile"), base: this.pickerFor("base") };
+    this.stage = html("div", { class: "stage", tabindex: 0, "aria-label": "Diagram; the arrow keys step" });
+    this.window = html("div", { class: "window" });
+    this.overview = html("div", { class: "overview", title: "The whole trace: click or drag" });
+    this.details = html("div", { class: "details" });
+    const help = KEY_HELP.map(([keys, meaning]) => html("span", {}, html("kbd", {}, keys), ` ${meaning}`));
+    /** @type {HTMLElement} */
+    this.root = html("section", { class: "player card" }, html("h2", {}, scene.heading), prose(scene.moral),
+      this.toolbar(), this.stage, this.overview, html("p", { class: "keys" }, ...help), this.details);
+    if (currentPlayer) currentPlayer.root.remove();
+    currentPlayer = this;
+    parent.append(this.root);
+
+    // The top panel is the subject, and gets most of the width.
+    const subject = Math.min(this.end + 1, 1.4 * (scene.panels[0].steps.length + 1));
+    this.pitch = clamp(this.room() / subject, READABLE_PITCH, MOST_PITCH);
+    // Leaves room for what follows the focus, which matters in a lasso and in the construction.
+    this.first = this.moment - this.span() / 4;
+    this.listen();
+    this.recolour();
+    this.go(this.moment);
+  }
+
+  /** @param {keyof Choice} role */
+  pickerFor(role) {
+    let byPointer = false;
+    const select = picker(role, [...this.variables[role].keys()], (name) => {
+      this.choose(role, name);
+      // A select keeps the arrow keys for itself, which only helps one who came to it by keyboard.
+      if (byPointer) this.stage.focus({ preventScroll: true });
+    });
+    select.addEventListener("pointerdown", () => (byPointer = true));
+    select.addEventListener("blur", () => (byPointer = false));
+    select.value = this.choice[role];
+    return select;
+  }
+
+  toolbar() {
+    const { mobile, base } = this.pickers;
+    const named = (/** @type {string} */ title) => ({ title, "aria-label": title });
+    return html("div", { class: "toolbar" },
+      html("span", { class: "group" },
+        button("|‹", named("First step"), () => this.go(0)),
+        button("‹", named("Previous step"), () => this.go(this.moment - 1)),
+        button("›", named("Next step"), () => this.go(this.moment + 1)),
+        button("›|", named("Last step"), () => this.go(this.end))),
+      html("span", { class: "group" },
+        button("−", named("Zoom out"), () => this.zoom(this.pitch / 1.5)),
+        button("+", named("Zoom in"), () => this.zoom(this.pitch * 1.5)),
+        button("Fit", { title: "Show the whole trace" }, () => this.zoom(0))),
+      mobile.length > 0 ? html("label", {}, "Colour agents by ", mobile) : "",
+      base.length > 0 ? html("label", {}, "base by ", base) : "",
+      html("span", { class: "group export" },
+        button("Save SVG", { name: "export-all", title: "The whole trace" }, () =>
+          this.save({ first: 0, last: this.end, pitch: Math.max(this.pitch, READABLE_PITCH) })),
+        button("Save view", { name: "export-view", title: "Only the steps in view, as SVG" }, () =>
+          this.save(this.view()))));
+  }
+
+  listen() {
+    // The diagram is replaced as one steps, so the stage takes its events.
+    this.stage.addEventListener("click", (event) => {
+      const x = event.clientX - this.stage.getBoundingClientRect().left - GUTTER;
+      // A click just left of a link means that link.
+      if (x >= 0) this.go(this.view().first + Math.floor(x / this.pitch + 0.2));
+    });
+    this.stage.addEventListener("wheel", (event) => {
+      const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
+      if (!event.shiftKey && Math.abs(sideways) <= Math.abs(event.deltaY)) return;
+      event.preventDefault();
+      this.first += sideways / this.pitch;
+      this.draw();
+    }, { passive: false });
+    const scrub = (/** @type {PointerEvent} */ event) => {
+      if (event.buttons !== 1) return;
+      this.overview.setPointerCapture(event.pointerId);
+      const { left, width } = this.overview.getBoundingClientRect();
+      const moment = Math.floor((event.clientX - left) / width * (this.end + 1));
+      this.first = moment - this.span() / 2;
+      this.go(moment);
+    };
+    this.overview.addEventListener("pointerdown", scrub);
+    this.overview.addEventListener("pointermove", scrub);
+  }
+
+  /**
+   * Returns whether the key is one of the player's.
+   * @param {KeyboardEvent} event
+   */
+  onKey({ key, shiftKey }) {
+    switch (key) {
+      case "ArrowLeft":
+      case "ArrowRight": {
+        const direction = key === "ArrowLeft" ? -1 : 1;
+        if (shiftKey) this.jump(changesOf(this.scene, this.choice), direction);
+        else this.go(this.moment + direction);
+        break;
+      }
+      case "[": this.jump(this.landmarks(), -1); break;
+      case "]": this.jump(this.landmarks(), 1); break;
+      case "Home": this.go(0); break;
+      case "End": this.go(this.end); break;
+      case "+":
+      case "=": this.zoom(this.pitch * 1.5); break;
+      case "-": this.zoom(this.pitch / 1.5); break;
+      case "0": this.zoom(0); break;
+      case "c": {
+        const names = [...this.variables.mobile.keys()];
+        const next = names[(names.indexOf(this.choice.mobile) + 1) % names.length];
+        if (next) this.choose("mobile", next);
+        break;
+      }
+      default: return false;
+    }
+    return true;
+  }
+
+  /** The moments of the flags and of the brackets' ends, in order. */
+  landmarks() {
+    return this.scene.panels.flatMap(({ marks, brackets, offset }) =>
+      [...marks.map(({ at }) => at), ...brackets.flatMap(({ begin, end }) => [begin, end])]
+        .map((moment) => offset + moment)).sort((a, b) => a - b);
+  }
+
+  /**
+   * @param {number[]} moments in order
+   * @param {number} direction
+   */
+  jump(moments, direction) {
+    const ahead = moments.filter((moment) => (moment - this.moment) * direction > 0);
+    if (ahead.length > 0) this.go(ahead[direction > 0 ? 0 : ahead.length - 1]);
+  }
+
+  room() {
+    return Math.max(100, this.stage.clientWidth - GUTTER - MARGIN);
+  }
+
+  fittingPitch() {
+    return this.room() / (this.end + 1);
+  }
+
+  /** How many moments are in view. */
+  span() {
+    return clamp(Math.floor(this.room() / this.pitch + 1e-6), 1, this.end + 1);
+  }
+
+  /** @returns {View} */
+  view() {
+    const first = Math.round(this.first);
+    return { first, last: first + this.span() - 1, pitch: this.pitch };
+  }
+
+  /** @param {number} moment */
+  go(moment) {
+    this.moment = clamp(moment, 0, this.end);
+    const context = Math.floor(this.span() / 8);
+    this.first = clamp(this.first, this.moment + context + 1 - this.span(), this.moment - context);
+    this.draw();
+    // The details never shrink, or the page would jump as one steps.
+    this.details.style.minHeight = `${this.details.offsetHeight}px`;
+    this.details.replaceChildren(...this.scene.panels.map((panel) => inspect(panel, this.moment)));
+  }
+
+  /** @param {number} pitch */
+  zoom(pitch) {
+    const before = this.pitch;
+    this.pitch = clamp(pitch, Math.min(this.fittingPitch(), MOST_PITCH), MOST_PITCH);
+    this.first = this.moment - (this.moment - this.first) * before / this.pitch;
+    this.go(this.moment);
+  }
+
+  /**
+   * The base station follows the mobile agents, if it has that variable too.
+   * @param {keyof Choice} role
+   * @param {string} name
+   */
+  choose(role, name) {
+    this.choice[role] = this.pickers[role].value = name;
+    if (this.variables.base.has(name)) this.choice.base = this.pickers.base.value = name;
+    this.recolour();
+  }
+
+  recolour() {
+    this.theme = DARK_QUERY.matches ? DARK : LIGHT;
+    this.scales = scalesOf(this.scene, this.choice, this.theme);
+    this.overview.replaceChildren(drawOverview(this.scene, this.scales, this.theme), this.window);
+    this.draw();
+  }
+
+  draw() {
+    const moments = this.end + 1;
+    this.first = clamp(this.first, 0, moments - this.span());
+    const width = GUTTER + this.room() + MARGIN;
+    const diagram = new Diagram(this.scene, this.view(), this.scales, this.theme, width);
+    diagram.drawCursor(this.moment);
+    this.stage.replaceChildren(diagram.root);
+    this.overview.hidden = this.span() === moments;
+    this.window.style.left = `${100 * this.view().first / moments}%`;
+    this.window.style.width = `${100 * this.span() / moments}%`;
+  }
+
+  /** @param {View} view */
+  save(view) {
+    const blob = new Blob([exportDiagram(this.scene, view, this.choice)], { type: "image/svg+xml" });
+    const href = URL.createObjectURL(blob);
+    html("a", { href, download: "trace.svg" }).click();
+    // The browser reads the blob some time after the click.
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  }
+}
+
+/** Passes the page's keys, size and theme on to whichever player is showing. */
+function connectPlayers() {
+  /** @param {(player: Player) => void} action */
+  const withPlayer = (action) => {
+    if (currentPlayer && currentPlayer.root.isConnected) action(currentPlayer);
+  };
+  document.addEventListener("keydown", (event) => withPlayer((player) => {
+    // Some keyboards need AltGr for brackets, and it may show as Ctrl and Alt.
+    const modified = (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
+    if (modified || event.target instanceof HTMLSelectElement) return;
+    if (player.onKey(event)) event.preventDefault();
+  }));
+  // Unlike a resize event, this also notices a scroll bar that appears.
+  new ResizeObserver(() => requestAnimationFrame(() => withPlayer((player) => player.draw())))
+    .observe(document.body);
+  DARK_QUERY.addEventListener("change", () => withPlayer((player) => player.recolour()));
+}

@@ -1,0 +1,101 @@
+// The report that html.cpp and html_trace.cpp write into a page, and the types that the scripts share.
+// A "moment" is a number of steps taken: moment k is the configuration that step k leads to.
+
+type Tone = "bad" | "good" | "plain";
+
+interface Variable {
+  name: string;
+  /** The values of a bool or an enum, in order. Empty for other types. */
+  names: string[];
+  /** Each moment at which it takes a new value, from moment 0. */
+  runs: [number, string][];
+}
+
+interface Agent {
+  name: string;
+  note: string;
+  base: boolean;
+  cover: number | null;
+  variables: Variable[];
+}
+
+interface Step {
+  /** An action has its agent twice. */
+  pair: [number, number];
+  event: string;
+  /** The action, or the rules that had an effect, as places in Panel.code. */
+  code: number[];
+}
+
+interface Code { name: string; place: string; text: string }
+interface Mark { at: number; label: string; tone: Tone }
+interface Bracket { begin: number; end: number; label: string; tone: Tone }
+
+/** One trace. */
+interface Panel {
+  label: string;
+  system: string;
+  /** The moment of the scene at which it starts. */
+  offset: number;
+  agents: Agent[];
+  code: Code[];
+  steps: Step[];
+  /** Whether the last step has an error. */
+  faulty: boolean;
+  /** The steps, from 0, that count towards a bound. */
+  counted: number[];
+  marks: Mark[];
+  brackets: Bracket[];
+}
+
+/** Traces on one axis of time. */
+interface Scene { heading: string; moral: string; focus: number; panels: Panel[] }
+
+interface Row { name: string; verdict: string; detail: string; figure?: number; scene: Scene | null }
+interface GateCase { name: string; detail: string; verdict: string; rows: Row[] }
+
+interface SweepCase {
+  system: string;
+  parameters: string;
+  agents: number;
+  base: boolean;
+  cover: number[];
+  verdict: string;
+  rows: Row[];
+}
+
+type PageReport = { title: string; verdict: string; story: string[]; notes: string[] } & (
+  | { kind: "check"; rows: Row[] }
+  | { kind: "trace"; scene: Scene }
+  | { kind: "sweep"; cases: SweepCase[] }
+  | { kind: "gate"; cases: GateCase[] });
+
+// What follows is the scripts' own.
+
+type Attributes = Record<string, string | number>;
+
+interface Theme {
+  paper: string;
+  ink: string;
+  faint: string;
+  blank: string;
+  tones: Record<Tone, string>;
+  /** For values with names. */
+  hues: string[];
+  /** The ends of the scales for numbers: the mobile agents', and the base station's. */
+  ramp: [string, string];
+  baseRamp: [string, string];
+}
+
+/** The variables that colour the lanes. */
+interface Choice { mobile: string; base: string }
+
+/** The colours of one variable's values. */
+interface Scale { name: string; title: string; colours: Map<string, string> }
+interface Scales { mobile: Scale; base: Scale }
+
+/** The moments from `first` to `last`, each `pitch` pixels wide. */
+interface View { first: number; last: number; pitch: number }
+
+/** How a heat map places a case. */
+interface Axis { title: string; of: (item: SweepCase) => string | number }

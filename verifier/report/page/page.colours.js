@@ -91,7 +91,8 @@ function scalesOf(scene, choice, theme) {
 }
 
 /**
- * The variable that is likely to tell most: one that changes, best with named values, and with few.
+ * The variable that is likely to tell most. An enum does even if it never changes, since it then says where
+ * an agent is stuck. Failing that, one with few values.
  * @param {Map<string, Variable[]>} variables
  */
 function mostTelling(variables) {
@@ -99,7 +100,7 @@ function mostTelling(variables) {
   for (const [name, all] of variables) {
     const count = valuesOf(all).length;
     const isEnum = all[0].names.length > 0 && all[0].names[0] !== "false";
-    const score = count < 2 ? 0 : isEnum ? 10 + count : count <= 3 ? count : 1;
+    const score = isEnum ? 10 + count : count < 2 ? 0 : count <= 3 ? count : 1;
     if (score > best.score) best = { name, score };
   }
   return best.name;

@@ -122,7 +122,9 @@ class SweepView {
     if (cases.length === 0) return html("span", { class: "cell none" });
     const byVerdict = groupBy(cases, (item) => this.verdictOf(item));
     const violated = (byVerdict.get("violated") || []).length;
-    const figure = greatestFigure(cases, this.property);
+    // One case whose bound is not known exactly may have the greatest.
+    const isExact = cases.every((item) => greatestFigure([item], this.property) >= 0);
+    const figure = isExact ? greatestFigure(cases, this.property) : -1;
     // The text says what the colour says, for readers who cannot tell the colours apart.
     let [tone, text, heat] = ["good", "", 0];
     if (violated === cases.length) [tone, text] = ["bad", "✕"];
@@ -152,7 +154,7 @@ class SweepView {
         showRows(item.rows, detail, true);
         if (item.verdict === "violated" && !item.rows.some(({ scene }) => scene)) {
           detail.append(html("p", { class: "faint" },
-            "Only the smallest cases come with their traces. Check this one alone to see its own."));
+            "A sweep has the traces of its smallest cases only. For more, check this one alone."));
         }
       });
       return chip;

@@ -151,7 +151,12 @@ class Browser:
 
     def download(self, selector):
         """Clicks, and returns the file that this saves."""
+        earlier = len(self._saved())
         self.click(selector)
-        while (event := self._receive()).get("params", {}).get("state") != "completed":
-            pass
-        return (self._downloads / event["params"]["guid"]).read_bytes()
+        while len(self._saved()) == earlier:
+            self._receive()
+        return (self._downloads / self._saved()[-1]).read_bytes()
+
+    def _saved(self):
+        progress = self._seen("Browser.downloadProgress")
+        return [seen["guid"] for seen in progress if seen["state"] == "completed"]

@@ -226,6 +226,11 @@ class Impossibility(PageTest):
         self.assertEqual(browser.texts(".inspector h3")[0], "S1 · has not begun")
         self.assertEqual(len(with_class(self.exported(), "lane")), 7)
 
+    def test_premise_that_fails_shows_its_counterexample(self):
+        self.show("impossibility", "mutex", "--cover", "3,10,10")
+        self.assertEqual(browser.texts("header .badge"), ["premise fails"])
+        self.assertEqual(browser.texts(".mark.bad"), ["safety violated"])
+
 
 class Sweeps(PageTest):
     def cells(self):
@@ -251,6 +256,7 @@ class Sweeps(PageTest):
         self.assertEqual(browser.texts(".map th"), ["2", "3", "4", "top=1", "top=5"])
         browser.choose("property", "brief")
         self.assertEqual([kind for kind, _ in self.cells()], ["cell good"] + ["cell bad"] * 5)
+        self.assertEqual(browser.texts(".map .cell.good"), ["1"])
 
 
 class Gates(PageTest):

@@ -29,6 +29,10 @@ file(GLOB cool_sources CONFIGURE_DEPENDS report/*.cpp cli/*.cpp trace/*json*.cpp
      language/check_*.cpp language/*parser.cpp language/compile.cpp language/program.cpp)
 set_source_files_properties(${cool_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
+if(POPCHECK_SANITIZE MATCHES "thread")
+  set_source_files_properties(support/parallel.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DPOPCHECK_TSAN")
+endif()
+
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(popcheck_cli ${program_sources})
 popcheck_configure(popcheck_cli)

@@ -44,8 +44,9 @@ std::vector<std::uint32_t> feedback_vertices(std::uint32_t vertices, std::vector
       Random random(list.front());
       std::uint32_t at = list.front();
       for (std::size_t step = 0; step < 1000 + 8 * list.size(); ++step) {
-        const auto out = std::ranges::equal_range(arcs, at, {}, &Arc::first);
-        at = out[static_cast<std::ptrdiff_t>(random.below(out.size()))].second;
+        const auto first = std::ranges::lower_bound(arcs, at, {}, &Arc::first);
+        const auto last = std::ranges::upper_bound(arcs, at, {}, &Arc::first);
+        at = first[static_cast<std::ptrdiff_t>(random.below(last - first))].second;
         ++visits[at];
       }
       // A graph that needs many rounds gives up more vertices in each.

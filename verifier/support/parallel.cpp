@@ -10,7 +10,23 @@
 
 #include "support/limits.hpp"
 
+#ifdef POPCHECK_TSAN
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace popcheck {
+namespace {
+
+// Debian's TBB is not built for ThreadSanitizer, which must therefore be told where a loop begins and ends.
+#ifdef POPCHECK_TSAN
+void happens_before(void* event) { __tsan_release(event); }
+void happens_after(void* event) { __tsan_acquire(event); }
+#else
+void happens_before(void*) {}
+void happens_after(void*) {}
+#endif
+
+}  // namespace
 
 void with_threads(int threads, FunctionRef<void()> work) {
   const int count = std::min(threads > 0 ? threads : tbb::info::default_concurrency(), kMaxThreads);
@@ -30,11 +46,20 @@ void parallel_ranges(std::size_t size, std::size_t grain, FunctionRef<void(std::
   // The loop has a context of its own: if an outer loop's failure cancelled it, it would return as though it
   // had finished. Isolation keeps a waiting thread from taking on the outer loop's work meanwhile.
   tbb::task_group_context context(tbb::task_group_context::isolated);
+  char begun = 0;
+  char ended = 0;
+  happens_before(&begun);
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(
         tbb::blocked_range<std::size_t>(0, size, grain),
-        [&](const tbb::blocked_range<std::size_t>& range) { run(range.begin(), range.end()); }, context);
+        [&](const tbb::blocked_range<std::size_t>& range) {
+          happens_after(&begun);
+          run(range.begin(), range.end());
+          happens_before(&ended);
+        },
+        context);
   });
+  happens_after(&ended);
 }
 
 int thread_index() { return std::max(tbb::this_task_arena::current_thread_index(), 0); }

@@ -84,6 +84,12 @@ class Gate(ProgramTest):
             ("version = 2\n" + gate(cover), ["version 1"]),
             ("[[check]\n", ["popcheck.toml:1:"]),
             ("a" + ".a" * 100_000 + " = 1", ["too long"]),
+            ("¿] = 1", ["popcheck.toml:1:1"]),
+            ("a = 1\u00a0", ["popcheck.toml:1:"]),
+            ('a = """\\\n ¿"""', ["unknown key"]),
+            (gate("agents = 3", 'cover = [4, "5..6", "5..6"]'), ["one vector or several"]),
+            (gate('agents = "3..4"', "cover = 5"), ["not acceptable for 4 agents"]),
+            ('a = -"¿"', ["popcheck.toml:1:"]),
             ("", ["no [[check]]"]),
         ]:
             with self.subTest(text[:80]):

@@ -149,6 +149,9 @@ class Inputs(ProgramTest):
         self.refused("check a.pop --cover 4,4,4", "b.pop:2:8", "import cycle: a.pop -> b.pop -> a.pop")
         self.write("c.pop", 'import "models/mutx.pop"')
         self.refused("check c.pop --cover 4,4,4", "did you mean 'models/mutex.pop'?")
+        self.write("upper.pop", 'import "lower.pop"\ndef ok = false\nproperty p: always ok')
+        self.write("lower.pop", "replace def ok = true")
+        self.refused("check upper.pop --cover 4,4,4", "lower.pop:1:13", "imported declaration")
         self.refused("replay .", "Is a directory")
 
 

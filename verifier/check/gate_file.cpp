@@ -3,22 +3,17 @@
 #include <set>
 
 #include <fmt/core.h>
-// The library assumes things that bad input makes untrue; it must go on to report the input instead.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
 
 #include "check/gate.hpp"
 #include "check/sweep.hpp"
+#include "check/toml.hpp"
 #include "check/words.hpp"
 
 namespace popcheck {
 namespace {
 
 constexpr int kGateVersion = 1;
-constexpr std::ptrdiff_t kMaxDotsInLine = 1000;  // the library follows a dotted key by recursion
+constexpr std::ptrdiff_t kMaxDotsInLine = 500;  // toml++ follows a dotted key by recursion
 
 class GateReader {
  public:
@@ -40,11 +35,10 @@ class GateReader {
 
  private:
   toml::table parse() const {
-    toml::source_index number = 0;
-    for (const std::string& line : split(source_.text, '\n')) {
-      ++number;
+    for (std::uint32_t offset = 0; const std::string& line : split(source_.text, '\n')) {
       if (std::ranges::count(line, '.') > kMaxDotsInLine)
-        throw ModelError(locate({{number, 1}, {number, 1}, nullptr}), "this line is too long");
+        throw ModelError({&source_, offset, 1}, "this line is too long");
+      offset += line.size() + 1;
     }
     try {
       return toml::parse(source_.text);
@@ -193,11 +187,19 @@ class GateReader {
     const toml::node* cover = check.get("cover");
     const bool is_one_vector =
         cover == nullptr || (cover->is_array() && cover->is_homogeneous(toml::node_type::integer));
+    if (!is_one_vector && cover->is_array() && std::ranges::any_of(items(cover), &toml::node::is_integer)) {
+      fail(*cover,
+           R"(this could be one vector or several; write one as "4,5..6,5..6", or several as ["4", "5..6"])");
+    }
+    // Size by size, so that one with no acceptable vector is an error and is not passed over.
+    std::vector<std::optional<Range>> sizes(check.contains("agents") ? 0 : 1);
+    for (const toml::node* agents : items(check.get("agents"))) {
+      const Range range = at(*agents, [&] { return parse_range(text(*agents), "agents", 2, kMaxAgents); });
+      for (int size = range.low; size <= range.high; ++size) sizes.emplace_back(Range{size, size});
+    }
     std::vector<Setup> all;
-    for (const toml::node* agents :
-         check.contains("agents") ? items(check.get("agents")) : std::vector<const toml::node*>(1)) {
-      if (agents != nullptr)
-        grid.agents = at(*agents, [&] { return parse_range(text(*agents), "agents", 2, kMaxAgents); });
+    for (const std::optional<Range>& size : sizes) {
+      grid.agents = size;
       for (const toml::node* times : is_one_vector ? std::vector{cover} : items(cover)) {
         if (times != nullptr)
           grid.cover = at(*times, [&] { return parse_cover_ranges(vector_text(*times), "cover"); });

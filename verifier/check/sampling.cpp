@@ -81,14 +81,16 @@ void Sampler::run(const Starts& starts, std::size_t budget, FunctionRef<bool(con
   const Starts chosen = some_of(protocol_, starts);
   const int mobiles = protocol_.agents() - protocol_.model().first_mobile();
   const std::size_t most = budget / 3;
-  int too_eager = mobiles + 1;
-  for (std::size_t spent = 0; spent < budget && too_eager > 0 &&
+  int too_many = mobiles + 1;
+  for (std::size_t spent = 0; spent < budget && too_many > 0 &&
                               std::ranges::any_of(ledger_.tasks(), wanted) && !limits::must_stop();) {
-    // Two agents that ask show most faults. Every third schedule lets as many ask as the budget has room for.
-    const int eager = std::min(tried_ % 3 == 1 ? mobiles : 2, too_eager - 1);
+    // In turn: two agents act and the rest never do; one is free and the rest act at once, which is when it
+    // waits longest; and as many are free as the budget has room for.
+    const bool others_insist = tried_ % 2 == 1;
+    const int free = std::min(others_insist ? 1 : (tried_ % 4 == 2 ? mobiles : 2), too_many - 1);
     std::size_t cost = most;
     const auto obstacle = limits::attempt([&] {
-      Exact space(protocol_, Sample{next_period(), eager});
+      Exact space(protocol_, Sample{next_period(), free, others_insist});
       space.explore(chosen, [&](std::size_t nodes) {
         if (nodes > most) throw LimitReached("too many configurations");
       });
@@ -98,7 +100,7 @@ void Sampler::run(const Starts& starts, std::size_t budget, FunctionRef<bool(con
         if (wanted(task)) ledger_.consult(task, space);
       }
     });
-    if (obstacle) too_eager = eager > 2 ? eager * 2 / 3 + 1 : eager;
+    if (obstacle && !others_insist) too_many = free > 2 ? free * 2 / 3 + 1 : free;
     spent += cost;
   }
 }

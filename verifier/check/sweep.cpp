@@ -108,7 +108,9 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
   }
   if (cases.setups.empty())
     throw InputError(
-        "these cover times are not acceptable: no schedule exists that keeps them (see 'popcheck schedule')");
+        fmt::format("these cover times are not acceptable for {} agents: no schedule exists that keeps them "
+                    "(see 'popcheck schedule')",
+                    agents.low));
   return cases;
 }
 

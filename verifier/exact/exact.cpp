@@ -23,12 +23,14 @@ class LayerGuide final : public Guide {
   std::vector<Set> layers_;
 };
 
-std::vector<Step> actions_of(const Model& model, int eager) {
+// Those that are fair or belong to the first `free` mobile agents or the base station; or else all the
+// others.
+std::vector<Step> actions_of(const Model& model, int free, bool others) {
   std::vector<Step> steps;
   for (int agent = 0; agent < model.agents(); ++agent) {
     for (int number = 0; number < std::ssize(model.actions); ++number) {
       const Action& action = model.actions[number];
-      if (model.can_take(agent, action) && (action.fair || agent < model.first_mobile() + eager))
+      if (model.can_take(agent, action) && (action.fair || agent < model.first_mobile() + free) != others)
         steps.push_back(Step::of_action(agent, number));
     }
   }
@@ -41,13 +43,15 @@ Exact::Exact(Protocol& protocol, const Symmetry& symmetry, double max_rows)
     : Space(protocol, symmetry, Precision::Exact),
       matrix_(std::make_shared<AgeAutomaton>(*protocol.times(), symmetry, max_rows), growing_graph(),
               static_cast<int>(protocol.model().actions.size())),
-      actions_(actions_of(protocol.model(), protocol.agents())) {}
+      actions_(actions_of(protocol.model(), protocol.agents(), false)) {}
 
 Exact::Exact(Protocol& protocol, const Sample& sample)
     : Space(protocol, Symmetry::none(protocol.agents()), Precision::Under),
       matrix_(std::make_shared<AgeAutomaton>(*protocol.times(), sample.period), growing_graph(),
               static_cast<int>(protocol.model().actions.size())),
-      actions_(actions_of(protocol.model(), sample.eager)) {}
+      actions_(actions_of(protocol.model(), sample.free, false)) {
+  if (sample.others_insist) urgent_actions_ = actions_of(protocol.model(), sample.free, true);
+}
 
 void Exact::add_edges(NodeId node, std::uint32_t label, std::vector<Edge>& edges) {
   thread_local Configuration after;
@@ -75,9 +79,14 @@ void Exact::expand(NodeId node, std::span<const std::uint32_t> labels) {
   thread_local std::vector<Edge> edges;
   const std::span<const Edge> known = graph().edges(node);
   edges.assign(known.begin(), known.end());
+  const auto urgent = std::ranges::find_if(urgent_actions_, [&](const Step& action) {
+    return !protocol().stepper().outcomes(columns_[node], action).empty();
+  });
   if (known.empty()) {
     for (const Step& action : actions_) add_edges(node, matrix_.label_of(action), edges);
+    if (urgent != urgent_actions_.end()) add_edges(node, matrix_.label_of(*urgent), edges);
   }
+  if (urgent != urgent_actions_.end()) labels = {};
   for (const std::uint32_t label : labels) {
     if (std::ranges::find(known, label, &Edge::label) == known.end()) add_edges(node, label, edges);
   }

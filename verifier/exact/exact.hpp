@@ -9,8 +9,9 @@ namespace popcheck {
 
 /// A part of all behaviour, in which to look for real executions where the whole is too large.
 struct Sample {
-  std::vector<Pair> period;  // the only schedule
-  int eager = 0;             // only so many of the mobile agents take actions that are not fair
+  std::vector<Pair> period;    // the only schedule
+  int free = 0;                // so many of the mobile agents may take or leave actions that are not fair
+  bool others_insist = false;  // whether the others take those at once, rather than never
 };
 
 class Exact final : public Space {
@@ -63,6 +64,7 @@ class Exact final : public Space {
   Matrix matrix_;
   Interner<LocalId> columns_;
   std::vector<Step> actions_;
+  std::vector<Step> urgent_actions_;  // the first of these that is enabled comes before any meeting
 };
 
 }  // namespace popcheck

@@ -69,8 +69,7 @@ Operand Checker::name(const Expression& written) {
   const std::optional<Value> enum_value = globals_.enum_value(name.text);
   if (const Local* local = find_local(name.text)) {
     if (local->operand.place.agent != kFrame &&
-        (enum_value || globals_.find(Declared::Def, name.text) != nullptr || name.text == "n" ||
-         name.text == "mobiles")) {
+        (enum_value || globals_.find(Declared::Def, name.text) != nullptr || is_built_in_value(name.text))) {
       throw ModelError(name.at, fmt::format("'{}' could mean this agent's variable or {}; rename one",
                                             name.text, enum_value ? "the enum name" : "the top-level name"));
     }
@@ -253,6 +252,14 @@ Operand Checker::next(const Expression& written) {
   require_step(written.name);
   require_arguments(written.name, written.operands.size(), 1, 1);
   if (context_.kind == Where::InNext) throw ModelError(written.at, "next() cannot stand inside next()");
+  const Expression& operand = written.operands[0];
+  if (operand.kind == Expression::Kind::Name && find_local(operand.name.text) != nullptr) {
+    throw ModelError(
+        written.at,
+        fmt::format(
+            "no step changes '{}', which is an argument or a bound name; apply next() to the variable itself",
+            operand.name.text));
+  }
   const Override context(context_, Context{Where::InNext});
   Operand inner = expression(written.operands[0]);
   if (inner.type->has_stamp()) {

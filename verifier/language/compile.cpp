@@ -229,7 +229,8 @@ class Compiler {
       check_.enter({Where::Step});
       Node& option = build_.node(Op::Option, row.states[0].at);
       option.bindings = check_.bind(row.binders, false);
-      option.a = build_.constant(1, option.at);
+      // The condition comes first, since it may guard the patterns against errors.
+      option.a = row.condition ? check_.condition(*row.condition) : build_.constant(1, option.at);
       std::vector<const Node*> compute;
       std::vector<const Node*> write;
       for (std::size_t side = 0; side < 2; ++side) {
@@ -241,8 +242,7 @@ class Compiler {
         compute.push_back(std::exchange(result.setup, nullptr));
         write.push_back(build_.assign(sides[side], result, after.at));
       }
-      if (row.condition)
-        option.a = build_.operation(Op::And, option.at, option.a, check_.condition(*row.condition));
+
       option.b = build_.block({compute[0], compute[1], write[0], write[1]}, option.at);
       table->list.push_back(&option);
     }
@@ -276,6 +276,11 @@ class Compiler {
     made.at = declared.at;
     made.fair = declared.fair;
     check_.enter({Where::Step, declared.binders[0].name.text == "base"});
+    for (std::size_t i = 1; i < declared.binders.size(); ++i) {
+      const syntax::Name& name = declared.binders[i].name;
+      if (name.text == declared.binders[0].name.text)
+        throw ModelError(name.at, fmt::format("'{}' is here twice", name.text));
+    }
     made.of_base = participant(declared.binders[0], kFirstSlot);
     made.parameters = parameters({declared.binders.begin() + 1, declared.binders.end()});
     made.guard =

@@ -23,7 +23,7 @@ struct Operator {
   Level level;
 };
 
-// "->" is how → arrives. Outside a table of transitions, which parses only sums, it can only mean `implies`.
+// "->" is how → arrives. Outside a table of transitions, which stops short of it, it can only mean `implies`.
 constexpr auto kOperators = std::to_array<Operator>({{"implies", Implies},
                                                      {"->", Implies},
                                                      {"or", Or},
@@ -129,6 +129,8 @@ Expression ExpressionParser::expression() {
 }
 
 Expression ExpressionParser::sum() { return binary(Sum); }
+
+Expression ExpressionParser::disjunction() { return binary(Or); }
 
 bool ExpressionParser::operator_follows(int level) const {
   return std::ranges::any_of(kOperators, [&](const Operator& candidate) {

@@ -49,6 +49,8 @@ class ExpressionParser {
   syntax::Expression expression();
   /// An expression with no comparison or logical operator outside brackets.
   syntax::Expression sum();
+  /// One with no `implies` outside brackets.
+  syntax::Expression disjunction();
   syntax::Type type();
   syntax::Binder binder();
   std::vector<syntax::Binder> binders();

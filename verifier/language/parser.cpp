@@ -136,7 +136,7 @@ class Parser : public ExpressionParser {
   syntax::Transition transition() {
     syntax::Transition row;
     for (const std::string_view separator : {",", "->", ",", ""}) {
-      row.states.push_back(sum());
+      row.states.push_back(disjunction());
       if (!separator.empty()) expect(separator);
     }
     if (accept("for")) row.binders = binders();

@@ -64,7 +64,7 @@ class Loader {
   std::shared_ptr<const Program> load(const Origin& origin, std::string text) {
     if (origin.kind == Origin::Kind::Disk)
       program_->file = fs::absolute(origin.path).lexically_normal().string();
-    include(origin, std::move(text));
+    include(origin, std::move(text), nullptr);
     for (Declaration& replacement : replacements_) replace(std::move(replacement));
     return program_;
   }
@@ -88,11 +88,15 @@ class Loader {
     return path;
   }
 
-  void include(const Origin& origin, std::string text) {
+  void include(const Origin& origin, std::string text, const Source* importer) {
     const std::string id = identity(origin, text);
     included_.insert(id);
     open_.emplace_back(id, origin.path);
-    syntax::File file = parse_file(program_->sources.emplace_back(Source{origin.path, std::move(text)}));
+    const Source& source = program_->sources.emplace_back(Source{origin.path, std::move(text)});
+    std::set<const Source*>& importers = importers_[&source];
+    if (importer != nullptr) importers = importers_[importer];
+    importers.insert(&source);
+    syntax::File file = parse_file(source);
     std::ranges::move(file.enum_names, std::back_inserter(program_->enum_names));
     std::vector<Declaration> replacements;
     for (Declaration& declared : file.declarations) {
@@ -115,12 +119,14 @@ class Loader {
     if (importer.kind == Origin::Kind::Disk) found = on_disk(beside);
     if (importer.kind == Origin::Kind::Library) found = in_library(beside);
     if (!found) found = in_library(path.text);
-    if (!found) found = in_library("models" / fs::path(path.text));
     if (!found) {
       std::vector<std::string> known;
       for (const EmbeddedFile& file : embedded_files()) known.emplace_back(file.path);
+      const std::string hint = in_library("models/" + path.text)
+                                   ? fmt::format("; did you mean 'models/{}'?", path.text)
+                                   : did_you_mean(path.text, known);
       throw ModelError(path.at, fmt::format("cannot find '{}' beside this file or in the bundled library{}",
-                                            path.text, did_you_mean(path.text, known)));
+                                            path.text, hint));
     }
     std::string text;
     try {
@@ -139,7 +145,7 @@ class Loader {
     if (open_.size() >= kMaxImportDepth) {
       throw ModelError(path.at, fmt::format("imports are nested more than {} deep", kMaxImportDepth));
     }
-    if (!included_.contains(id)) include(*found, std::move(text));
+    if (!included_.contains(id)) include(*found, std::move(text), path.at.source);
   }
 
   void add(Declaration declared) {
@@ -173,9 +179,9 @@ class Loader {
                                                         key->second, did_you_mean(key->second, known)));
     }
     Declaration& original = program_->declarations[place->second];
-    if (original.at.source == replacement.at.source) {
+    if (importers_.at(replacement.at.source).contains(original.at.source)) {
       throw ModelError(replacement.name.at,
-                       "'replace' stands in for an imported declaration, but this file has one",
+                       "'replace' stands in for an imported declaration, and this one is not",
                        original.name.at, "it is here");
     }
     original = std::move(replacement);
@@ -185,6 +191,7 @@ class Loader {
   std::set<std::string> included_;
   std::vector<std::pair<std::string, std::string>> open_;  // identity and name of each file being read
   std::map<std::pair<Declaration::Kind, std::string>, std::size_t> places_;
+  std::map<const Source*, std::set<const Source*>> importers_;  // a file itself, and those that led to it
   std::vector<Declaration> replacements_;
 };
 

@@ -11,15 +11,19 @@ using Kind = syntax::Declaration::Kind;
 
 // A built-in function is known by its bracket, so an enum may use its name.
 void reject_built_in(const syntax::Name& name, bool is_enum_name) {
-  static const std::set<std::string> kValues = {"n",     "mobiles", "cv_min", "cv_max",  "true",   "false",
-                                                "never", "base",    "any",    "meeting", "changed"};
   static const std::set<std::string> kFunctions = {"min", "max", "abs", "now", "next", "meets", "took"};
-  if (kValues.contains(name.text) || (!is_enum_name && kFunctions.contains(name.text))) {
+  if (is_built_in_value(name.text) || (!is_enum_name && kFunctions.contains(name.text))) {
     throw ModelError(name.at, fmt::format("'{}' is built in; choose another name", name.text));
   }
 }
 
 }  // namespace
+
+bool is_built_in_value(const std::string& name) {
+  static const std::set<std::string> kValues = {"n",     "mobiles", "cv_min", "cv_max",  "true",   "false",
+                                                "never", "base",    "any",    "meeting", "changed"};
+  return kValues.contains(name);
+}
 
 Globals::Globals(Model& model) {
   for (const syntax::Declaration& declared : model.program->declarations) {

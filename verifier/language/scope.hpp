@@ -10,6 +10,8 @@
 
 namespace popcheck {
 
+bool is_built_in_value(const std::string& name);
+
 /// A declared variable of the base station or of the mobile agents.
 struct Field {
   std::string name;

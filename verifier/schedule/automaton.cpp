@@ -175,6 +175,7 @@ void AgeAutomaton::number_rows(const std::vector<bool>& alive) {
   parallel_for(order.size(), 1024, [&](std::size_t id) { order[id] = Recency(states_[id], id); });
   std::erase_if(order, [&](const Recency& state) { return !alive[state.id]; });
   std::ranges::sort(order, [&](const Recency& a, const Recency& b) {
+    limits::check();
     if (a.transient != b.transient) return b.transient;
     if (a.meetings[0] != b.meetings[0]) return a.meetings[0] < b.meetings[0];
     if (a.meetings[1] != b.meetings[1]) return a.meetings[1] < b.meetings[1];

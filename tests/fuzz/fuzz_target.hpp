@@ -9,8 +9,7 @@
 /// Each target defines it. Any input may be refused with a message; anything else is a fault.
 void read_input(const std::string& text);
 
-// NOLINTNEXTLINE(misc-definitions-in-headers,readability-identifier-naming): libFuzzer's entry, once in each
-// target
+// libFuzzer's entry.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     read_input({data, data + size});

@@ -50,13 +50,18 @@ void Envelope::expand(NodeId node, const Deadlines& deadlines) {
   const Groups groups = nodes_[node];
   nodes_.lay_out(node, layout);
   edges.clear();
-  for (std::uint8_t b = 0; b < groups.size(); ++b) {
-    for (std::uint8_t a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a) {
-      if (deadlines.allow(a, b)) nodes_.add_edges(node, layout, {a, b, 0, 0}, edges);
+  const auto add = [&](std::size_t first, std::size_t second, std::size_t action) {
+    nodes_.add_edges(node, layout,
+                     {static_cast<std::uint8_t>(first), static_cast<std::uint8_t>(second), 0,
+                      static_cast<std::uint8_t>(action)},
+                     edges);
+  };
+  for (unsigned b = 0; b < groups.size(); ++b) {
+    for (unsigned a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a) {
+      if (deadlines.allow(a, b)) add(a, b, 0);
     }
-    for (std::uint8_t action = 0; action < model.actions.size(); ++action) {
-      if (model.can_take(layout.members[b][0], model.actions[action]))
-        nodes_.add_edges(node, layout, {b, Transfer::kAction, 0, action}, edges);
+    for (std::size_t action = 0; action < model.actions.size(); ++action) {
+      if (model.can_take(layout.members[b][0], model.actions[action])) add(b, Transfer::kAction, action);
     }
   }
   growing_graph().set_edges(node, edges);

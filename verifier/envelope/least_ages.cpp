@@ -20,7 +20,7 @@ void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, 
     std::uint8_t to;
     bool several;
   };
-  std::array<Party, kMaxMultisetAgents> parties;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<Party, kMaxMultisetAgents> parties;
   unsigned count = 0;
   for (unsigned g = 0, h = 0; g < from.size(); ++g) {
     const unsigned left = size_of(from[g]) - (g == transfer.first ? 1 : 0) - (g == transfer.second ? 1 : 0);
@@ -49,7 +49,6 @@ void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, 
   if (transfer.is_meeting()) after[age_index(transfer.first_after, transfer.second_after)] = 0;
 }
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the groups' part of cover_ is used
 Deadlines::Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ages)
     : ages_(protocol.times() != nullptr ? ages : nullptr), urgency_(std::numeric_limits<int>::max()) {
   if (ages_ == nullptr) return;

@@ -69,7 +69,6 @@ void Evaluator::tick(const Node* place) {
   return run(node);
 }
 
-// NOLINTBEGIN(readability-implicit-bool-conversion): a model's bools are integers here
 Value Evaluator::run(const Node& code) {
   const auto compare = [&](auto test) -> Value {
     const Value left = get(*code.a);
@@ -144,7 +143,6 @@ Value Evaluator::run(const Node& code) {
     default: return arithmetic(node);
   }
 }
-// NOLINTEND(readability-implicit-bool-conversion)
 
 [[gnu::noinline]] Value Evaluator::store(const Node& node) {
   const Value value = get(*node.a);

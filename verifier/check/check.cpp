@@ -127,7 +127,7 @@ class Run {
       return std::min(cells / std::max(columns, 1000.0) - kColumnCells, max_rows());
     };
     const auto everything = [](const Task&) { return true; };
-    if (first && rows_for(kSmallCells) > 0)
+    if (first && !options_.verdicts_only && rows_for(kSmallCells) > 0)
       limits::attempt([&] { consult_exact(everything, rows_for(kSmallCells), 8); });
 
     const auto unfinished = [&](const Task& task) { return ledger_.is_open(task) || task.is_loose_bound(); };

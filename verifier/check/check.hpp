@@ -20,7 +20,9 @@ struct CheckOptions {
   Engine engine = Engine::Auto;
   bool symmetry = true;
   bool stabilization_time = false;
-  bool attain_bounds = false;           // whether a bound that is known exactly still gets its execution
+  bool attain_bounds = false;  // whether a bound that is known exactly still gets its execution
+  bool verdicts_only =
+      false;  // whether to do without counts, tight bounds and shortest traces, where that is quicker
   std::vector<std::string> properties;  // all, if empty
 };
 

@@ -8,6 +8,7 @@
 #include "exact/exact.hpp"
 #include "protocol/universe.hpp"
 #include "support/limits.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -15,7 +16,7 @@ namespace {
 
 constexpr double kMaxRows = 5e6;
 constexpr double kMaxCounted = 2e7;  // configurations of S1 among which to count the token-free ones
-constexpr double kQuickSeconds = 2;
+constexpr double kQuickSeconds = 3;  // for each of the figures beside the construction
 
 enum Probe { kCritical, kNoToken, kOneToken, kCreatesToken };
 
@@ -74,8 +75,8 @@ class Builder {
   Construction run() {
     if (const auto obstacle = limits::attempt([&] { construct(); })) result_.obstacle = *obstacle;
     if (result_.outcome != Construction::Outcome::Constructed || request_.quick) return std::move(result_);
-    if (counts_tokens()) limits::attempt([&] { count_token_free(); });
-    limits::attempt([&] { find_least_failing_cover(); });
+    if (counts_tokens()) limits::attempt_within(kQuickSeconds, [&] { count_token_free(); });
+    find_failing_cover();
     return std::move(result_);
   }
 
@@ -86,6 +87,7 @@ class Builder {
     CheckOptions options;
     options.start = Start::Any;
     options.properties = {request_.property};
+    options.verdicts_only = model != small_;
     return check(std::move(model), options);
   }
 
@@ -230,15 +232,25 @@ class Builder {
     result_.token_free = space.count(space.initial()).configurations;
   }
 
-  void find_least_failing_cover() {
+  // Where the schedule has more freedom, a search finds a failure sooner. So once a cover time takes too long
+  // to settle, the next is twice as large.
+  void find_failing_cover() {
+    const Stopwatch watch;
     Setup setup = large_->setup;
-    double spent = result_.premise.seconds;
-    for (int time = pair_count(setup.agents); setup.agents <= 4 && spent < kQuickSeconds; ++time) {
+    result_.is_least = true;
+    for (int time = pair_count(setup.agents);
+         watch.seconds() < kQuickSeconds && time < kMaxCover && !limits::must_stop();
+         time += result_.is_least ? 1 : time) {
       setup.cover.assign(setup.agents, time);
-      const CheckResult result = self_stabilization(compile(request_.program, setup));
-      if (result.verdict() == Verdict::Violated) result_.least_failing_cover = time;
-      if (result.verdict() != Verdict::Holds) return;
-      spent += result.seconds;
+      Verdict verdict = Verdict::Inconclusive;
+      limits::attempt_within(kQuickSeconds / 3, [&] {
+        verdict = self_stabilization(compile(request_.program, setup)).verdict();
+      });
+      if (verdict == Verdict::Violated) {
+        result_.failing_cover = time;
+        return;
+      }
+      result_.is_least &= verdict == Verdict::Holds;
     }
   }
 

@@ -38,8 +38,9 @@ struct Construction {
 
   /// Of S1's configurations, those without a token, and of these the ones from which one can be created.
   std::optional<Count> token_free, token_creating;
-  /// The least cover time, the same for all agents, at which S2 does not self-stabilize.
-  std::optional<int> least_failing_cover;
+  /// The least cover time found, the same for all agents, at which S2 does not self-stabilize.
+  std::optional<int> failing_cover;
+  bool is_least = false;  // whether S2 was shown to self-stabilize at every lower one
 };
 
 /// Throws InputError for a request that makes no sense.

@@ -27,7 +27,10 @@ class Peeler {
   }
 
   Set run() {
-    worklist_.run([&](NodeId node) { visit(node); }, [&] { commit(); });
+    do {
+      for (const NodeId node : std::exchange(next_sweep_, {})) worklist_.push(node);
+      worklist_.run([&](NodeId node) { visit(node); }, [&] { commit(); });
+    } while (!next_sweep_.empty());
     return make_set(rows_.keys(), matrix_.words(),
                     [&](NodeId node, RowBuffer& rows) { rows.add(rows_[node].span()); });
   }
@@ -42,6 +45,7 @@ class Peeler {
     std::vector<std::uint32_t> labels;         // those in use
     std::vector<Row> leaning;                  // rows that only rows of the same column hold up
     std::vector<std::pair<NodeId, RowSet>> changes;
+    std::vector<NodeId> ahead, behind;  // columns that may have lost support
   };
 
   void visit(NodeId node) {
@@ -64,7 +68,9 @@ class Peeler {
       worker.kept.trim();
       worker.changes.emplace_back(node, RowSet(worker.kept.span()));
       matrix_.graph().for_each(node, away_, nullptr, [&](NodeId other, std::uint32_t) {
-        if (other != node && rows_.keys()[other]) dependents_.local().push_back(other);
+        if (other == node || !rows_.keys()[other]) return;
+        const bool is_ahead = (other > node) == (away_ == Direction::Forward);
+        (is_ahead ? worker.ahead : worker.behind).push_back(other);
       });
     }
     for (const std::uint32_t label : worker.labels) worker.others[label].clear(), worker.loops[label] = 0;
@@ -96,15 +102,16 @@ class Peeler {
     return dropped;
   }
 
-  // Columns change only between batches, so that a visit can read any of them.
+  // Columns change only between batches, so that a visit can read any of them. A visit costs the whole
+  // column, however little has changed, so those that a sweep has passed wait for the next.
   void commit() {
     workers_.for_each([&](Worker& worker) {
       for (auto& [node, rows] : worker.changes) rows_[node] = std::move(rows);
+      for (const NodeId node : worker.ahead) worklist_.push(node);
+      next_sweep_.insert(next_sweep_.end(), worker.behind.begin(), worker.behind.end());
       worker.changes.clear();
-    });
-    dependents_.for_each([&](std::vector<NodeId>& nodes) {
-      for (const NodeId node : nodes) worklist_.push(node);
-      nodes.clear();
+      worker.ahead.clear();
+      worker.behind.clear();
     });
   }
 
@@ -115,7 +122,7 @@ class Peeler {
   RowMap rows_;
   Worklist worklist_;
   PerThread<Worker> workers_;
-  PerThread<std::vector<NodeId>> dependents_;
+  std::vector<NodeId> next_sweep_;
 };
 
 Set after_steps(Matrix& matrix, const Set& set, const EdgeMask& steps, Direction direction) {

@@ -88,12 +88,14 @@ std::vector<std::string> impossibility_story(const Construction& construction) {
                                 with_commas(construction.token_creating->decimal()),
                                 with_commas(construction.token_free->decimal())));
   }
-  if (construction.least_failing_cover) {
-    story.push_back(
-        fmt::format("The proof's cover times are generous: S2 already fails to self-stabilize with cover "
-                    "time {} for all, "
-                    "and with none lower.",
-                    *construction.least_failing_cover));
+  if (construction.failing_cover) {
+    story.push_back(fmt::format(
+        "The proof's cover times are generous: S2 already fails to self-stabilize with cover time {} for "
+        "all. {}",
+        *construction.failing_cover,
+        construction.is_least
+            ? "It does with none lower."
+            : "Not every lower one was quick to settle; 'popcheck sweep' with --design-for can."));
   }
   story.emplace_back(
       "So C' is not legitimate, and S2 does not self-stabilize. This refutes this bounded protocol as a "
@@ -142,8 +144,8 @@ Json impossibility_json(const Construction& construction) {
   json["large"] = {{"agents", large.agents},
                    {"cover", large.cover},
                    {"critical_agent", construction.critical_agent},
-                   {"least_failing_cover",
-                    construction.least_failing_cover ? Json(*construction.least_failing_cover) : Json()}};
+                   {"failing_cover", construction.failing_cover ? Json(*construction.failing_cover) : Json()},
+                   {"failing_cover_is_least", construction.failing_cover && construction.is_least}};
   json["trace"] = trace_json(*construction.large);
   json["meetings"] = {{"stem", stem}, {"loop", loop}, {"lifted", lifted}};
   json["lift_begin"] = construction.lift_begin;

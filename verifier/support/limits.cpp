@@ -31,6 +31,7 @@ std::atomic<std::size_t> cases_done = 0;
 std::atomic<std::size_t> cases = 0;
 std::atomic<bool> timed_out = false;
 std::atomic<bool> interrupted = false;
+std::atomic<Clock::time_point> inner_deadline = Clock::time_point::max();
 std::atomic<const char*> phase = "starting";
 std::atomic<std::uint64_t> phase_states = 0;
 std::atomic<Clock::time_point> phase_start;
@@ -119,7 +120,7 @@ std::atomic<bool> detail::alarm = false;
 
 void detail::examine_alarm() {
   if (interrupted) throw LimitReached("interrupted");
-  if (timed_out) throw LimitReached("the time limit was reached (see --timeout)");
+  if (must_stop()) throw LimitReached("the time limit was reached (see --timeout)");
   if (!admits(1)) throw LimitReached(out_of_memory());
   alarm = false;
 }
@@ -137,7 +138,7 @@ Watchdog::~Watchdog() {
   timed_out = interrupted = detail::alarm = false;
 }
 
-bool must_stop() { return timed_out || interrupted; }
+bool must_stop() { return timed_out || interrupted || Clock::now() > inner_deadline.load(); }
 
 void interrupt() { interrupted = detail::alarm = true; }
 
@@ -176,6 +177,15 @@ std::optional<std::string> attempt(const std::function<void()>& work) {
   }
   return_free_memory();
   return reason;
+}
+
+std::optional<std::string> attempt_within(double seconds, const std::function<void()>& work) {
+  struct Restore {
+    ~Restore() { inner_deadline = Clock::time_point::max(); }
+  } const restore;
+  inner_deadline =
+      Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+  return attempt(work);
 }
 
 void count_cases(std::size_t done, std::size_t all) {

@@ -69,6 +69,9 @@ void require_memory(double bytes, const std::string& what);
 /// Runs `work`. Returns why it was cut short, if it was.
 std::optional<std::string> attempt(const std::function<void()>& work);
 
+/// The same, with a shorter time limit for the while. Not for use side by side with other work.
+std::optional<std::string> attempt_within(double seconds, const std::function<void()>& work);
+
 void count_cases(std::size_t done, std::size_t all);
 void begin_phase(const char* name);
 void add_states(std::uint64_t found);

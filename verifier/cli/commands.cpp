@@ -26,7 +26,7 @@ std::shared_ptr<const Program> program_for_trace(const Arguments& arguments, con
                                                  const std::string& file) {
   namespace fs = std::filesystem;
   if (!arguments.model.empty()) return load_program(arguments.model);
-  if (file.empty()) return load_program(name);
+  if (file.empty() && (!name.ends_with(".pop") || name.starts_with("models/"))) return load_program(name);
   const fs::path beside = fs::path(arguments.subject).parent_path();
   for (const fs::path& path : {fs::path(file), fs::path(name), beside / name, beside / ".." / name,
                                beside / fs::path(name).filename()}) {

@@ -43,20 +43,16 @@ std::vector<NodeId> Worklist::take(std::size_t most) {
   return nodes;
 }
 
-void Worklist::run(FunctionRef<void(NodeId)> visit, FunctionRef<void()> between_batches) {
+void Worklist::run(FunctionRef<void(std::span<const NodeId>)> visit, FunctionRef<void()> between_batches) {
   for (std::vector<NodeId> nodes; !(nodes = take(batch_)).empty(); between_batches()) {
-    parallel_for(nodes.size(), std::max<std::size_t>(batch_ / 64, 1), [&](std::size_t i) {
-      waiting_[nodes[i]].exchange(false, std::memory_order_acq_rel);
-      visit(nodes[i]);
-    });
+    parallel_ranges(nodes.size(), std::max<std::size_t>(batch_ / 64, 1),
+                    [&](std::size_t begin, std::size_t end) {
+                      visit({&nodes[begin], end - begin});
+                    });
   }
 }
 
-std::vector<NodeId> Worklist::take_all() {
-  std::vector<NodeId> nodes = take(std::numeric_limits<std::size_t>::max());
-  for (const NodeId node : nodes) waiting_[node] = false;
-  return nodes;
-}
+std::vector<NodeId> Worklist::take_all() { return take(std::numeric_limits<std::size_t>::max()); }
 
 Bits Worklist::touched(std::size_t size) const {
   Bits bits(size);

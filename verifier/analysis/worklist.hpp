@@ -3,7 +3,7 @@
 // A fixpoint does not depend on the order, and so not on the threads.
 #pragma once
 
-#include <atomic>
+#include <span>
 #include <vector>
 
 #include "analysis/graph.hpp"
@@ -18,13 +18,11 @@ class Worklist {
   Worklist(Direction direction, std::size_t batch) : direction_(direction), batch_(batch) {}
 
   /// From any thread. The node is visited again if its visit has already begun.
-  void push(NodeId node) {
-    if (!waiting_[node].exchange(true, std::memory_order_acq_rel)) pushed_.local().push_back(node);
-  }
+  void push(NodeId node) { pushed_.local().push_back(node); }
 
-  /// Until nothing waits. No node is visited by two threads at once.
+  /// Until nothing waits. A call of `visit` gets a few nodes in order, and no other call has them meanwhile.
   void run(
-      FunctionRef<void(NodeId)> visit, FunctionRef<void()> between_batches = [] {});
+      FunctionRef<void(std::span<const NodeId>)> visit, FunctionRef<void()> between_batches = [] {});
   /// What waits now, leaving none.
   std::vector<NodeId> take_all();
 
@@ -37,7 +35,6 @@ class Worklist {
 
   Direction direction_;
   std::size_t batch_;
-  PagedArray<std::atomic<bool>> waiting_;
   PerThread<std::vector<NodeId>> pushed_;
   // The queue: a bit for each node, and above them a bit for each word that is not zero.
   std::vector<Word> queued_, occupied_, touched_;

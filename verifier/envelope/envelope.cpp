@@ -43,34 +43,38 @@ Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
   return {protocol(), nodes_, graph(), {format_, within, along, true, {}, nullptr}};
 }
 
-void Envelope::expand(NodeId node, const Deadlines& deadlines) {
-  thread_local Multisets::Layout layout;
-  thread_local std::vector<Edge> edges;
+void Envelope::expand(std::span<const Expansion> expansions) {
   const Model& model = protocol().model();
-  const Groups groups = nodes_[node];
-  nodes_.lay_out(node, layout);
-  edges.clear();
-  const auto add = [&](std::size_t first, std::size_t second, std::size_t action) {
-    nodes_.add_edges(node, layout,
-                     {static_cast<std::uint8_t>(first), static_cast<std::uint8_t>(second), 0,
-                      static_cast<std::uint8_t>(action)},
-                     edges);
-  };
-  for (unsigned b = 0; b < groups.size(); ++b) {
-    for (unsigned a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a) {
-      if (deadlines.allow(a, b)) add(a, b, 0);
+  Stepper& stepper = protocol().stepper();
+  auto& [layout, found, ends] = expanders_.local();
+  found.edges.clear();
+  ends.clear();
+  for (const Expansion& expansion : expansions) {
+    const Groups groups = nodes_[expansion.node];
+    nodes_.lay_out(expansion.node, layout);
+    const auto count = static_cast<std::uint8_t>(groups.size());
+    for (std::uint8_t b = 0; b < count; ++b) {
+      for (std::uint8_t a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a) {
+        if (expansion.deadlines->allow(a, b))
+          nodes_.add_edges(expansion.node, layout, {a, b, 0, 0}, stepper, found);
+      }
+      for (std::size_t action = 0; action < model.actions.size(); ++action) {
+        if (!model.can_take(layout.members[b][0], model.actions[action])) continue;
+        nodes_.add_edges(expansion.node, layout, {b, Transfer::kAction, 0, static_cast<std::uint8_t>(action)},
+                         stepper, found);
+      }
     }
-    for (std::size_t action = 0; action < model.actions.size(); ++action) {
-      if (model.can_take(layout.members[b][0], model.actions[action])) add(b, Transfer::kAction, action);
-    }
+    ends.push_back(found.edges.size());
   }
-  growing_graph().set_edges(node, edges);
+  nodes_.number_targets(found);
+  for (std::size_t i = 0, begin = 0; i < expansions.size(); begin = ends[i++])
+    growing_graph().set_edges(expansions[i].node, std::span(found.edges).subspan(begin, ends[i] - begin));
 }
 
 void Envelope::explore(const Starts& starts, const Watcher& watcher) {
   limits::begin_phase(format_.has_ages ? "building the envelope" : "exploring configurations");
   Flow all(protocol(), nodes_, graph(),
-           {format_, nullptr, nullptr, true, {}, [&](NodeId node, const Deadlines& d) { expand(node, d); }});
+           {format_, nullptr, nullptr, true, {}, [&](auto expansions) { expand(expansions); }});
   Flow first = flow(nullptr, nullptr);
   parallel_for(starts.size(), 256, [&](std::size_t i) {
     for_each_arrangement(protocol().symmetry(), symmetry(), starts[i],
@@ -100,10 +104,16 @@ void Envelope::explore(const Starts& starts, const Watcher& watcher) {
 // between levels keeps a partial graph the same whatever the threads do.
 void Envelope::explore_without_ages(FunctionRef<void()> between_batches) {
   constexpr NodeId kBatch = 16384;
+  const Deadlines none(protocol(), {}, nullptr);
   for (NodeId done = 0; done < nodes_.size() && (!near_ || nodes_.size() < *near_);) {
     for (const NodeId level_end = nodes_.size(); done < level_end; between_batches()) {
       const NodeId size = std::min(level_end - done, kBatch);
-      parallel_for(size, 64, [&](NodeId i) { expand(done + i, Deadlines(protocol(), {}, nullptr)); });
+      parallel_ranges(size, 32, [&](std::size_t begin, std::size_t end) {
+        std::vector<Expansion> expansions;
+        for (std::size_t i = begin; i < end; ++i)
+          expansions.push_back({static_cast<NodeId>(done + i), &none});
+        expand(expansions);
+      });
       done += size;
     }
   }

@@ -33,17 +33,24 @@ class Envelope final : public Space {
   bool contains(const Set& set, const State& state) const override;
 
  private:
+  struct Expander {
+    Multisets::Layout layout;
+    Multisets::NewEdges found;
+    std::vector<std::size_t> ends;  // of each node's edges
+  };
+
   void for_each_step(const Set& set, NodeId node, StepVisitor visit) const override;
   void configuration(NodeId node, Configuration& result) const override;
 
   Flow flow(const Bits* within, const EdgeMask* along) const;
   void explore_without_ages(FunctionRef<void()> between_batches);
-  void expand(NodeId node, const Deadlines& deadlines);
+  void expand(std::span<const Expansion> expansions);
   std::vector<std::uint32_t> distances(const Set& to, const Set& within, const EdgeMask* along);
 
   Multisets nodes_;
   AgeFormat format_;
   std::optional<NodeId> near_;
+  PerThread<Expander> expanders_;
 };
 
 }  // namespace popcheck

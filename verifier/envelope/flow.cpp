@@ -22,92 +22,148 @@ Flow::Flow(const Protocol& protocol, const Multisets& nodes, const Graph& graph,
       settings_(std::move(settings)),
       worklist_(Direction::Forward, kBatch) {}
 
-Deadlines Flow::deadlines_of(Groups groups, const LeastAge* entries) const {
-  return {protocol_, groups, settings_.obeys_deadlines ? entries : nullptr};
-}
-
-bool Flow::lower(NodeId node, const LeastAge* entries, unsigned size) {
-  Cell& cell = cells_[node];
-  const std::scoped_lock lock(cell.lock);
+// With the cell locked. Returns whether anything changed.
+bool Flow::lower(Cell& cell, const LeastAge* entries, unsigned size) {
   if (!cell.reached) {
-    if (size > 0) cell.entries = storage_->local().copy({entries, size});
+    if (size > 0) cell.entries.store(storage_->local().copy({entries, size}), std::memory_order_relaxed);
     return cell.reached = true;
   }
+  LeastAge* least = cell.entries.load(std::memory_order_relaxed);
   unsigned lowered = 0;
-  for (unsigned i = 0; i < size; ++i) lowered |= entries[i] < cell.entries[i] ? 1U : 0U;
+  for (unsigned i = 0; i < size; ++i) lowered |= entries[i] < least[i] ? 1U : 0U;
   if (lowered == 0) return false;
-  for (unsigned i = 0; i < size; ++i) cell.entries[i] = std::min(cell.entries[i], entries[i]);
+  for (unsigned i = 0; i < size; ++i) least[i] = std::min(least[i], entries[i]);
   return true;
 }
 
-void Flow::offer(NodeId node, const LeastAge* entries) {
-  if (lower(node, entries, settings_.format.size(nodes_[node].size()))) worklist_.push(node);
+void Flow::offer(NodeId node, const LeastAge* entries, unsigned size) {
+  Cell& cell = cells_[node];
+  const std::scoped_lock lock(cell.lock);
+  if (lower(cell, entries, size) && !std::exchange(cell.waiting, true)) worklist_.push(node);
 }
 
-void Flow::send(NodeId node, Groups groups, const LeastAge* entries, const Deadlines& deadlines,
-                bool skip_idle) {
-  thread_local std::vector<LeastAge> carried;
-  const AgeFormat& format = settings_.format;
-  graph_.for_each(node, Direction::Forward, settings_.along, [&](NodeId target, std::uint32_t label) {
+void Flow::offer(NodeId node, const LeastAge* entries) {
+  offer(node, entries, settings_.format.size(nodes_[node].size()));
+}
+
+void Flow::set_deadlines(Visit& visit) const {
+  visit.deadlines.emplace(protocol_, visit.groups,
+                          settings_.obeys_deadlines ? visit.entries.data() : nullptr);
+}
+
+// Lower ages allow no fewer meetings, so the same number means the same meetings.
+bool Flow::needs_edges(const Visit& visit) {
+  unsigned allowed = 1;
+  for (unsigned b = 0; b < visit.groups.size(); ++b) {
+    for (unsigned a = 0; a < b + (size_of(visit.groups[b]) > 1 ? 1 : 0); ++a)
+      allowed += visit.deadlines->allow(a, b) ? 1 : 0;
+  }
+  return std::exchange(cells_[visit.node].expanded, allowed) != allowed;
+}
+
+// Takes the idle meetings. Returns whether they lowered an age, which may allow more.
+bool Flow::meet_in_place(Visit& visit) const {
+  if (visit.entries.empty()) return false;
+  bool lowered = false;
+  graph_.for_each(visit.node, Direction::Forward, settings_.along, [&](NodeId target, std::uint32_t label) {
     const Transfer transfer = Transfer::of(label);
-    if ((skip_idle && is_idle(node, target, transfer)) || !deadlines.allow(transfer)) return;
+    if (!is_idle(visit.node, target, transfer) || !visit.deadlines->allow(transfer)) return;
+    lowered |= std::exchange(visit.entries[age_index(transfer.first, transfer.second)], 0) != 0;
+  });
+  visit.lowered |= lowered;
+  return lowered;
+}
+
+void Flow::post(const Visit& visit, bool skip_idle, Worker& worker) const {
+  graph_.for_each(visit.node, Direction::Forward, settings_.along, [&](NodeId target, std::uint32_t label) {
+    const Transfer transfer = Transfer::of(label);
+    if ((skip_idle && is_idle(visit.node, target, transfer)) || !visit.deadlines->allow(transfer)) return;
     if (settings_.within != nullptr && !(*settings_.within)[target]) return;
-    unsigned size = 0;
-    if (format.has_ages) {
-      const Groups to = nodes_[target];
-      size = format.size(to.size());
-      if (carried.size() < size) carried.resize(size);
-      carry(format, nodes_.set_apart(), groups, to, transfer, entries, carried.data());
-      if (format.marks > 0 && !transfer.is_meeting() &&
-          settings_.mark_of_action[transfer.second_after] >= 0) {
-        carried[age_count(to.size()) + transfer.first_after * format.marks +
-                settings_.mark_of_action[transfer.second_after]] = 0;
-      }
-    }
-    if (lower(target, carried.data(), size)) worklist_.push(target);
+    __builtin_prefetch(&cells_[target]);
+    worker.deliveries.push_back({&visit, {target, label}});
   });
 }
 
-void Flow::pass_on(NodeId node, const LeastAge* entries) {
-  send(node, nodes_[node], entries, deadlines_of(nodes_[node], entries), false);
+// The targets lie all over memory, and perhaps in another core's cache, so each is fetched ahead of its turn.
+void Flow::deliver(Worker& worker) {
+  constexpr std::size_t kAhead = 4;
+  const AgeFormat& format = settings_.format;
+  for (std::size_t i = 0; i < worker.deliveries.size(); ++i) {
+    const auto& [source, edge] = worker.deliveries[i];
+    if (!format.has_ages) {
+      offer(edge.target, nullptr, 0);
+      continue;
+    }
+    if (i + kAhead < worker.deliveries.size()) {
+      const NodeId later = worker.deliveries[i + kAhead].edge.target;
+      __builtin_prefetch(cells_[later].entries.load(std::memory_order_relaxed));
+      __builtin_prefetch(nodes_[later].data());
+    }
+    const Transfer transfer = Transfer::of(edge.label);
+    const Groups to = nodes_[edge.target];
+    const unsigned size = format.size(to.size());
+    if (worker.carried.size() < size) worker.carried.resize(size);
+    carry(format, nodes_.set_apart(), source->groups, to, transfer, source->entries.data(),
+          worker.carried.data());
+    if (format.marks > 0 && !transfer.is_meeting()) {
+      if (const int mark = settings_.mark_of_action[transfer.second_after]; mark >= 0)
+        worker.carried[age_count(to.size()) + transfer.first_after * format.marks + mark] = 0;
+    }
+    offer(edge.target, worker.carried.data(), size);
+  }
+  worker.deliveries.clear();
 }
 
-void Flow::visit(NodeId node) {
-  thread_local std::vector<LeastAge> entries;
-  const Groups groups = nodes_[node];
-  Cell& cell = cells_[node];
-  const unsigned size = settings_.format.size(groups.size());
-  {
+void Flow::pass_on(NodeId node, const LeastAge* entries) {
+  Worker& worker = workers_.local();
+  Visit& visit = worker.visits.empty() ? worker.visits.emplace_back() : worker.visits.front();
+  visit.node = node;
+  visit.groups = nodes_[node];
+  visit.entries.assign(entries, entries + settings_.format.size(visit.groups.size()));
+  set_deadlines(visit);
+  post(visit, false, worker);
+  deliver(worker);
+}
+
+// The nodes go through each stage together, so that their waits for memory overlap.
+void Flow::visit(std::span<const NodeId> nodes) {
+  Worker& worker = workers_.local();
+  if (worker.visits.size() < nodes.size()) worker.visits.resize(nodes.size());
+  const std::span<Visit> visits(worker.visits.data(), nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    Visit& visit = visits[i];
+    visit.node = nodes[i];
+    visit.groups = nodes_[visit.node];
+    visit.lowered = false;
+    Cell& cell = cells_[visit.node];
     const std::scoped_lock lock(cell.lock);
-    entries.assign(cell.entries, cell.entries + size);
+    const LeastAge* entries = cell.entries.load(std::memory_order_relaxed);
+    visit.entries.assign(entries, entries + settings_.format.size(visit.groups.size()));
+    cell.waiting = false;
+    worker.unsettled.push_back(&visit);
   }
-  for (bool lowered = false;;) {
-    const Deadlines deadlines = deadlines_of(groups, entries.data());
-    if (settings_.expand) {
-      unsigned allowed = 1;
-      for (unsigned b = 0; b < groups.size(); ++b) {
-        for (unsigned a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a)
-          allowed += deadlines.allow(a, b) ? 1 : 0;
-      }
-      if (std::exchange(cell.expanded, allowed) != allowed) settings_.expand(node, deadlines);
+  while (!worker.unsettled.empty()) {
+    worker.expansions.clear();
+    for (Visit* visit : worker.unsettled) {
+      set_deadlines(*visit);
+      if (settings_.expand && needs_edges(*visit))
+        worker.expansions.push_back({visit->node, &*visit->deadlines});
     }
-    bool again = false;
-    if (size > 0) {
-      graph_.for_each(node, Direction::Forward, settings_.along, [&](NodeId target, std::uint32_t label) {
-        const Transfer transfer = Transfer::of(label);
-        if (!is_idle(node, target, transfer) || !deadlines.allow(transfer)) return;
-        again |= std::exchange(entries[age_index(transfer.first, transfer.second)], 0) != 0;
-      });
-    }
-    lowered |= again;
-    if (again) continue;
-    if (lowered) lower(node, entries.data(), size);
-    return send(node, groups, entries.data(), deadlines, true);
+    if (!worker.expansions.empty()) settings_.expand(worker.expansions);
+    std::erase_if(worker.unsettled, [&](Visit* visit) { return !meet_in_place(*visit); });
   }
+  for (const Visit& visit : visits) {
+    post(visit, true, worker);
+    if (!visit.lowered) continue;
+    Cell& cell = cells_[visit.node];
+    const std::scoped_lock lock(cell.lock);
+    lower(cell, visit.entries.data(), static_cast<unsigned>(visit.entries.size()));
+  }
+  deliver(worker);
 }
 
 void Flow::run(FunctionRef<void()> between_batches) {
-  worklist_.run([&](NodeId node) { visit(node); }, between_batches);
+  worklist_.run([&](std::span<const NodeId> nodes) { visit(nodes); }, between_batches);
 }
 
 Set Flow::result() {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "analysis/set.hpp"
 #include "analysis/worklist.hpp"
@@ -21,6 +22,12 @@ inline const LeastAge* ages_in(const Set& set, NodeId node) {
   return set.contents ? static_cast<const AgeMap&>(*set.contents)[node] : nullptr;
 }
 
+/// A node that needs the edges that these deadlines allow.
+struct Expansion {
+  NodeId node;
+  const Deadlines* deadlines;
+};
+
 class Flow {
  public:
   struct Settings {
@@ -32,7 +39,7 @@ class Flow {
     std::vector<int> mark_of_action;
     /// If given, it is told of each node before its edges are used, and again if they no longer cover what is
     /// allowed.
-    std::function<void(NodeId, const Deadlines&)> expand;
+    std::function<void(std::span<const Expansion>)> expand;
   };
 
   Flow(const Protocol& protocol, const Multisets& nodes, const Graph& graph, Settings settings);
@@ -47,16 +54,40 @@ class Flow {
 
  private:
   struct Cell {
-    LeastAge* entries = nullptr;
+    std::atomic<LeastAge*> entries = nullptr;
     std::uint16_t expanded = 0;  // one more than the meetings that were allowed at the last expansion
     bool reached = false;
+    bool waiting = false;  // for a visit
     SpinLock lock;
   };
+  // A node in hand, with a copy of its entries.
+  struct Visit {
+    NodeId node = 0;
+    Groups groups;
+    std::vector<LeastAge> entries;
+    std::optional<Deadlines> deadlines;
+    bool lowered = false;
+  };
+  struct Delivery {
+    const Visit* source;
+    Edge edge;
+  };
+  struct Worker {
+    std::vector<Visit> visits;
+    std::vector<Visit*> unsettled;
+    std::vector<Expansion> expansions;
+    std::vector<Delivery> deliveries;
+    std::vector<LeastAge> carried;
+  };
 
-  bool lower(NodeId node, const LeastAge* entries, unsigned size);
-  void visit(NodeId node);
-  void send(NodeId node, Groups groups, const LeastAge* entries, const Deadlines& deadlines, bool skip_idle);
-  Deadlines deadlines_of(Groups groups, const LeastAge* entries) const;
+  bool lower(Cell& cell, const LeastAge* entries, unsigned size);
+  void offer(NodeId node, const LeastAge* entries, unsigned size);
+  void visit(std::span<const NodeId> nodes);
+  void set_deadlines(Visit& visit) const;
+  bool needs_edges(const Visit& visit);
+  bool meet_in_place(Visit& visit) const;
+  void post(const Visit& visit, bool skip_idle, Worker& worker) const;
+  void deliver(Worker& worker);
 
   const Protocol& protocol_;
   const Multisets& nodes_;
@@ -64,6 +95,7 @@ class Flow {
   Settings settings_;
   PagedArray<Cell> cells_;
   std::shared_ptr<PerThread<Arena<LeastAge>>> storage_ = std::make_shared<PerThread<Arena<LeastAge>>>();
+  PerThread<Worker> workers_;
   Worklist worklist_;
 };
 

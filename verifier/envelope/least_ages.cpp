@@ -29,19 +29,29 @@ void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, 
     while (g >= set_apart && state_of(to[h]) != state_of(from[g])) ++h;
     parties[count++] = {static_cast<std::uint8_t>(g), static_cast<std::uint8_t>(h), left > 1};
   }
+  const unsigned bystanders = count;
   parties[count++] = {transfer.first, transfer.first_after, false};
   if (transfer.is_meeting()) parties[count++] = {transfer.second, transfer.second_after, false};
 
   std::fill_n(after, format.size(to.size()), kNeverMet);
   const LeastAge tick = format.ticks && transfer.is_meeting() ? 1 : 0;
-  for (unsigned i = 0; i < count; ++i) {
+  const auto older = [&](LeastAge age) -> LeastAge { return age + (age < kNeverMet - 1 ? tick : 0); };
+  // No two parties of bystanders end in one group, so their ages are copied row by row.
+  for (unsigned i = 0; i < bystanders; ++i) {
     const Party party = parties[i];
-    for (unsigned j = 0; j < i + (party.several ? 1 : 0); ++j) {
-      const LeastAge age = before[age_index(parties[j].from, party.from)];
-      LeastAge& least = after[age_index(parties[j].to, party.to)];
-      least = std::min<LeastAge>(least, age < kNeverMet - 1 ? age + tick : age);
+    const LeastAge* source = before + age_count(party.from);
+    LeastAge* target = after + age_count(party.to);
+    for (unsigned j = 0; j <= i; ++j) target[parties[j].to] = older(source[parties[j].from]);
+    target[party.to] |= party.several ? 0 : kNeverMet;
+  }
+  for (unsigned i = bystanders; i < count; ++i) {
+    for (unsigned j = 0; j < bystanders; ++j) {
+      LeastAge& least = after[age_index(parties[j].to, parties[i].to)];
+      least = std::min(least, older(before[age_index(parties[j].from, parties[i].from)]));
     }
-    for (unsigned mark = 0; mark < format.marks; ++mark) {
+  }
+  for (unsigned mark = 0; mark < format.marks; ++mark) {
+    for (const Party party : std::span(parties).first(count)) {
       LeastAge& least = after[age_count(to.size()) + party.to * format.marks + mark];
       least = std::min(least, before[age_count(from.size()) + party.from * format.marks + mark]);
     }

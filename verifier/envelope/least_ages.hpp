@@ -2,6 +2,7 @@
 // them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -14,7 +15,7 @@ using LeastAge = std::uint16_t;
 constexpr LeastAge kNeverMet = 0xFFFF;  // also for a group of one, which has no pair inside it
 
 constexpr unsigned age_count(std::size_t groups) { return static_cast<unsigned>(groups * (groups + 1) / 2); }
-constexpr unsigned age_index(unsigned a, unsigned b) { return a <= b ? age_count(b) + a : age_count(a) + b; }
+constexpr unsigned age_index(unsigned a, unsigned b) { return age_count(std::max(a, b)) + std::min(a, b); }
 
 /// The entries of a node. After the ages come `marks` entries for each group, which travel with its agents.
 struct AgeFormat {

@@ -17,7 +17,11 @@ Multisets::Multisets(Protocol& protocol, const Symmetry& symmetry) : protocol_(p
         fmt::format("at most {} agents can be checked; 'popcheck simulate' takes more", kMaxMultisetAgents));
   }
   for (const std::vector<int>& members : symmetry.classes()) {
-    members.size() == 1 ? apart_.push_back(members[0]) : crowds_.push_back(members);
+    if (members.size() == 1) {
+      apart_.push_back(members[0]);
+    } else {
+      crowds_.push_back(members);
+    }
   }
 }
 
@@ -83,38 +87,53 @@ Step Multisets::Layout::step(const Transfer& transfer) const {
   return {first, members[transfer.second][transfer.first == transfer.second ? 1 : 0]};
 }
 
-void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, std::vector<Edge>& edges) {
-  thread_local std::vector<Group> next;
+// Takes the step's agents out of their groups and into those of their new states, which it notes in
+// `transfer`.
+void Multisets::move_agents(std::vector<Group>& groups, const Outcome& outcome, Transfer& transfer) const {
+  if (transfer.first >= apart_.size()) --groups[transfer.first];
+  if (transfer.is_meeting() && transfer.second >= apart_.size()) --groups[transfer.second];
+  std::erase_if(groups, [](Group left) { return size_of(left) == 0; });
+  transfer.first_after = place(groups, transfer.first, outcome.first);
+  if (!transfer.is_meeting()) return;
+  const std::size_t before = groups.size();
+  transfer.second_after = place(groups, transfer.second, outcome.second);
+  if (groups.size() > before && transfer.second_after <= transfer.first_after) ++transfer.first_after;
+}
+
+void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper,
+                          NewEdges& found) const {
+  thread_local Configuration after;
+  thread_local std::vector<Group> groups;
   const Step step = layout.step(transfer);
-  Stepper& stepper = protocol_.stepper();
   for (const Outcome& outcome : stepper.outcomes(layout.agents, step)) {
     transfer.first_after = transfer.first;
     if (step.is_meeting()) transfer.second_after = transfer.second;
-    NodeId target = node;
-    if (outcome.is_fault()) {
-      target = kFaultNode;
-    } else if (outcome.first == layout.agents[step.first] && outcome.second == layout.agents[step.second]) {
-      // Nothing changes, as in most meetings.
-    } else if (crowds_.empty()) {
-      next = layout.agents;
-      stepper.apply(next, step, outcome);
-      target = intern(next);
-    } else {
-      const Groups groups = nodes_[node];
-      next.assign(groups.begin(), groups.end());
-      if (transfer.first >= apart_.size()) --next[transfer.first];
-      if (step.is_meeting() && transfer.second >= apart_.size()) --next[transfer.second];
-      std::erase_if(next, [](Group left) { return size_of(left) == 0; });
-      transfer.first_after = place(next, transfer.first, outcome.first);
-      if (step.is_meeting()) {
-        const std::size_t before = next.size();
-        transfer.second_after = place(next, transfer.second, outcome.second);
-        if (next.size() > before && transfer.second_after <= transfer.first_after) ++transfer.first_after;
-      }
-      target = nodes_.intern(next).id;
+    const bool idle =
+        outcome.first == layout.agents[step.first] && outcome.second == layout.agents[step.second];
+    if (idle || outcome.is_fault()) {
+      found.edges.push_back({idle ? node : kFaultNode, transfer.label()});
+      continue;
     }
-    edges.push_back({target, transfer.label()});
+    if (crowds_.empty()) {
+      after = layout.agents;
+      stepper.apply(after, step, outcome);
+      encode(after, groups);
+    } else {
+      groups.assign(nodes_[node].begin(), nodes_[node].end());
+      move_agents(groups, outcome, transfer);
+    }
+    found.unnumbered.push_back(found.edges.size());
+    found.targets.add(groups);
+    found.edges.push_back({node, transfer.label()});
   }
+}
+
+void Multisets::number_targets(NewEdges& found) {
+  nodes_.intern(found.targets);
+  for (std::size_t i = 0; i < found.unnumbered.size(); ++i)
+    found.edges[found.unnumbered[i]].target = found.targets.id(i);
+  found.unnumbered.clear();
+  found.targets.clear();
 }
 
 void Multisets::follow(const Step& step, const Edge& edge, Configuration& agents) const {

@@ -52,14 +52,23 @@ class Multisets {
   };
   void lay_out(NodeId node, Layout& layout) const;
 
+  /// Edges whose targets are numbered all at once, by number_targets().
+  struct NewEdges {
+    std::vector<Edge> edges;
+    std::vector<std::size_t> unnumbered;  // places in `edges`
+    Interner<Group>::Batch targets;       // of those
+  };
   /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for.
-  void add_edges(NodeId node, const Layout& layout, Transfer transfer, std::vector<Edge>& edges);
+  void add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper,
+                 NewEdges& found) const;
+  void number_targets(NewEdges& found);
   /// Turns layout.agents into the configuration after the edge.
   void follow(const Step& step, const Edge& edge, Configuration& agents) const;
 
  private:
   void encode(ConfigurationView configuration, std::vector<Group>& groups) const;
   std::uint8_t place(std::vector<Group>& groups, std::uint8_t origin, LocalId state) const;
+  void move_agents(std::vector<Group>& groups, const Outcome& outcome, Transfer& transfer) const;
 
   Protocol& protocol_;
   std::vector<int> apart_;

@@ -29,7 +29,11 @@ class Peeler {
   Set run() {
     do {
       for (const NodeId node : std::exchange(next_sweep_, {})) worklist_.push(node);
-      worklist_.run([&](NodeId node) { visit(node); }, [&] { commit(); });
+      worklist_.run(
+          [&](std::span<const NodeId> nodes) {
+            for (const NodeId node : nodes) visit(node);
+          },
+          [&] { commit(); });
     } while (!next_sweep_.empty());
     return make_set(rows_.keys(), matrix_.words(),
                     [&](NodeId node, RowBuffer& rows) { rows.add(rows_[node].span()); });

@@ -147,7 +147,11 @@ void Spread::visit(std::uint32_t index) {
 }
 
 void Spread::run(FunctionRef<void()> between_batches) {
-  worklist_.run([&](std::uint32_t index) { visit(index); }, between_batches);
+  worklist_.run(
+      [&](std::span<const std::uint32_t> indices) {
+        for (const std::uint32_t index : indices) visit(index);
+      },
+      between_batches);
 }
 
 Set Spread::settle() {

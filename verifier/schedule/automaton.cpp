@@ -112,36 +112,51 @@ void AgeAutomaton::canonicalize(std::span<const Age> ages, Canonical& result) co
   for (const int source : pair_sources_[result.ways.front()]) result.ages.push_back(ages[source]);
 }
 
+struct AgeAutomaton::Worker {
+  Ages ages;
+  Canonical next;
+  Interner<Age>::Batch targets;
+  std::vector<std::size_t> ways;  // for each of the targets, how many moves lead to it
+  std::vector<Move> moves;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> orbits;  // of the states that it was the first to find
+};
+
 // A move gets every permutation that suits it. That keeps what a row reaches closed under its stabilizer, so
-// that states can be counted row by row. Until number_rows(), moves join ids and a label is way * pairs +
-// pair.
-void AgeAutomaton::explore(double max_rows) {
-  struct Worker {
-    Ages ages;
-    Canonical next;
-    std::vector<Move> moves;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> orbits;
-  };
-  PerThread<Worker> workers;
+// that states can be counted row by row. Until number_rows(), moves join ids, and a label is the number
+// way * pairs + pair.
+void AgeAutomaton::expand(std::uint32_t begin, std::uint32_t end, Worker& worker) {
   const auto pairs = static_cast<std::uint32_t>(times_.size());
-  states_.intern(Ages(pairs));
+  std::size_t move = worker.moves.size();
+  for (std::uint32_t from = begin; from < end; ++from) {
+    const std::span<const Age> ages = states_[from];
+    const int urgency = times_.urgency(ages);
+    for (int pair = 0; pair < times_.size(); ++pair) {
+      if (times_.slack(ages, pair) > urgency) continue;
+      worker.ages.assign(ages.begin(), ages.end());
+      CoverTimes::advance(worker.ages, pair);
+      canonicalize(worker.ages, worker.next);
+      worker.targets.add(worker.next.ages);
+      worker.ways.push_back(worker.next.ways.size());
+      for (const std::uint32_t way : worker.next.ways) worker.moves.push_back({from, 0, way * pairs + pair});
+    }
+  }
+  states_.intern(worker.targets);
+  for (std::size_t i = 0; i < worker.ways.size(); ++i) {
+    const auto [to, is_new] = worker.targets[i];
+    if (is_new) worker.orbits.emplace_back(to, permutations_.size() / worker.ways[i]);
+    for (std::size_t left = worker.ways[i]; left > 0; --left) worker.moves[move++].to = to;
+  }
+  worker.targets.clear();
+  worker.ways.clear();
+}
+
+void AgeAutomaton::explore(double max_rows) {
+  PerThread<Worker> workers;
+  states_.intern(Ages(times_.size()));
   for (std::uint32_t done = 0; done < states_.size();) {
     const std::uint32_t level = std::min(states_.size() - done, 1U << 16U);
-    parallel_for(level, 256, [&](std::size_t i) {
-      Worker& worker = workers.local();
-      const auto from = static_cast<std::uint32_t>(done + i);
-      const std::span<const Age> ages = states_[from];
-      const int urgency = times_.urgency(ages);
-      for (int pair = 0; pair < times_.size(); ++pair) {
-        if (times_.slack(ages, pair) > urgency) continue;
-        worker.ages.assign(ages.begin(), ages.end());
-        CoverTimes::advance(worker.ages, pair);
-        canonicalize(worker.ages, worker.next);
-        const auto [to, is_new] = states_.intern(worker.next.ages);
-        if (is_new) worker.orbits.emplace_back(to, permutations_.size() / worker.next.ways.size());
-        for (const std::uint32_t way : worker.next.ways)
-          worker.moves.push_back({from, to, way * pairs + pair});
-      }
+    parallel_ranges(level, 64, [&](std::size_t begin, std::size_t end) {
+      expand(done + begin, done + end, workers.local());
     });
     done += level;
     limits::add_states(level);
@@ -150,6 +165,9 @@ void AgeAutomaton::explore(double max_rows) {
           max_rows, estimate_rows(times_, Symmetry::none(1)) / static_cast<double>(permutations_.size())));
   }
   orbits_.assign(states_.size(), 1);
+  std::size_t moves = 0;
+  workers.for_each([&](const Worker& worker) { moves += worker.moves.size(); });
+  moves_.reserve(moves);
   workers.for_each([&](Worker& worker) {
     moves_.insert(moves_.end(), worker.moves.begin(), worker.moves.end());
     for (const auto& [id, orbit] : worker.orbits) orbits_[id] = orbit;
@@ -174,7 +192,7 @@ void AgeAutomaton::number_rows(const std::vector<bool>& alive) {
   std::vector<Recency> order(states_.size());
   parallel_for(order.size(), 1024, [&](std::size_t id) { order[id] = Recency(states_[id], id); });
   std::erase_if(order, [&](const Recency& state) { return !alive[state.id]; });
-  std::ranges::sort(order, [&](const Recency& a, const Recency& b) {
+  parallel_sort(std::span(order), [&](const Recency& a, const Recency& b) {
     limits::check();
     if (a.transient != b.transient) return b.transient;
     if (a.meetings[0] != b.meetings[0]) return a.meetings[0] < b.meetings[0];
@@ -182,18 +200,22 @@ void AgeAutomaton::number_rows(const std::vector<bool>& alive) {
     return std::ranges::lexicographical_compare(states_[a.id], states_[b.id]);
   });
   row_of_.assign(states_.size(), kNoRow);
-  for (const Recency& state : order) {
-    row_of_[state.id] = rows();
-    ids_.push_back(state.id);
-    if (!state.transient) first_transient_ = rows();
-  }
-
-  // Transient rows get labels of their own, which most configurations never need.
+  ids_.resize(order.size());
+  parallel_for(order.size(), 8192, [&](Row row) { row_of_[ids_[row] = order[row].id] = row; });
+  first_transient_ =
+      std::ranges::partition_point(order, std::logical_not(), &Recency::transient) - order.begin();
   std::erase_if(moves_, [&](const Move& move) { return !alive[move.to]; });
+  parallel_for(moves_.size(), 8192, [&](std::size_t i) {
+    moves_[i] = {row_of_[moves_[i].from], row_of_[moves_[i].to], moves_[i].label};
+  });
+  number_labels();
+}
+
+// Transient rows get labels of their own, which most configurations never need.
+void AgeAutomaton::number_labels() {
   const std::size_t pairs = times_.size();
   std::vector<std::uint32_t> numbers(2 * pairs * permutations_.size(), kNoRow);
   for (Move& move : moves_) {
-    move = {row_of_[move.from], row_of_[move.to], move.label};
     move.label += move.from >= first_transient_ ? numbers.size() / 2 : 0;
     numbers[move.label] = 0;
   }

@@ -54,15 +54,19 @@ class AgeAutomaton {
 
  private:
   struct Canonical;
+  struct Worker;
+
   void canonicalize(std::span<const Age> ages, Canonical& result) const;
+  void expand(std::uint32_t begin, std::uint32_t end, Worker& worker);
   void explore(double max_rows);
   std::vector<bool> without_dead_ends() const;
   void number_rows(const std::vector<bool>& alive);
+  void number_labels();
 
   CoverTimes times_;
   std::vector<Permutation> permutations_;
-  std::vector<std::vector<int>>
-      pair_sources_;  // for each permutation, the pair that comes to each pair's place
+  // For each permutation, the pair that comes to each pair's place.
+  std::vector<std::vector<int>> pair_sources_;
   Interner<Age> states_;
   std::vector<std::uint32_t> orbits_;  // by id in states_
   std::vector<Row> row_of_;            // by id in states_

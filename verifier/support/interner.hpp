@@ -28,11 +28,11 @@ class Interner {
   class Batch {
    public:
     void add(Key key) {
-      requests_.push_back({items_.size(), static_cast<std::uint32_t>(key.size()), hash(key), kNone});
+      requests_.push_back({items_.size(), static_cast<std::uint32_t>(key.size()), hash(key), {kNone, false}});
       items_.insert(items_.end(), key.begin(), key.end());
     }
-    /// The number of the key that was added at this place, once the batch has been interned.
-    std::uint32_t id(std::size_t place) const { return requests_[place].id; }
+    /// For the key that was added at this place, once the batch has been interned.
+    Entry operator[](std::size_t place) const { return requests_[place].entry; }
     void clear() {
       requests_.clear();
       items_.clear();
@@ -42,7 +42,8 @@ class Interner {
     friend Interner;
     struct Request {
       std::size_t begin;
-      std::uint32_t size, code, id;
+      std::uint32_t size, code;
+      Entry entry;
     };
     Key key(const Request& request) const { return {items_.data() + request.begin, request.size}; }
 
@@ -64,21 +65,22 @@ class Interner {
     const Table& table = *table_.load(std::memory_order_acquire);
     for (const auto& request : batch.requests_) __builtin_prefetch(&table.slots[table.home(request.code)]);
     for (auto& request : batch.requests_) {
-      request.id = table.probe(request.code, [](std::uint32_t) { return true; }).id;
-      if (request.id != kNone) __builtin_prefetch(&keys_[request.id]);
+      request.entry.id = table.probe(request.code, [](std::uint32_t) { return true; }).id;
+      if (request.entry.id != kNone) __builtin_prefetch(&keys_[request.entry.id]);
     }
     for (const auto& request : batch.requests_) {
-      if (request.id != kNone) __builtin_prefetch(keys_[request.id].data());
+      if (request.entry.id != kNone) __builtin_prefetch(keys_[request.entry.id].data());
     }
     bool complete = true;
     for (auto& request : batch.requests_) {
-      if (request.id != kNone && !has_key(request.id, batch.key(request))) request.id = kNone;
-      complete &= request.id != kNone;
+      if (request.entry.id != kNone && !has_key(request.entry.id, batch.key(request)))
+        request.entry.id = kNone;
+      complete &= request.entry.id != kNone;
     }
     if (complete) return;
     const std::scoped_lock lock(lock_);
     for (auto& request : batch.requests_) {
-      if (request.id == kNone) request.id = insert(batch.key(request), request.code).id;
+      if (request.entry.id == kNone) request.entry = insert(batch.key(request), request.code);
     }
   }
 

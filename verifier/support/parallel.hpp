@@ -1,10 +1,12 @@
 // All that popcheck uses of TBB, kept behind a light header.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <thread>
 
 #include "support/function_ref.hpp"
@@ -24,6 +26,14 @@ void parallel_for(std::size_t size, std::size_t grain, const Body& body) {
   parallel_ranges(size, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
+}
+
+template <class T, class Less>
+void parallel_sort(std::span<T> items, const Less& less) {
+  if (items.size() < 16384) return std::sort(items.begin(), items.end(), less);
+  const std::array halves{items.first(items.size() / 2), items.subspan(items.size() / 2)};
+  std::nth_element(items.begin(), items.begin() + std::ssize(halves[0]), items.end(), less);
+  parallel_for(2, 1, [&](std::size_t half) { parallel_sort(halves[half], less); });
 }
 
 int thread_index();

@@ -1,9 +1,13 @@
+#include <numeric>
+#include <random>
+
 #include <doctest/doctest.h>
 
 #include "language/code.hpp"
 #include "popcheck/popcheck.hpp"
 #include "support/count.hpp"
 #include "support/interner.hpp"
+#include "support/move_bits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -50,6 +54,64 @@ TEST_CASE("threads that intern the same keys get the same numbers") {
   std::size_t right = 0;
   for (std::size_t i = 0; i < ids.size(); ++i) right += interner[ids[i]][1] == i % kKeys ? 1 : 0;
   CHECK(right == ids.size());
+}
+
+TEST_CASE("batches from several threads number each key once, and call it new once") {
+  constexpr std::uint32_t kKeys = 200'000;  // enough for some to share their 32 bits of hash
+  const auto key = [](std::size_t i) {
+    return std::vector<std::uint32_t>(1 + i / 2 % kKeys % 3, static_cast<std::uint32_t>(i / 2 % kKeys));
+  };
+  Interner<std::uint32_t> interner;
+  std::atomic<std::size_t> wrong = 0;
+  std::atomic<std::size_t> fresh = 0;
+  with_threads(4, [&] {
+    parallel_ranges(4 * std::size_t{kKeys}, 100, [&](std::size_t begin, std::size_t end) {
+      Interner<std::uint32_t>::Batch batch;
+      for (std::size_t i = begin; i < end; ++i) batch.add(key(i));
+      interner.intern(batch);
+      for (std::size_t i = begin; i < end; ++i) {
+        wrong += std::ranges::equal(interner[batch[i - begin].id], key(i)) ? 0 : 1;
+        fresh += batch[i - begin].is_new ? 1 : 0;
+      }
+    });
+  });
+  CHECK(wrong == 0);
+  CHECK(fresh == kKeys);
+  CHECK(interner.size() == kKeys);
+  CHECK_FALSE(interner.find(std::vector<std::uint32_t>{1, 2}));
+}
+
+TEST_CASE("bits move between masks in order, with the processor's help or without") {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 2000; ++round) {
+    std::array<unsigned, 64> places{};
+    std::iota(places.begin(), places.end(), 0);
+    const std::size_t count = round % 65;
+    std::vector<unsigned> sources;
+    std::vector<unsigned> targets;
+    std::sample(places.begin(), places.end(), std::back_inserter(sources), count, random);
+    std::sample(places.begin(), places.end(), std::back_inserter(targets), count, random);
+    const Word word = round % 7 == 0 ? ~Word{0} : random();
+    Word from = 0;
+    Word to = 0;
+    Word expected = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      from |= Word{1} << sources[i];
+      to |= Word{1} << targets[i];
+      expected |= (word >> sources[i] & 1U) << targets[i];
+    }
+    REQUIRE(move_bits_portably(word, from, to) == expected);
+    REQUIRE(BitMover()(word, from, to) == expected);
+  }
+}
+
+TEST_CASE("a parallel sort gives what a plain one does") {
+  std::vector<std::uint32_t> items(100'001);
+  for (std::uint32_t i = 0; i < items.size(); ++i) items[i] = i * 2654435761U % 50'000;
+  std::vector<std::uint32_t> expected = items;
+  std::ranges::sort(expected);
+  with_threads(4, [&] { parallel_sort(std::span(items), std::less()); });
+  CHECK(items == expected);
 }
 
 TEST_CASE("control characters and broken UTF-8 are shown, and other text is kept") {

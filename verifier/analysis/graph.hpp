@@ -23,6 +23,10 @@ using EdgeMask = std::vector<std::uint8_t>;
 
 enum class Direction { Forward, Backward };
 
+constexpr Direction opposite(Direction direction) {
+  return direction == Direction::Forward ? Direction::Backward : Direction::Forward;
+}
+
 class Graph {
  public:
   /// While the graph grows. One thread at a time may use a node's edges.

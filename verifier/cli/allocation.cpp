@@ -1,6 +1,5 @@
 // The watchdog sees memory only after it is used, and one large block could pass the limit by far before it
-// looks. So the program asks first, for each large block. The library leaves operator new to whoever links
-// it.
+// looks. So the program asks first, for each large block. The library leaves operator new to its host.
 #include <cstdlib>
 #include <new>
 

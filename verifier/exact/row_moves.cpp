@@ -7,63 +7,98 @@
 namespace popcheck {
 
 RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
-    : words_((automaton.rows() + 63) / 64),
-      targets_(automaton.labels().size()),
-      first_(automaton.rows() + 1),
-      bits_(automaton.moves().size()),
-      labels_(bits_.size()) {
+    : words_((automaton.rows() + 63) / 64), targets_(automaton.labels().size()), bundles_(words_) {
   const bool forward = direction == Direction::Forward;
   std::vector<Window> sources(labels());
+  std::vector<std::size_t> first(words_ + 1);  // of each word's moves
   const auto cover = [](Window& window, Row row) {
     window.begin = std::min(window.begin, row / 64);
     window.end = std::max(window.end, row / 64 + 1);
   };
   for (const auto& [from, to, label] : automaton.moves()) {
-    ++first_[forward ? from : to];
+    ++first[(forward ? from : to) / 64];
     cover(sources[label], forward ? from : to);
     cover(targets_[label], forward ? to : from);
   }
   limits::check();
-  std::partial_sum(first_.begin(), first_.end(), first_.begin());
+  std::partial_sum(first.begin(), first.end(), first.begin());
   for (std::uint32_t label = 0; label < labels(); ++label) {
     Window& window = targets_[label];
     window.offset = std::exchange(image_words_, image_words_ + window.end - window.begin);
-    window.shift = 64 * (window.offset - window.begin);
     if (image_words_ >> 26U != 0) throw LimitReached("the age automaton is too large for the exact engine");
     const std::vector<Word> zeros(sources[label].end - sources[label].begin);
     sources_.emplace_back(RowSpan{zeros.data(), sources[label].begin, sources[label].end});
   }
+  std::vector<std::uint64_t> moves(automaton.moves().size());
   for (const auto& [from, to, label] : automaton.moves()) {
     const Row source = forward ? from : to;
-    const std::uint32_t move = --first_[source];
-    bits_[move] = (forward ? to : from) + targets_[label].shift;
-    labels_[move] = label;
+    const Row target = forward ? to : from;
+    const std::uint64_t word = target / 64 - targets_[label].begin + targets_[label].offset;
+    moves[--first[source / 64]] = word << 12U | source % 64 << 6U | target % 64;
     sources_[label].words()[source / 64 - sources[label].begin] |= Word{1} << (source % 64);
   }
+  parallel_for(words_, 64, [&](std::size_t i) {
+    bundle(std::span(moves).subspan(first[i], first[i + 1] - first[i]), bundles_[i]);
+  });
+}
+
+// A move is | target word | source bit: 6 bits | target bit: 6 bits |. Each joins the first bundle it can
+// end.
+void RowMoves::bundle(std::span<std::uint64_t> moves, std::vector<Bundle>& bundles) {
+  std::ranges::sort(moves);
+  std::size_t same_word = 0;  // the first bundle with the move's target word
+  for (const std::uint64_t move : moves) {
+    const Bundle single{Word{1} << (move / 64 % 64), Word{1} << (move % 64),
+                        static_cast<std::uint32_t>(move >> 12U)};
+    if (!bundles.empty() && bundles.back().word != single.word) same_word = bundles.size();
+    std::size_t at = same_word;
+    while (at < bundles.size() && (bundles[at].from >= single.from || bundles[at].to >= single.to)) ++at;
+    if (at == bundles.size()) bundles.push_back(single);
+    bundles[at].from |= single.from;
+    bundles[at].to |= single.to;
+  }
+  bundles.shrink_to_fit();
 }
 
 RowMoves::Images::Images(const RowMoves& moves)
     : moves_(moves), words_(moves.image_words_), is_used_(moves.labels()) {}
 
+void RowMoves::Images::use(std::uint32_t label) {
+  if (std::exchange(is_used_[label], 1) == 0) used_.push_back(label);
+}
+
 void RowMoves::Images::add(RowSpan rows) {
   for (std::uint32_t label = 0; label < moves_.labels(); ++label) {
-    if (is_used_[label] != 0 || !rows.intersects(moves_.sources(label))) continue;
-    is_used_[label] = 1;
-    used_.push_back(label);
+    if (is_used_[label] == 0 && rows.intersects(moves_.sources(label))) use(label);
   }
-  Word* __restrict words = words_.data();
-  const std::uint32_t* first = moves_.first_.data();
-  const std::uint32_t* bits = moves_.bits_.data();
-  // The moves of a run of rows lie together, so a run takes one loop.
+  const BitMover move_bits = moves_.move_bits_;
+  Word* images = words_.data();
   for (std::uint32_t i = rows.begin; i < rows.end; ++i) {
-    for (Word word = rows.words[i - rows.begin]; word != 0;) {
-      const Word carried = word + (word & (~word + 1));
-      const std::uint32_t end = first[i * 64 + std::countr_zero(carried)];
-      for (std::uint32_t move = first[i * 64 + std::countr_zero(word)]; move < end; ++move) {
-        words[bits[move] / 64] |= Word{1} << (bits[move] % 64);
-      }
-      word &= carried;
-    }
+    const Word word = rows.words[i - rows.begin];
+    if (word == 0) continue;
+    for (const Bundle& bundle : moves_.bundles_[i])
+      images[bundle.word] |= move_bits(word, bundle.from, bundle.to);
+  }
+}
+
+void RowMoves::Images::include(std::uint32_t label, RowSpan rows) {
+  const Window& window = moves_.targets_[label];
+  const RowSpan part = rows.clipped(window.begin, window.end);
+  if (part.empty()) return;
+  use(label);
+  Word* __restrict image = &words_[window.offset + part.begin - window.begin];
+  for (std::size_t i = 0; i < part.end - part.begin; ++i) image[i] |= part.words[i];
+}
+
+void RowMoves::Images::remove_sources(RowBuffer& rows) const {
+  const BitMover move_bits = moves_.move_bits_;
+  const RowSpan span = rows.span();
+  for (std::uint32_t i = span.begin; i < span.end; ++i) {
+    if (span.words[i - span.begin] == 0) continue;
+    Word sources = 0;
+    for (const Bundle& bundle : moves_.bundles_[i])
+      sources |= move_bits(words_[bundle.word], bundle.to, bundle.from);
+    rows.remove(i, sources);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "analysis/graph.hpp"
 #include "exact/row_set.hpp"
+#include "support/move_bits.hpp"
 
 namespace popcheck {
 
@@ -18,26 +19,24 @@ class RowMoves {
   /// The rows that have a move with this label.
   RowSpan sources(std::uint32_t label) const { return sources_[label].span(); }
 
-  /// Whether test(label, target) is true of some move from the row.
-  template <class Test>
-  bool any_move(Row row, const Test& test) const {
-    for (std::uint32_t i = first_[row]; i < first_[row + 1]; ++i) {
-      if (test(labels_[i], bits_[i] - targets_[labels_[i]].shift)) return true;
-    }
-    return false;
-  }
-
-  /// Gathers, for each label, the rows that its moves lead to. For one thread.
+  /// For each label, some of the rows that its moves lead to. For one thread.
   class Images {
    public:
     explicit Images(const RowMoves& moves);
+    /// Adds, for each label, the rows that its moves lead to from these.
     void add(RowSpan rows);
+    /// Adds these rows themselves, for one label.
+    void include(std::uint32_t label, RowSpan rows);
+    /// Takes out of `rows` each that has a move to a row that is here for the move's label.
+    void remove_sources(RowBuffer& rows) const;
     /// The labels that have been used since clear().
     std::span<const std::uint32_t> used() const { return used_; }
     RowSpan operator[](std::uint32_t label) const;
     void clear();
 
    private:
+    void use(std::uint32_t label);
+
     const RowMoves& moves_;
     std::vector<Word> words_;  // the labels' windows, one after another
     std::vector<std::uint32_t> used_;
@@ -50,16 +49,23 @@ class RowMoves {
     std::uint32_t begin = ~std::uint32_t{0};
     std::uint32_t end = 0;
     std::uint32_t offset = 0;  // in Images::words_
-    std::uint32_t shift = 0;   // from a row to its bit there
   };
+  // Moves from one word of rows to one word of Images::words_ that keep their order, and so go all at once.
+  // The order of the automaton's rows makes about seven of them do so.
+  struct Bundle {
+    Word from;
+    Word to;
+    std::uint32_t word;
+  };
+
+  static void bundle(std::span<std::uint64_t> moves, std::vector<Bundle>& bundles);
 
   std::uint32_t words_;
   std::uint32_t image_words_ = 0;
   std::vector<Window> targets_;
   std::vector<RowSet> sources_;
-  std::vector<std::uint32_t> first_;   // of each row's moves
-  std::vector<std::uint32_t> bits_;    // for each move, its target's bit in Images::words_
-  std::vector<std::uint32_t> labels_;  // for each move
+  std::vector<std::vector<Bundle>> bundles_;  // by the word that they come from
+  BitMover move_bits_;
 };
 
 }  // namespace popcheck

@@ -26,8 +26,12 @@ struct RowSpan {
     const auto any_of_eight = [](const Word* w) {
       return (w[0] | w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7]) != 0;
     };
-    while (rest.end - rest.begin >= 8 && !any_of_eight(rest.words)) rest.begin += 8, rest.words += 8;
-    while (!rest.empty() && rest.words[0] == 0) ++rest.begin, ++rest.words;
+    const auto skip = [&](std::uint32_t count) {
+      rest.begin += count;
+      rest.words += count;
+    };
+    while (rest.end - rest.begin >= 8 && !any_of_eight(rest.words)) skip(8);
+    while (!rest.empty() && rest.words[0] == 0) skip(1);
     while (rest.end - rest.begin >= 8 && !any_of_eight(rest.words + (rest.end - rest.begin - 8)))
       rest.end -= 8;
     while (!rest.empty() && rest.words[rest.end - rest.begin - 1] == 0) --rest.end;
@@ -94,7 +98,10 @@ class RowSet {
   }
 
   void widen(std::uint32_t begin, std::uint32_t end) {
-    if (!empty()) begin = std::min(begin, begin_), end = std::max(end, end_);
+    if (!empty()) {
+      begin = std::min(begin, begin_);
+      end = std::max(end, end_);
+    }
     RowSet wider;
     if (end - begin > 1) wider.storage_.many = new Word[end - begin]();
     wider.begin_ = begin;
@@ -117,7 +124,6 @@ class RowBuffer {
   explicit RowBuffer(std::uint32_t words) : words_(words) {}
 
   RowSpan span() const { return {words_.data() + begin_, begin_, end_}; }
-  void reset(Row row) { words_[row / 64] &= ~(Word{1} << (row % 64)); }
 
   void clear() {
     std::fill(words_.begin() + begin_, words_.begin() + end_, 0);
@@ -131,6 +137,12 @@ class RowBuffer {
     combine(rows, [](Word mine, Word theirs) { return mine | theirs; });
   }
 
+  void assign(RowSpan rows) {
+    clear();
+    add(rows);
+  }
+
+  void remove(std::uint32_t word, Word rows) { words_[word] &= ~rows; }
   void remove(RowSpan rows) {
     combine(rows.clipped(begin_, end_), [](Word mine, Word theirs) { return mine & ~theirs; });
   }

@@ -69,6 +69,15 @@ void Evaluator::tick(const Node* place) {
   return run(node);
 }
 
+// Nor do most conditions: a comparison of leaves, perhaps negated.
+[[gnu::always_inline]] inline bool Evaluator::test(const Node& condition) {
+  const bool negated = condition.op == Op::Not;
+  const Node& node = negated ? *condition.a : condition;
+  if (node.op != Op::Equal && node.op != Op::NotEqual) return (get(node) != 0) != negated;
+  const Value left = get(*node.a);
+  return ((left == get(*node.b)) == (node.op == Op::Equal)) != negated;
+}
+
 Value Evaluator::run(const Node& code) {
   const auto compare = [&](auto test) -> Value {
     const Value left = get(*code.a);
@@ -85,10 +94,10 @@ Value Evaluator::run(const Node& code) {
     case Op::Store: return store(code);
     case Op::Check: return checked(code);
     case Op::Offset: return static_cast<Value>(code.type->index_of(checked(code))) * code.value;
-    case Op::Not: return !get(*code.a);
-    case Op::And: return get(*code.a) && get(*code.b);
-    case Op::Or: return get(*code.a) || get(*code.b);
-    case Op::If: return get(*code.a) ? get(*code.b) : get(*code.c);
+    case Op::Not: return !test(*code.a);
+    case Op::And: return test(*code.a) && test(*code.b);
+    case Op::Or: return test(*code.a) || test(*code.b);
+    case Op::If: return test(*code.a) ? get(*code.b) : get(*code.c);
     case Op::Equal: return compare(std::equal_to());
     case Op::NotEqual: return compare(std::not_equal_to());
     case Op::Less: return compare(std::less());

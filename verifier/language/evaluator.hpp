@@ -62,6 +62,7 @@ class Evaluator {
   };
 
   Value get(const Node& node);
+  bool test(const Node& condition);
   Value rare(const Node& node);
   Value store(const Node& node);
   Value checked(const Node& node);

@@ -39,8 +39,13 @@ class Graph {
   void seal(NodeId nodes);
   NodeId nodes() const { return static_cast<NodeId>(first_edge_.size() - 1); }
   std::size_t edge_count() const { return first_edge_.back(); }
-  std::size_t first_edge(NodeId node) const { return first_edge_[node]; }
   bool has_faults() const { return has_faults_; }
+
+  /// Calls visit(edge, its number) for each edge that leaves the node, those with a fault too.
+  template <class Visit>
+  void for_each_numbered(NodeId node, const Visit& visit) const {
+    for (std::size_t number = first_edge_[node]; const Edge& edge : out_[node]) visit(edge, number++);
+  }
 
   /// Must come before the first visit backward.
   void index_backward();
@@ -68,8 +73,8 @@ class Graph {
   EdgeMask edges_where(const Test& test) const {
     EdgeMask mask(edge_count());
     parallel_for(nodes(), 1024, [&](NodeId node) {
-      for (std::size_t i = first_edge_[node]; const Edge& edge : out_[node])
-        mask[i++] = test(node, edge) ? 1 : 0;
+      for_each_numbered(
+          node, [&](const Edge& edge, std::size_t number) { mask[number] = test(node, edge) ? 1 : 0; });
     });
     return mask;
   }

@@ -45,19 +45,13 @@ class CycleFinder {
   }
 
  private:
-  template <class Visit>
-  void for_each_edge(NodeId node, const Visit& visit) {
-    for (std::size_t number = graph_.first_edge(node); const Edge& edge : graph_.edges(node))
-      visit(edge, number++);
-  }
-
   // Those that leave the set or are too late. Returns whether the components may have changed.
   bool drop_dead_edges() {
     std::atomic<bool> dropped = false;
     parallel_for_each(set_.nodes, [&](NodeId node) {
       const Deadlines deadlines(protocol_, nodes_[node],
                                 protocol_.times() != nullptr ? ages_in(set_, node) : nullptr);
-      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (live_[number] == 0 || (set_.nodes[edge.target] && deadlines.allow(Transfer::of(edge.label))))
           return;
         live_[number] = 0;
@@ -82,7 +76,7 @@ class CycleFinder {
     const std::vector<std::uint32_t> numbers = strong_components(size, arcs);
     parallel_for_each(set_.nodes, [&](NodeId node) { component_[node] = numbers[index.rank(node)]; });
     parallel_for_each(set_.nodes, [&](NodeId node) {
-      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (!set_.nodes[edge.target] || component_[edge.target] != component_[node]) live_[number] = 0;
       });
     });
@@ -98,7 +92,7 @@ class CycleFinder {
   bool drop_escapes() {
     Bits escaping(graph_.nodes());
     parallel_for_each(set_.nodes, [&](NodeId node) {
-      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (live_[number] == 0 && edge.target != kFaultNode && is_forced(edge.label)) escaping.set(node);
       });
     });
@@ -138,7 +132,7 @@ class CycleFinder {
     std::vector<std::atomic<std::uint8_t>> has(graph_.nodes());
     parallel_for_each(set_.nodes, [&](NodeId node) {
       unsigned found = 0;
-      for_each_edge(node, [&](const Edge& edge, std::size_t number) {
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (live_[number] == 0) return;
         if (!cycles_.fair || Transfer::of(edge.label).is_meeting()) found |= kTurns;
         if (cycles_.through == nullptr || (*cycles_.through)[number] != 0) found |= kThrough;

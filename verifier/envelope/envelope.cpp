@@ -144,15 +144,14 @@ void Envelope::for_each_step(const Set& set, NodeId node, StepVisitor visit) con
   thread_local Configuration after;
   nodes_.lay_out(node, layout);
   const Deadlines deadlines(protocol(), nodes_[node], ages_in(set, node));
-  for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
-    if (deadlines.allow(Transfer::of(edge.label))) {
-      const Step step = layout.step(Transfer::of(edge.label));
-      after = layout.agents;
-      edge.target == kFaultNode ? after.clear() : nodes_.follow(step, edge, after);
-      visit(number, layout.agents, step, after);
-    }
-    ++number;
-  }
+  graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+    if (!deadlines.allow(Transfer::of(edge.label))) return;
+    const Step step = layout.step(Transfer::of(edge.label));
+    if (edge.target == kFaultNode) return visit(number, layout.agents, step, {});
+    after = layout.agents;
+    nodes_.follow(step, edge, after);
+    visit(number, layout.agents, step, after);
+  });
 }
 
 Set Envelope::reach(const Set& from, const Set& within, const EdgeMask* along) {
@@ -172,11 +171,11 @@ Set Envelope::preimage(const Set* to, const Set& within, const EdgeMask& along) 
   Bits sources(nodes_.size());
   parallel_for_each(within.nodes, [&](NodeId node) {
     std::optional<Deadlines> deadlines;
-    for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
-      if (along[number++] == 0 || (to != nullptr && !to->nodes[edge.target])) continue;
+    graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+      if (along[number] == 0 || sources[node] || (to != nullptr && !to->nodes[edge.target])) return;
       if (!deadlines) deadlines.emplace(protocol(), nodes_[node], ages_in(within, node));
-      if (deadlines->allow(Transfer::of(edge.label))) return sources.set(node);
-    }
+      if (deadlines->allow(Transfer::of(edge.label))) sources.set(node);
+    });
   });
   return within.only(sources);
 }
@@ -212,13 +211,10 @@ std::vector<std::uint32_t> Envelope::distances(const Set& to, const Set& within,
   EdgeMask usable(graph().edge_count());
   parallel_for_each(within.nodes, [&](NodeId node) {
     const Deadlines deadlines(protocol(), nodes_[node], ages_in(within, node));
-    for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
-      usable[number] = edge.target != node && (along == nullptr || (*along)[number] != 0) &&
-                               deadlines.allow(Transfer::of(edge.label))
-                           ? 1
-                           : 0;
-      ++number;
-    }
+    graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+      if (edge.target == node || (along != nullptr && (*along)[number] == 0)) return;
+      if (deadlines.allow(Transfer::of(edge.label))) usable[number] = 1;
+    });
   });
   std::vector<std::uint32_t> distance(nodes_.size(), kFar);
   std::vector<NodeId> queue;

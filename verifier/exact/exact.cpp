@@ -145,18 +145,16 @@ void Exact::configuration(NodeId node, Configuration& result) const {
 void Exact::for_each_step(const Set& set, NodeId node, StepVisitor visit) const {
   thread_local Configuration after;
   const RowSpan rows = rows_in(set, node);
-  for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
-    if (matrix_.can_take(rows, edge.label)) {
-      after.clear();
-      for (int agent = 0; agent < protocol().agents() && edge.target != kFaultNode; ++agent) {
-        after.push_back(columns_[edge.target][matrix_.is_meeting(edge.label)
-                                                  ? matrix_.automaton().labels()[edge.label].places[agent]
-                                                  : agent]);
-      }
-      visit(number, columns_[node], matrix_.step_of(edge.label), after);
-    }
-    ++number;
-  }
+  graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+    if (!matrix_.can_take(rows, edge.label)) return;
+    const Step step = matrix_.step_of(edge.label);
+    if (edge.target == kFaultNode) return visit(number, columns_[node], step, {});
+    const ConfigurationView target = columns_[edge.target];
+    if (!step.is_meeting()) return visit(number, columns_[node], step, target);
+    after.clear();
+    for (const int place : matrix_.automaton().labels()[edge.label].places) after.push_back(target[place]);
+    visit(number, columns_[node], step, after);
+  });
 }
 
 Set Exact::spread(const Set& from, const Set& within, const EdgeMask* along, Direction direction) {
@@ -189,11 +187,11 @@ Set Exact::preimage(const Set* to, const Set& within, const EdgeMask& along) {
   const RowMoves& moves = matrix_.moves(Direction::Forward);
   return make_set(within.nodes, matrix_.words(), [&](NodeId node, RowBuffer& rows) {
     const RowSpan mine = rows_in(within, node);
-    for (std::size_t number = graph().first_edge(node); const Edge& edge : graph().edges(node)) {
-      if (along[number++] != 0)
-        rows.add(matrix_.is_meeting(edge.label) ? moves.sources(edge.label).clipped(mine.begin, mine.end)
-                                                : mine);
-    }
+    graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+      if (along[number] == 0) return;
+      rows.add(matrix_.is_meeting(edge.label) ? moves.sources(edge.label).clipped(mine.begin, mine.end)
+                                              : mine);
+    });
     rows.keep(mine);
   });
 }

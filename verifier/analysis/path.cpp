@@ -30,13 +30,9 @@ std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symme
         steps, [&, urgency = times->urgency(state.ages)](const Step& step) { return slack(step) > urgency; });
     std::ranges::stable_sort(steps, {}, slack);
   }
-  auto front = steps.begin();
-  for (const int agent : agents) {
-    for (int action = 0; action < std::ssize(model.actions); ++action) {
-      if (model.can_take(agent, model.actions[action]))
-        front = steps.insert(front, Step::of_action(agent, action)) + 1;
-    }
-  }
+  std::vector<Step> actions = all_actions(model);
+  std::erase_if(actions, [&](const Step& step) { return !std::ranges::binary_search(agents, step.first); });
+  steps.insert(steps.begin(), actions.begin(), actions.end());
 
   std::vector<Move> moves;
   Stepper& stepper = protocol.stepper();
@@ -45,7 +41,7 @@ std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symme
       State& after = moves.emplace_back(Move{step, state}).after;
       if (step.is_meeting() && times != nullptr)
         CoverTimes::advance(after.ages, times->number(step.first, step.second));
-      outcome.is_fault() ? after.agents.clear() : stepper.apply(after.agents, step, outcome);
+      stepper.apply(after.agents, step, outcome);
     }
   }
   return moves;

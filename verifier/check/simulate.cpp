@@ -154,7 +154,7 @@ class Simulator {
     for (std::size_t i = 0; i < steps; ++i) {
       const auto& [step, outcome] = history_[i];
       State after = path.end();
-      outcome.is_fault() ? after.agents.clear() : protocol_.stepper().apply(after.agents, step, outcome);
+      protocol_.stepper().apply(after.agents, step, outcome);
       path.moves.push_back({step, std::move(after)});
     }
     Trace trace = trace_of(protocol_, path);

@@ -23,34 +23,26 @@ class LayerGuide final : public Guide {
   std::vector<Set> layers_;
 };
 
-// Those that are fair or belong to the first `free` mobile agents or the base station; or else all the
-// others.
-std::vector<Step> actions_of(const Model& model, int free, bool others) {
-  std::vector<Step> steps;
-  for (int agent = 0; agent < model.agents(); ++agent) {
-    for (int number = 0; number < std::ssize(model.actions); ++number) {
-      const Action& action = model.actions[number];
-      if (model.can_take(agent, action) && (action.fair || agent < model.first_mobile() + free) != others)
-        steps.push_back(Step::of_action(agent, number));
-    }
-  }
-  return steps;
-}
-
 }  // namespace
 
 Exact::Exact(Protocol& protocol, const Symmetry& symmetry, double max_rows)
     : Space(protocol, symmetry, Precision::Exact),
-      matrix_(std::make_shared<AgeAutomaton>(*protocol.times(), symmetry, max_rows), growing_graph(),
+      matrix_(std::make_unique<AgeAutomaton>(*protocol.times(), symmetry, max_rows), growing_graph(),
               static_cast<int>(protocol.model().actions.size())),
-      actions_(actions_of(protocol.model(), protocol.agents(), false)) {}
+      actions_(all_actions(protocol.model())) {}
 
 Exact::Exact(Protocol& protocol, const Sample& sample)
     : Space(protocol, Symmetry::none(protocol.agents()), Precision::Under),
-      matrix_(std::make_shared<AgeAutomaton>(*protocol.times(), sample.period), growing_graph(),
-              static_cast<int>(protocol.model().actions.size())),
-      actions_(actions_of(protocol.model(), sample.free, false)) {
-  if (sample.others_insist) urgent_actions_ = actions_of(protocol.model(), sample.free, true);
+      matrix_(std::make_unique<AgeAutomaton>(*protocol.times(), sample.period), growing_graph(),
+              static_cast<int>(protocol.model().actions.size())) {
+  const Model& model = protocol.model();
+  for (const Step& step : all_actions(model)) {
+    if (model.actions[step.action].fair || step.first < model.first_mobile() + sample.free) {
+      actions_.push_back(step);
+    } else if (sample.others_insist) {
+      urgent_actions_.push_back(step);
+    }
+  }
 }
 
 void Exact::add_edges(NodeId node, std::uint32_t label, std::vector<Edge>& edges) {
@@ -125,10 +117,11 @@ Counts Exact::count(const Set& set) const {
   std::atomic<std::uint64_t> states = 0;
   parallel_for_each(set.nodes, [&](NodeId node) {
     const RowSpan rows = rows_in(set, node);
-    std::uint64_t bits = rows.clipped(0, plain_words).count();
-    std::uint64_t weight = bits * automaton.orbit(0);
-    rows.clipped(plain_words, rows.end).for_each([&](Row row) { ++bits, weight += automaton.orbit(row); });
-    stored += bits;
+    const std::uint64_t plain = rows.clipped(0, plain_words).count();
+    const RowSpan rest = rows.clipped(plain_words, rows.end);
+    std::uint64_t weight = plain * automaton.orbit(0);
+    rest.for_each([&](Row row) { weight += automaton.orbit(row); });
+    stored += plain + rest.count();
     states += weight;
   });
   Counts counts{0, states.load(), stored};

@@ -19,7 +19,7 @@ Set make_set(const Bits& candidates, std::uint32_t words, FunctionRef<void(NodeI
   return set;
 }
 
-Matrix::Matrix(std::shared_ptr<const AgeAutomaton> automaton, Graph& graph, int actions)
+Matrix::Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int actions)
     : automaton_(std::move(automaton)),
       graph_(graph),
       actions_(actions),

@@ -27,7 +27,7 @@ Set make_set(const Bits& candidates, std::uint32_t words, FunctionRef<void(NodeI
 /// action.
 class Matrix {
  public:
-  Matrix(std::shared_ptr<const AgeAutomaton> automaton, Graph& graph, int actions);
+  Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int actions);
 
   const AgeAutomaton& automaton() const { return *automaton_; }
   const Graph& graph() const { return graph_; }
@@ -48,7 +48,7 @@ class Matrix {
   }
 
  private:
-  std::shared_ptr<const AgeAutomaton> automaton_;
+  std::unique_ptr<const AgeAutomaton> automaton_;
   Graph& graph_;
   int actions_;
   RowMoves forward_;

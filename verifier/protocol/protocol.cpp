@@ -123,6 +123,7 @@ void Stepper::note_effects(const RuleSet& rules, const std::bitset<kMaxActions>&
 }
 
 void Stepper::apply(Configuration& configuration, const Step& step, const Outcome& outcome) {
+  if (outcome.is_fault()) return configuration.clear();
   configuration[step.first] = outcome.first;
   configuration[step.second] = outcome.second;
   if (protocol_.model().stamps > 0) renumber(configuration);

@@ -54,6 +54,7 @@ class Stepper {
   /// Each outcome, in the order of the evaluator, then one for all faults. Empty for an action that is not
   /// enabled. The result lasts until the next call.
   std::span<const Outcome> outcomes(ConfigurationView before, const Step& step);
+  /// A fault leaves no agents.
   void apply(Configuration& configuration, const Step& step, const Outcome& outcome);
   bool fair_action_enabled(ConfigurationView configuration);
 

@@ -216,13 +216,20 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
   return states;
 }
 
-std::vector<Step> fair_actions(const Model& model) {
+std::vector<Step> all_actions(const Model& model) {
   std::vector<Step> steps;
-  for (int action = 0; action < std::ssize(model.actions); ++action) {
-    for (int agent = 0; model.actions[action].fair && agent < model.agents(); ++agent) {
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    for (int action = 0; action < std::ssize(model.actions); ++action) {
       if (model.can_take(agent, model.actions[action])) steps.push_back(Step::of_action(agent, action));
     }
   }
+  return steps;
+}
+
+std::vector<Step> fair_actions(const Model& model) {
+  std::vector<Step> steps = all_actions(model);
+  std::erase_if(steps, [&](const Step& step) { return !model.actions[step.action].fair; });
+  std::ranges::stable_sort(steps, {}, &Step::action);
   return steps;
 }
 

@@ -89,7 +89,9 @@ class Semantics {
   Outcomes outcomes_, next_;
 };
 
-/// Each fair action of each agent that has it.
+/// Each action of each agent that has it, agent by agent.
+std::vector<Step> all_actions(const Model& model);
+/// Those that are fair, action by action.
 std::vector<Step> fair_actions(const Model& model);
 
 /// Replaces stamps by their ranks. Returns whether any changed.

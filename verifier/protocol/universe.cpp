@@ -60,11 +60,7 @@ class LocalSpace {
 std::vector<Step> all_steps(const Model& model) {
   std::vector<Step> steps;
   for (const auto& [a, b] : all_pairs(model.agents())) steps.push_back(Step::meeting(a, b));
-  for (int agent = 0; agent < model.agents(); ++agent) {
-    for (int action = 0; action < std::ssize(model.actions); ++action) {
-      if (model.can_take(agent, model.actions[action])) steps.push_back(Step::of_action(agent, action));
-    }
-  }
+  for (const Step& action : all_actions(model)) steps.push_back(action);
   return steps;
 }
 

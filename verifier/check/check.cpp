@@ -282,17 +282,18 @@ class Run {
   void add_remarks() {
     const Model& model = protocol_.model();
     std::vector<std::string>& warnings = result_.warnings;
+    const Effects effects = protocol_.effects();
     const bool is_complete = saw_every_step_ && result_.properties.back().verdict == Verdict::Holds;
     const auto warn_idle = [&](const Location& at, std::string_view kind, const std::string& name) {
       warnings.push_back(fmt::format("{}: the {} '{}' never has an effect", at.place(), kind, name));
     };
     for (std::size_t i = 0; is_complete && i < model.rules.size(); ++i) {
       // A rule with nothing in it, or that a param switches off, is idle on purpose.
-      if (!protocol_.rule_had_effect(i) && model.rules[i].body->op != Op::Constant)
+      if (!effects.rules[i] && model.rules[i].body->op != Op::Constant)
         warn_idle(model.rules[i].at, "rule", model.rules[i].name);
     }
     for (std::size_t i = 0; is_complete && i < model.actions.size(); ++i) {
-      if (!protocol_.action_had_effect(i)) warn_idle(model.actions[i].at, "action", model.actions[i].name);
+      if (!effects.actions[i]) warn_idle(model.actions[i].at, "action", model.actions[i].name);
     }
     std::ranges::move(ledger_.vacuity_warnings(), std::back_inserter(warnings));
 

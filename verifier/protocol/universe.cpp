@@ -156,8 +156,7 @@ class LocalSweep {
     const LocalState first = firsts_.at(number);
     std::vector<const Value*> view(family_.size(), first.data());
     std::vector<std::uint32_t> targets;
-    RuleSet rules;
-    std::bitset<kMaxActions> actions;
+    Effects& effects = protocol_.stepper().effects();
     for (std::size_t j = 0; j < seconds_.size(); ++j) {
       limits::check();
       if (step_.is_meeting()) view[step_.second] = seconds_[j].data();
@@ -165,13 +164,12 @@ class LocalSweep {
       if (outcomes.fault()) return j;
       for (std::size_t i = 0; i < outcomes.size(); ++i) {
         const std::uint32_t target = firsts_.number_of(outcomes.first(i));
-        rules |= outcomes.rules(i);
-        if (!step_.is_meeting() && target != number) actions.set(step_.action);
+        effects.rules |= outcomes.rules(i);
+        if (!step_.is_meeting() && target != number) effects.actions.set(step_.action);
         // A cycle has a meeting in it, so an action that changes nothing need not count as one.
         if (step_.is_meeting() || target != number) targets.push_back(target);
       }
     }
-    protocol_.stepper().note_effects(rules, actions);
     limits::add_states(seconds_.size());
     std::ranges::sort(targets);
     targets.erase(std::unique(targets.begin(), targets.end()), targets.end());

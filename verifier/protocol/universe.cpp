@@ -2,60 +2,12 @@
 
 #include <set>
 
-#include <fmt/core.h>
-
-#include "support/components.hpp"
+#include "language/slot_use.hpp"
+#include "protocol/local_sweep.hpp"
 #include "support/limits.hpp"
-#include "support/text.hpp"
 
 namespace popcheck {
 namespace {
-
-constexpr double kMaxLocalStates = 1U << kLocalIdBits;
-constexpr double kMaxLocalSteps = 4e9;
-
-// The local states that agree with one shape in the fixed slots, numbered in mixed radix.
-class LocalSpace {
- public:
-  LocalSpace(const Protocol& protocol, LocalId shape)
-      : shape_(protocol.state(shape).begin(), protocol.state(shape).end()),
-        slots_((shape_[kIdSlot] == kBaseId ? protocol.model().base : protocol.model().mobile).slots) {
-    double size = 1;
-    for (const Slot& slot : slots_) size *= slot.fixed ? 1 : static_cast<double>(slot.type->size());
-    if (size > kMaxLocalStates) {
-      throw LimitReached(
-          fmt::format("one agent alone has {} local states, and at most {} can be listed; use smaller "
-                      "ranges or cover times",
-                      format_estimate(size), format_estimate(kMaxLocalStates)));
-    }
-    size_ = static_cast<std::uint32_t>(size);
-  }
-
-  std::uint32_t size() const { return size_; }
-
-  LocalState at(std::uint32_t number) const {
-    LocalState state = shape_;
-    for (std::size_t i = slots_.size(); i-- > 0;) {
-      if (slots_[i].fixed) continue;
-      state[i] = slots_[i].type->at(number % slots_[i].type->size());
-      number /= slots_[i].type->size();
-    }
-    return state;
-  }
-
-  std::uint32_t number_of(std::span<const Value> state) const {
-    std::uint64_t number = 0;
-    for (std::size_t i = 0; i < slots_.size(); ++i) {
-      if (!slots_[i].fixed) number = number * slots_[i].type->size() + slots_[i].type->index_of(state[i]);
-    }
-    return static_cast<std::uint32_t>(number);
-  }
-
- private:
-  LocalState shape_;
-  const std::vector<Slot>& slots_;
-  std::uint32_t size_;
-};
 
 std::vector<Step> all_steps(const Model& model) {
   std::vector<Step> steps;
@@ -63,127 +15,6 @@ std::vector<Step> all_steps(const Model& model) {
   for (const Step& action : all_actions(model)) steps.push_back(action);
   return steps;
 }
-
-// The least number for which `test` is true, whatever the threads do.
-std::optional<std::size_t> find_first(std::size_t size, FunctionRef<bool(std::size_t)> test) {
-  std::atomic<std::size_t> first = size;
-  parallel_for(size, 64, [&](std::size_t i) {
-    std::size_t known = first;
-    if (i > known || !test(i)) return;
-    while (i < known && !first.compare_exchange_weak(known, i)) {
-    }
-  });
-  return first < size ? std::optional<std::size_t>(first) : std::nullopt;
-}
-
-enum class Use { None, Read, Overwritten };
-
-// What the code of a meeting with the base station does first with a slot of the mobile agent, on every way
-// through.
-Use first_use(const Node* code, int slot) {
-  if (code == nullptr) return Use::None;
-  const bool is_mobile = code->agent != kFrame && code->agent != kBaseSlot;
-  if (is_mobile && (code->op == Op::Element || (code->op == Op::Variable && code->offset == slot)))
-    return Use::Read;
-  if (code->op == Op::Return) return Use::Read;  // it may skip the write
-  if (code->op == Op::Call) return first_use(code->a, slot);
-  for (const Node* part : code->list) {
-    const Use use = first_use(part, slot);
-    if (use == Use::Read || (use == Use::Overwritten && code->op == Op::Block)) return use;
-  }
-  std::vector<const Node*> parts = {code->a, code->b, code->c};
-  for (const Binding& binding : code->bindings) parts.insert(parts.end(), {binding.low, binding.high});
-  if (std::ranges::any_of(parts, [&](const Node* part) { return first_use(part, slot) == Use::Read; }))
-    return Use::Read;
-  return is_mobile && code->op == Op::Store && code->b == nullptr && code->offset == slot ? Use::Overwritten
-                                                                                          : Use::None;
-}
-
-// The slots of a mobile agent that can matter to a meeting with the base station.
-std::vector<int> slots_seen_by_base(const Model& model) {
-  std::vector<int> seen;
-  for (int slot = 0; slot < model.mobile.width(); ++slot) {
-    Use use = Use::None;
-    for (const Rule& rule : model.rules) {
-      if (rule.with_base && use == Use::None) use = first_use(rule.body, slot);
-    }
-    if (use == Use::Read) seen.push_back(slot);
-  }
-  return seen;
-}
-
-// Takes one step in all local states of its agents, but for those of the second that `is_new` turns down.
-class LocalSweep {
- public:
-  LocalSweep(Protocol& protocol, const Configuration& family, const Step& step,
-             FunctionRef<bool(const LocalState&)> is_new)
-      : protocol_(protocol),
-        family_(family),
-        step_(step),
-        firsts_(protocol, family[step.first]),
-        seconds_(1) {
-    if (!step.is_meeting()) return;
-    const LocalSpace space(protocol, family[step.second]);
-    const double steps = static_cast<double>(space.size()) * firsts_.size();
-    if (steps > kMaxLocalSteps) {
-      throw LimitReached(
-          fmt::format("two agents can meet in {} pairs of local states, too many to try; use smaller "
-                      "ranges or cover times",
-                      format_estimate(steps)));
-    }
-    seconds_.clear();
-    for (std::uint32_t i = 0; i < space.size(); ++i) {
-      if (is_new(space.at(i))) seconds_.push_back(space.at(i));
-    }
-  }
-
-  // Returns a configuration in which the step has a fault. Adds the first agent's moves to `arcs`, if given.
-  std::optional<Configuration> run(PerThread<std::vector<Arc>>* arcs) {
-    const std::optional<std::size_t> first =
-        find_first(seconds_.empty() ? 0 : firsts_.size(), [&](std::size_t i) {
-          return first_fault(i, arcs != nullptr ? &arcs->local() : nullptr).has_value();
-        });
-    if (!first) return std::nullopt;
-    Configuration faulty = family_;
-    if (step_.is_meeting()) faulty[step_.second] = protocol_.intern(seconds_[*first_fault(*first, nullptr)]);
-    faulty[step_.first] = protocol_.intern(firsts_.at(*first));
-    return faulty;
-  }
-
- private:
-  std::optional<std::size_t> first_fault(std::uint32_t number, std::vector<Arc>* arcs) {
-    Semantics& semantics = protocol_.stepper().semantics();
-    const LocalState first = firsts_.at(number);
-    std::vector<const Value*> view(family_.size(), first.data());
-    std::vector<std::uint32_t> targets;
-    Effects& effects = protocol_.stepper().effects();
-    for (std::size_t j = 0; j < seconds_.size(); ++j) {
-      limits::check();
-      if (step_.is_meeting()) view[step_.second] = seconds_[j].data();
-      const Outcomes& outcomes = semantics.take(view, step_);
-      if (outcomes.fault()) return j;
-      for (std::size_t i = 0; i < outcomes.size(); ++i) {
-        const std::uint32_t target = firsts_.number_of(outcomes.first(i));
-        effects.rules |= outcomes.rules(i);
-        if (!step_.is_meeting() && target != number) effects.actions.set(step_.action);
-        // A cycle has a meeting in it, so an action that changes nothing need not count as one.
-        if (step_.is_meeting() || target != number) targets.push_back(target);
-      }
-    }
-    limits::add_states(seconds_.size());
-    std::ranges::sort(targets);
-    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
-    for (std::size_t i = 0; arcs != nullptr && i < targets.size(); ++i)
-      arcs->emplace_back(number, targets[i]);
-    return std::nullopt;
-  }
-
-  Protocol& protocol_;
-  const Configuration& family_;
-  Step step_;
-  LocalSpace firsts_;
-  std::vector<LocalState> seconds_;
-};
 
 }  // namespace
 
@@ -297,7 +128,7 @@ Universe::Survey Universe::survey_locally() {
         for (const int slot : seen) visible.push_back(state[slot]);
         return shown_to_base.emplace(family[0], std::move(visible)).second;
       };
-      if (std::optional<Configuration> faulty = LocalSweep(protocol_, family, step, is_new).run(arcs)) {
+      if (std::optional<Configuration> faulty = sweep_locally(protocol_, family, step, is_new, arcs)) {
         result.fault.emplace(std::move(*faulty), step);
         return result;
       }

@@ -62,6 +62,17 @@ void parallel_ranges(std::size_t size, std::size_t grain, FunctionRef<void(std::
   happens_after(&ended);
 }
 
+std::optional<std::size_t> find_first(std::size_t size, FunctionRef<bool(std::size_t)> test) {
+  std::atomic<std::size_t> first = size;
+  parallel_for(size, 64, [&](std::size_t i) {
+    std::size_t known = first;
+    if (i > known || !test(i)) return;
+    while (i < known && !first.compare_exchange_weak(known, i)) {
+    }
+  });
+  return first < size ? std::optional<std::size_t>(first) : std::nullopt;
+}
+
 int thread_index() { return std::max(tbb::this_task_arena::current_thread_index(), 0); }
 
 }  // namespace popcheck

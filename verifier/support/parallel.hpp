@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <thread>
 
@@ -27,6 +28,9 @@ void parallel_for(std::size_t size, std::size_t grain, const Body& body) {
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
 }
+
+/// The least number below `size` for which `test` is true, whatever the threads do.
+std::optional<std::size_t> find_first(std::size_t size, FunctionRef<bool(std::size_t)> test);
 
 template <class T, class Less>
 void parallel_sort(std::span<T> items, const Less& less) {

@@ -1,6 +1,7 @@
 #include "exact/exact.hpp"
 
 #include "exact/hull.hpp"
+#include "exact/spread.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "exact/peel.hpp"
+#include "exact/spread.hpp"
 
 namespace popcheck {
 namespace {

@@ -3,11 +3,10 @@
 // along those edges a column at a time, with no hashing.
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <optional>
 
 #include "analysis/set.hpp"
-#include "analysis/worklist.hpp"
 #include "exact/row_moves.hpp"
 #include "language/evaluator.hpp"
 
@@ -53,64 +52,6 @@ class Matrix {
   int actions_;
   RowMoves forward_;
   std::optional<RowMoves> backward_;
-};
-
-/// Spreads states along edges: to a fixpoint, or a step at a time.
-class Spread {
- public:
-  struct Settings {
-    Direction direction = Direction::Forward;
-    const Set* within = nullptr;
-    const EdgeMask* along = nullptr;
-    /// To follow agents through the permutations, a state has a plane for each of these places.
-    std::vector<int> places;
-    /// If given, it is told which labels a node needs before its edges are used.
-    std::function<void(NodeId, std::span<const std::uint32_t>)> expand;
-  };
-
-  Spread(Matrix& matrix, Settings settings);
-
-  /// From any thread.
-  void offer(NodeId node, RowSpan rows, std::uint32_t plane = 0);
-  void offer(const Set& set);
-  /// Offers what the edges make of the set, in one plane or all.
-  void pass_on(const Set& set, const EdgeMask* along, std::optional<std::uint32_t> plane = std::nullopt);
-
-  void run(FunctionRef<void()> between_batches = [] {});
-  /// Takes in what has been offered, and returns what was new, without passing it on.
-  Set settle();
-  /// The states that every plane has. Ends the spread.
-  Set result(NodeId nodes);
-
- private:
-  struct Cell {
-    RowSet offered;
-    RowSet seen;
-    SpinLock lock;
-  };
-  struct Worker {
-    explicit Worker(const RowMoves& moves) : images(moves), fresh(moves.words()), total(moves.words()) {}
-    RowMoves::Images images;
-    RowBuffer fresh, total;
-  };
-
-  void take_offers(std::uint32_t index, RowBuffer& fresh);
-  bool admit(std::uint32_t index, RowBuffer& fresh);
-  void visit(std::uint32_t index);
-  void send(NodeId node, std::uint32_t plane, RowSpan rows, const RowMoves::Images& images,
-            const EdgeMask* along, bool skip_loops);
-  std::uint32_t plane_after(std::uint32_t label, std::uint32_t plane) const {
-    return planes_ == 1 || !matrix_.is_meeting(label) ? plane : plane_after_[label * planes_ + plane];
-  }
-
-  Matrix& matrix_;
-  Settings settings_;
-  const RowMoves& moves_;
-  std::uint32_t planes_;
-  std::vector<std::uint32_t> plane_after_;
-  PagedArray<Cell> cells_;  // by node * planes + plane
-  PerThread<Worker> workers_;
-  Worklist worklist_;
 };
 
 }  // namespace popcheck

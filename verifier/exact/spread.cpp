@@ -1,0 +1,151 @@
+#include "exact/spread.hpp"
+
+#include <mutex>
+
+#include "support/limits.hpp"
+
+namespace popcheck {
+
+Spread::Spread(Matrix& matrix, Settings settings)
+    : matrix_(matrix),
+      settings_(std::move(settings)),
+      moves_(matrix.moves(settings_.direction)),
+      planes_(std::max<std::uint32_t>(settings_.places.size(), 1)),
+      worklist_(settings_.direction, matrix.batch()) {
+  if (planes_ == 1) return;
+  if (std::uint64_t{planes_} * matrix.graph().nodes() >> 32U != 0)
+    throw LimitReached("there are too many configurations for the exact engine");
+  const bool forward = settings_.direction == Direction::Forward;
+  const std::vector<int>& places = settings_.places;
+  for (const AgeAutomaton::Label& label : matrix.automaton().labels()) {
+    const std::size_t first = plane_after_.size();
+    plane_after_.resize(first + planes_);
+    for (std::uint32_t from = 0; from < planes_; ++from) {
+      const auto to =
+          static_cast<std::uint32_t>(std::ranges::find(places, label.places[places[from]]) - places.begin());
+      plane_after_[first + (forward ? from : to)] = forward ? to : from;
+    }
+  }
+}
+
+void Spread::offer(NodeId node, RowSpan rows, std::uint32_t plane) {
+  if (rows.empty() || (settings_.within != nullptr && !settings_.within->nodes[node])) return;
+  const std::uint32_t index = node * planes_ + plane;
+  Cell& cell = cells_[index];
+  {
+    const std::scoped_lock lock(cell.lock);
+    const bool waits = !cell.offered.empty();
+    cell.offered.add(rows);
+    if (waits) return;
+  }
+  worklist_.push(index);
+}
+
+void Spread::offer(const Set& set) {
+  parallel_for_each(set.nodes, [&](NodeId node) { offer(node, rows_in(set, node)); });
+}
+
+// An action leaves the ages as they are.
+void Spread::send(NodeId node, std::uint32_t plane, RowSpan rows, const RowMoves::Images& images,
+                  const EdgeMask* along, bool skip_loops) {
+  matrix_.graph().for_each(node, settings_.direction, along, [&](NodeId other, std::uint32_t label) {
+    const std::uint32_t next = plane_after(label, plane);
+    if (!skip_loops || other != node || next != plane)
+      offer(other, matrix_.is_meeting(label) ? images[label] : rows, next);
+  });
+}
+
+void Spread::pass_on(const Set& set, const EdgeMask* along, std::uint32_t plane) {
+  parallel_for_each(set.nodes, [&](NodeId node) {
+    RowMoves::Images& images = workers_.local(moves_).images;
+    bool has_meeting = false;
+    matrix_.graph().for_each(node, settings_.direction, along,
+                             [&](NodeId, std::uint32_t label) { has_meeting |= matrix_.is_meeting(label); });
+    if (has_meeting) images.add(rows_in(set, node));
+    send(node, plane, rows_in(set, node), images, along, false);
+    images.clear();
+  });
+}
+
+void Spread::take_offers(std::uint32_t index, RowBuffer& fresh) {
+  Cell& cell = cells_[index];
+  RowSet offered;
+  {
+    const std::scoped_lock lock(cell.lock);
+    offered = std::move(cell.offered);
+  }
+  fresh.add(offered.span());
+}
+
+// Leaves in `fresh` what is new, and says whether there is any.
+bool Spread::admit(std::uint32_t index, RowBuffer& fresh) {
+  RowSet& seen = cells_[index].seen;
+  fresh.remove(seen.span());
+  if (settings_.within != nullptr) fresh.keep(rows_in(*settings_.within, index / planes_));
+  if (!fresh.trim()) return false;
+  seen.add(fresh.span());
+  return true;
+}
+
+// Most meetings change no configuration, so a column first takes in all that it passes to itself.
+void Spread::visit(std::uint32_t index) {
+  const NodeId node = index / planes_;
+  const std::uint32_t plane = index % planes_;
+  Worker& worker = workers_.local(moves_);
+  RowMoves::Images& images = worker.images;
+  RowBuffer& fresh = worker.fresh;
+  RowBuffer& total = worker.total;
+  take_offers(index, fresh);
+  while (admit(index, fresh)) {
+    total.add(fresh.span());
+    images.add(fresh.span());
+    fresh.clear();
+    if (settings_.expand) settings_.expand(node, images.used());
+    matrix_.graph().for_each(
+        node, settings_.direction, settings_.along, [&](NodeId other, std::uint32_t label) {
+          if (other == node && matrix_.is_meeting(label) && plane_after(label, plane) == plane)
+            fresh.add(images[label]);
+        });
+  }
+  if (total.span().empty()) return;
+  if (settings_.expand) limits::add_states(total.span().count());
+  send(node, plane, total.span(), images, settings_.along, true);
+  images.clear();
+  total.clear();
+}
+
+void Spread::run(FunctionRef<void()> between_batches) {
+  worklist_.run(
+      [&](std::span<const std::uint32_t> indices) {
+        for (const std::uint32_t index : indices) visit(index);
+      },
+      between_batches);
+}
+
+Set Spread::settle() {
+  Bits offered(matrix_.graph().nodes());
+  for (const NodeId node : worklist_.take_all()) offered.set(node);
+  return make_set(offered, moves_.words(), [&](NodeId node, RowBuffer& fresh) {
+    take_offers(node, fresh);
+    admit(node, fresh);
+  });
+}
+
+Set Spread::result(NodeId nodes) {
+  Bits candidates(nodes);
+  worklist_.touched(std::size_t{nodes} * planes_).for_each([&](std::uint32_t index) {
+    if (!cells_[index].seen.empty()) candidates.set(index / planes_);
+  });
+  if (planes_ > 1) {
+    return make_set(candidates, moves_.words(), [&](NodeId node, RowBuffer& all) {
+      all.add(cells_[node * planes_].seen.span());
+      for (std::uint32_t plane = 1; plane < planes_; ++plane)
+        all.keep(cells_[node * planes_ + plane].seen.span());
+    });
+  }
+  const auto rows = std::make_shared<RowMap>(candidates);
+  parallel_for_each(candidates, [&](NodeId node) { (*rows)[node] = std::move(cells_[node].seen); });
+  return {std::move(candidates), rows};
+}
+
+}  // namespace popcheck

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "check/request.hpp"
 #include "check/sampling.hpp"
 #include "check/words.hpp"
 #include "generator.hpp"

@@ -34,17 +34,4 @@ std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Pr
 /// The built-in property `no_errors`.
 Finding find_fault(Space& space);
 
-struct Stabilization {
-  Finding counted;             // meetings while no fair action is enabled
-  std::optional<Value> total;  // all meetings
-};
-
-/// For a space that starts from every configuration.
-Stabilization stabilization_time(Space& space, const std::vector<const Property*>& properties);
-
-/// Whether stabilization time is about this property.
-inline bool stabilizes(const Property& property) {
-  return property.is_invariant() || property.form == Form::EventuallyAlways;
-}
-
 }  // namespace popcheck

@@ -13,6 +13,8 @@ namespace popcheck {
 struct Steps {
   StepTest test;
   EdgeMask mask;
+
+  bool any() const { return std::ranges::find(mask, 1) != mask.end(); }
 };
 using SharedSteps = std::shared_ptr<const Steps>;
 

@@ -11,8 +11,8 @@ namespace popcheck {
 
 struct Runs {
   std::optional<Value> figure;
-  std::vector<Leg>
-      legs;  // if they were asked for: one for each counted step, and then one more that does not cross
+  /// If they were asked for: one for each counted step, and then one more that does not cross.
+  std::vector<Leg> legs;
 };
 
 /// The most counted steps in a run of steps that start in `region`; no figure if there is no most.

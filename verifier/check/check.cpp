@@ -10,8 +10,11 @@
 #include <fmt/core.h>
 
 #include "analysis/path.hpp"
+#include "check/remarks.hpp"
+#include "check/request.hpp"
 #include "check/sampling.hpp"
 #include "check/simulate.hpp"
+#include "check/stabilization_time.hpp"
 #include "envelope/envelope.hpp"
 #include "exact/exact.hpp"
 #include "protocol/universe.hpp"
@@ -26,13 +29,14 @@ namespace {
 constexpr double kColumnCells = 500;
 constexpr double kSmallCells = 4e8;
 constexpr double kMaxCells = 4e10;
-constexpr double kBytesPerRow = 250;
 
 // In configurations.
 constexpr std::size_t kShortSearch = 150'000;
 constexpr std::size_t kLongSearch = 4'000'000;
 constexpr std::size_t kLargeGraph = 400'000;
 constexpr std::size_t kShortRun = 5000;  // steps
+
+constexpr auto kEveryTask = [](const Task&) { return true; };
 
 class Run {
  public:
@@ -44,14 +48,18 @@ class Run {
         starts_(model->agents()) {
     result_.model = std::move(model);
     result_.options = options;
-    if (options.stabilization_time) check_stabilization_request();
+    require_measurable(options, selected_);
   }
 
   CheckResult run() {
     if (const auto obstacle = limits::attempt([&] { decide(); })) ledger_.note(*obstacle);
     result_.properties = ledger_.results(advice_);
-    if (options_.stabilization_time) result_.stabilization = measure_stabilization();
-    add_remarks();
+    if (options_.stabilization_time)
+      result_.stabilization = measure_stabilization(protocol_, ledger_, result_);
+    if (saw_every_step_ && ledger_.no_errors().verdict == Verdict::Holds)
+      result_.warnings = idle_warnings(protocol_);
+    std::ranges::move(ledger_.vacuity_warnings(), std::back_inserter(result_.warnings));
+    result_.notes = notes_on(protocol_);
     return std::move(result_);
   }
 
@@ -68,22 +76,18 @@ class Run {
     const CoverTimes* times = protocol_.times();
     if (times != nullptr) sampler_.emplace(protocol_, ledger_, options_.start, require_acceptable(*times));
     if (!find_starts()) return;
-    const auto everything = [](const Task&) { return true; };
-    if (times == nullptr)
-      return consult(
-          envelope(protocol_.symmetry()), [&](const Symmetry& s) { return envelope(s); }, everything);
+    if (times == nullptr) return consult_envelope(envelope(protocol_.symmetry()), kEveryTask);
     if (options_.engine == Engine::Auto) return decide_by_size();
     if (options_.engine == Engine::Envelope) {
       advice_ = "; try without '--engine envelope'";
-      return consult(
-          envelope(protocol_.symmetry()), [&](const Symmetry& s) { return envelope(s); }, everything);
+      return consult_envelope(envelope(protocol_.symmetry()), kEveryTask);
     }
     advice_ = "; try without '--engine exact'";
     if (from_any()) {
-      AgeAutomaton::check_size(*times, protocol_.symmetry(), max_rows());
+      AgeAutomaton::check_size(*times, protocol_.symmetry(), AgeAutomaton::rows_that_fit());
       envelope(protocol_.symmetry());  // narrows the starts
     }
-    consult_exact(everything, max_rows());
+    consult_exact(kEveryTask, AgeAutomaton::rows_that_fit());
   }
 
   // False if there is no point in going on.
@@ -92,7 +96,7 @@ class Run {
       starts_ = clean_starts(protocol_);
       return true;
     }
-    Universe& universe = universe_.emplace(protocol_);
+    Universe universe(protocol_);
     result_.covered = universe.size();
     Universe::Survey survey = universe.survey();
     starts_ = std::move(survey.seeds);
@@ -124,18 +128,14 @@ class Run {
       first.reset();
     }
     const auto rows_for = [&](double cells) {
-      return std::min(cells / std::max(columns, 1000.0) - kColumnCells, max_rows());
+      return std::min(cells / std::max(columns, 1000.0) - kColumnCells, AgeAutomaton::rows_that_fit());
     };
-    const auto everything = [](const Task&) { return true; };
     if (first && !options_.verdicts_only && rows_for(kSmallCells) > 0)
-      limits::attempt([&] { consult_exact(everything, rows_for(kSmallCells), 8); });
+      limits::attempt([&] { consult_exact(kEveryTask, rows_for(kSmallCells), 8); });
 
     const auto unfinished = [&](const Task& task) { return ledger_.is_open(task) || task.is_loose_bound(); };
     if (first) {
-      const auto obstacle = limits::attempt([&] {
-        consult(
-            std::move(first), [&](const Symmetry& s) { return envelope(s); }, unfinished);
-      });
+      const auto obstacle = limits::attempt([&] { consult_envelope(std::move(first), unfinished); });
       if (obstacle) ledger_.note("the envelope was cut short: " + *obstacle);
     }
     if (limits::must_stop() || (columns == 0 && ledger_.all_violated())) return;
@@ -148,10 +148,6 @@ class Run {
     sampler_->run(starts_, kLongSearch, open());
     ledger_.note(
         fmt::format("a search along {} found nothing", counted(sampler_->tried(), "periodic schedule")));
-  }
-
-  static double max_rows() {
-    return std::min(static_cast<double>(limits::memory_left()) / kBytesPerRow, 1e9);
   }
 
   // Before an exploration that is turning out long, a short search: it may settle what a limit would leave
@@ -170,7 +166,7 @@ class Run {
     }
     if (!from_any() && ledger_.any_open()) {
       const Simulation run = simulate(result_.model, options_, {1, kShortRun});
-      for (const PropertyResult& found : run.result.properties) ledger_.take_up(found);
+      for (const PropertyResult& found : run.result.properties) ledger_.adopt(found);
     }
     limits::begin_phase("exploring");
   }
@@ -196,6 +192,11 @@ class Run {
     if (protocol_.times() != nullptr && !result_.envelope_nodes)
       result_.envelope_nodes = space->reached().nodes.count();
     return space;
+  }
+
+  void consult_envelope(std::unique_ptr<Space> first, Filter wanted) {
+    const auto make = [&](const Symmetry& symmetry) { return envelope(symmetry); };
+    consult(std::move(first), make, wanted);
   }
 
   // Setting agents apart multiplies the rows, which `slack` allows for.
@@ -225,7 +226,11 @@ class Run {
       if (task.property == nullptr || task.exact || !wanted(task)) continue;
       std::vector<int> crowded = task.agents;
       std::erase_if(crowded, [&](int agent) { return space->symmetry().is_alone(agent); });
-      crowded.empty() ? ledger_.consult(task, *space) : later[crowded].push_back(&task);
+      if (crowded.empty()) {
+        ledger_.consult(task, *space);
+      } else {
+        later[crowded].push_back(&task);
+      }
     }
     for (const auto& [agents, tasks] : later) {
       if (std::ranges::none_of(tasks, [&](const Task* task) { return wanted(*task); })) continue;
@@ -237,86 +242,11 @@ class Run {
     }
   }
 
-  std::vector<const Property*> stabilizing() const {
-    std::vector<const Property*> found;
-    std::ranges::copy_if(selected_, std::back_inserter(found),
-                         [](const Property* property) { return stabilizes(*property); });
-    return found;
-  }
-
-  void check_stabilization_request() const {
-    if (!from_any()) throw InputError("--stabilization-time needs '--start any'");
-    if (stabilizing().empty())
-      throw InputError(
-          "--stabilization-time needs an 'always', 'eventually always' or 'every step' property");
-  }
-
-  StabilizationTime measure_stabilization() {
-    StabilizationTime time;
-    if (result_.properties.back().verdict != Verdict::Holds) {
-      time.obstacle = "no_errors does not hold";
-      return time;
-    }
-    // A fair loop can put a violation off for as long as one likes.
-    time.settled = std::ranges::any_of(stabilizing(), [&](const Property* p) {
-      return result_.find(p->name)->verdict == Verdict::Violated;
-    });
-    if (time.settled) return time;
-    time.obstacle =
-        limits::attempt([&] {
-          std::unique_ptr<Space> space;
-          if (protocol_.times() != nullptr)
-            space = std::make_unique<Exact>(protocol_, protocol_.symmetry(), max_rows());
-          if (protocol_.times() == nullptr)
-            space = std::make_unique<Envelope>(protocol_, protocol_.symmetry());
-          space->explore(universe_->all(), nullptr);
-          limits::begin_phase("measuring the stabilization time");
-          const Stabilization found = stabilization_time(*space, stabilizing());
-          time = {true, "", found.counted.figure, found.total};
-          if (std::optional<Trace> trace = found.counted.trace ? found.counted.trace(0) : std::nullopt)
-            time.evidence = ledger_.accept(std::move(*trace));
-        }).value_or("");
-    return time;
-  }
-
-  void add_remarks() {
-    const Model& model = protocol_.model();
-    std::vector<std::string>& warnings = result_.warnings;
-    const Effects effects = protocol_.effects();
-    const bool is_complete = saw_every_step_ && result_.properties.back().verdict == Verdict::Holds;
-    const auto warn_idle = [&](const Location& at, std::string_view kind, const std::string& name) {
-      warnings.push_back(fmt::format("{}: the {} '{}' never has an effect", at.place(), kind, name));
-    };
-    for (std::size_t i = 0; is_complete && i < model.rules.size(); ++i) {
-      // A rule with nothing in it, or that a param switches off, is idle on purpose.
-      if (!effects.rules[i] && model.rules[i].body->op != Op::Constant)
-        warn_idle(model.rules[i].at, "rule", model.rules[i].name);
-    }
-    for (std::size_t i = 0; is_complete && i < model.actions.size(); ++i) {
-      if (!effects.actions[i]) warn_idle(model.actions[i].at, "action", model.actions[i].name);
-    }
-    std::ranges::move(ledger_.vacuity_warnings(), std::back_inserter(warnings));
-
-    const CoverTimes* times = protocol_.times();
-    if (times != nullptr && times->allows_round_robin() && times->density() > 1 - 1e-12) {
-      result_.notes.push_back(fmt::format(
-          "with cover time {0} for {0} pair{1}, the scheduler has no choice but to repeat one order: "
-          "this is the weakest adversary",
-          times->size(), times->size() == 1 ? "" : "s"));
-    }
-    if (model.has_oracle)
-      result_.notes.emplace_back(
-          "the protocol is not local: a step reads agents that take no part in it (an oracle)");
-    if (model.reads_clock)
-      result_.notes.emplace_back("the protocol is not local: now() is a clock that all agents share");
-  }
-
   CheckOptions options_;
   std::vector<const Property*> selected_;
   Protocol protocol_;
   Ledger ledger_;
   Starts starts_;  // for an arbitrary start, narrowed as more is known about where fair cycles are
-  std::optional<Universe> universe_;
   std::optional<Sampler> sampler_;
   bool searched_ = false;
   bool saw_every_step_ = false;
@@ -327,12 +257,9 @@ class Run {
 }  // namespace
 
 Verdict CheckResult::verdict() const {
-  const auto any = [&](Verdict verdict) {
-    return std::ranges::count(properties, verdict, &PropertyResult::verdict) > 0;
-  };
-  if (any(Verdict::Violated)) return Verdict::Violated;
-  return any(Verdict::Inconclusive) || (stabilization && !stabilization->settled) ? Verdict::Inconclusive
-                                                                                  : Verdict::Holds;
+  Verdict worst = stabilization && !stabilization->settled ? Verdict::Inconclusive : Verdict::Holds;
+  for (const PropertyResult& property : properties) worst = std::max(worst, property.verdict);
+  return worst;
 }
 
 const PropertyResult* CheckResult::find(std::string_view name) const {

@@ -12,7 +12,7 @@
 namespace popcheck {
 
 enum class Engine { Auto, Exact, Envelope };
-enum class Verdict { Holds, Violated, Inconclusive };
+enum class Verdict { Holds, Inconclusive, Violated };  // the greatest of several speaks for them all
 
 struct CheckOptions {
   Fairness fairness = Fairness::Cover;
@@ -20,9 +20,10 @@ struct CheckOptions {
   Engine engine = Engine::Auto;
   bool symmetry = true;
   bool stabilization_time = false;
-  bool attain_bounds = false;  // whether a bound that is known exactly still gets its execution
-  bool verdicts_only =
-      false;  // whether to do without counts, tight bounds and shortest traces, where that is quicker
+  /// Whether a bound that is known exactly still gets its execution.
+  bool attain_bounds = false;
+  /// Whether to do without counts, tight bounds and shortest traces, where that is quicker.
+  bool verdicts_only = false;
   std::vector<std::string> properties;  // all, if empty
 };
 
@@ -40,8 +41,8 @@ struct PropertyResult {
   std::string engine;  // "exact", "envelope", "search" or "none"
   std::string how;     // how it was settled, or what was tried and what might help
   std::optional<Bound> bound;
-  std::shared_ptr<const Evidence>
-      evidence;  // a counterexample, a witness, or an execution that attains the bound
+  /// A counterexample, a witness, or an execution that attains the bound.
+  std::shared_ptr<const Evidence> evidence;
 };
 
 struct StabilizationTime {
@@ -69,16 +70,5 @@ struct CheckResult {
 
 /// Throws InputError for a request that makes no sense. At a limit it returns what it has settled.
 CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& options);
-
-/// The properties with these names, or all. Throws InputError for an unknown name, or if there is nothing to
-/// check.
-std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
-
-/// A periodic schedule, if one is known. Throws InputError if the vector is not acceptable, and LimitReached
-/// if that cannot be told.
-std::vector<Pair> require_acceptable(const CoverTimes& times);
-
-/// Settles the population from --agents (0 if not given) and --cover. Throws InputError.
-void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness);
 
 }  // namespace popcheck

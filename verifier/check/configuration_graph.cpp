@@ -4,12 +4,20 @@
 
 #include <fmt/core.h>
 
-#include "envelope/envelope.hpp"
-#include "exact/exact.hpp"
+#include "check/exact_space.hpp"
 #include "protocol/universe.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
+namespace {
+
+Starts seeds_of_core(Protocol& protocol) {
+  Universe::Survey survey = Universe(protocol).survey();
+  if (survey.fault) throw LimitReached("there is no core while a step has an error; see no_errors");
+  return std::move(survey.seeds);
+}
+
+}  // namespace
 
 ConfigurationGraph configuration_graph(const std::shared_ptr<const Model>& model,
                                        const CheckOptions& options) {
@@ -23,10 +31,8 @@ ConfigurationGraph configuration_graph(const std::shared_ptr<const Model>& model
           fmt::format("it has more than {} configurations; use fewer agents", with_commas(kMaxDrawn)));
   };
   Protocol protocol(model, options.fairness, false);
-  std::unique_ptr<Space> space;
-  if (protocol.times() != nullptr) space = std::make_unique<Exact>(protocol, protocol.symmetry(), kMaxRows);
-  if (protocol.times() == nullptr) space = std::make_unique<Envelope>(protocol, protocol.symmetry());
-  space->explore(from_any ? Universe(protocol).survey().seeds : clean_starts(protocol),
+  const std::unique_ptr<Space> space = exact_space(protocol, kMaxRows);
+  space->explore(from_any ? seeds_of_core(protocol) : clean_starts(protocol),
                  [&](std::size_t nodes) { require_at_most(from_any ? kMaxTransient : kMaxDrawn, nodes); });
   if (from_any) space->keep_core();
   require_at_most(kMaxDrawn, space->reached().nodes.count());

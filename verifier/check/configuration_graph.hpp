@@ -12,8 +12,8 @@ namespace popcheck {
 struct ConfigurationGraph {
   std::vector<Snapshot> configurations;  // sorted
   std::set<std::size_t> initial;
-  std::set<std::tuple<std::size_t, std::size_t, int, int, int>>
-      steps;  // from, to, and a Step's action, first, second
+  /// From, to, and a Step's action, first and second.
+  std::set<std::tuple<std::size_t, std::size_t, int, int, int>> steps;
 };
 
 /// On concrete agents. Throws LimitReached if it is too large to draw.

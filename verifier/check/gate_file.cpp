@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "check/gate.hpp"
+#include "check/request.hpp"
 #include "check/sweep.hpp"
 #include "check/toml.hpp"
 #include "check/words.hpp"

@@ -4,6 +4,7 @@
 
 #include "analysis/forms.hpp"
 #include "analysis/loop.hpp"
+#include "check/request.hpp"
 #include "envelope/envelope.hpp"
 #include "exact/exact.hpp"
 #include "protocol/universe.hpp"

@@ -75,12 +75,10 @@ Bound combined_bound(const std::vector<const Task*>& tasks) {
 // The task that speaks for its property: the worst verdict, and among those the most telling execution.
 const Task& spokesman(const std::vector<const Task*>& tasks) {
   return *std::ranges::max(tasks, {}, [](const Task* task) {
-    const int severity =
-        task->verdict == Verdict::Violated ? 2 : (task->verdict == Verdict::Inconclusive ? 1 : 0);
     const bool is_least = task->property != nullptr && task->property->form == Form::AtLeast;
     const Value figure = task->attained.value_or(0);
     const std::size_t length = task->evidence ? task->evidence->trace().steps.size() : 0;
-    return std::tuple(severity, task->evidence != nullptr, task->infinite, is_least ? -figure : figure,
+    return std::tuple(task->verdict, task->evidence != nullptr, task->infinite, is_least ? -figure : figure,
                       ~length);
   });
 }
@@ -196,7 +194,7 @@ void Ledger::take_up(Task& task, Space& space) {
   task.exact = is_exact;
 }
 
-void Ledger::take_up(const PropertyResult& found) {
+void Ledger::adopt(const PropertyResult& found) {
   const auto task = std::ranges::find(tasks_, found.property, &Task::property);
   if (found.verdict != Verdict::Violated || !is_open(*task)) return;
   settle(*task, Verdict::Violated, Precision::Under, true);

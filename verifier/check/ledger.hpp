@@ -2,7 +2,6 @@
 // not accepted.
 #pragma once
 
-#include <set>
 #include <vector>
 
 #include "analysis/forms.hpp"
@@ -48,7 +47,7 @@ class Ledger {
   /// Takes up what the space says about the task. A limit only leaves a note in the task.
   void consult(Task& task, Space& space);
   /// Takes up a violation of an invariant that a random run has found, if it has.
-  void take_up(const PropertyResult& found);
+  void adopt(const PropertyResult& found);
   /// Notes, in each open task, why something did not settle it.
   void note(const std::string& attempt);
   std::shared_ptr<const Evidence> accept(Trace trace) const;

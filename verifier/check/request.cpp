@@ -1,7 +1,8 @@
-// What makes a request sensible, for every command that checks.
+#include "check/request.hpp"
+
 #include <fmt/core.h>
 
-#include "check/check.hpp"
+#include "schedule/periodic.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

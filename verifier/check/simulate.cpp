@@ -6,6 +6,7 @@
 
 #include "analysis/forms.hpp"
 #include "analysis/path.hpp"
+#include "check/request.hpp"
 #include "schedule/random_scheduler.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"

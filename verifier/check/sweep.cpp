@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "check/request.hpp"
 #include "support/limits.hpp"
 #include "support/parallel.hpp"
 #include "support/stopwatch.hpp"
@@ -115,11 +116,9 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
 }
 
 Verdict SweepResult::verdict() const {
-  const auto any = [&](Verdict wanted) {
-    return std::ranges::count(cases, wanted, &CheckResult::verdict) > 0;
-  };
-  return any(Verdict::Violated) ? Verdict::Violated
-                                : (any(Verdict::Inconclusive) ? Verdict::Inconclusive : Verdict::Holds);
+  Verdict worst = Verdict::Holds;
+  for (const CheckResult& result : cases) worst = std::max(worst, result.verdict());
+  return worst;
 }
 
 SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid,

@@ -15,7 +15,7 @@ namespace popcheck {
 inline std::vector<std::string> words_for(Fairness) { return {"cover", "weak", "global"}; }
 inline std::vector<std::string> words_for(Start) { return {"clean", "any"}; }
 inline std::vector<std::string> words_for(Engine) { return {"auto", "exact", "envelope"}; }
-inline std::vector<std::string> words_for(Verdict) { return {"holds", "violated", "inconclusive"}; }
+inline std::vector<std::string> words_for(Verdict) { return {"holds", "inconclusive", "violated"}; }
 inline std::vector<std::string> words_for(Claim) {
   return {"violation", "witness", "bound", "stabilization", "run"};
 }

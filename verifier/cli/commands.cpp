@@ -50,12 +50,12 @@ int run_schedule(const Arguments& arguments) {
   if (cover.size() < 2)
     throw InputError("give a cover time for each of at least two agents, as in 'popcheck schedule 4,4,4'");
   Outputs outputs(arguments);
-  ScheduleReport report;
-  within_limits(arguments, [&] { report = examine_cover(cover); });
-  outputs.write(arguments.json, [&] { return to_text(schedule_json(report)); });
-  outputs.print(schedule_text(report));
-  return outputs.finish(!report.found.acceptable ? kUndecided
-                                                 : (*report.found.acceptable ? kHolds : kViolated));
+  CoverStudy study;
+  within_limits(arguments, [&] { study = study_cover(cover); });
+  outputs.write(arguments.json, [&] { return to_text(schedule_json(study)); });
+  outputs.print(schedule_text(study));
+  return outputs.finish(!study.found.acceptable ? kUndecided
+                                                : (*study.found.acceptable ? kHolds : kViolated));
 }
 
 int run_replay(const Arguments& arguments) {

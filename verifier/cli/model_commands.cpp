@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "check/request.hpp"
 #include "check/simulate.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"

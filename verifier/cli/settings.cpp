@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "check/request.hpp"
 #include "check/words.hpp"
 #include "cli/console.hpp"
 #include "support/text.hpp"

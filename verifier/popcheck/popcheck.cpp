@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "check/request.hpp"
 #include "check/words.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
+#include "check/cover_study.hpp"
 #include "report/json.hpp"
-#include "schedule/periodic.hpp"
 
 namespace popcheck {
 
-struct ScheduleReport {
-  std::vector<int> cover;
-  Acceptability found;
-  std::optional<std::uint64_t> automaton_states;  // without dead ends or symmetry, where it is quick to build
-};
-
-ScheduleReport examine_cover(const std::vector<int>& cover);
-std::string schedule_text(const ScheduleReport& report);
-Json schedule_json(const ScheduleReport& report);
+std::string schedule_text(const CoverStudy& study);
+Json schedule_json(const CoverStudy& study);
 
 }  // namespace popcheck

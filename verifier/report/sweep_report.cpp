@@ -116,10 +116,7 @@ std::string grid_text(const Group& group, const Style& style) {
     text += fmt::format("\n{:>8} ", first);
     for (const int column : columns) {
       const std::set<Verdict>& verdicts = row[column];
-      const Verdict worst =
-          verdicts.contains(Verdict::Violated)
-              ? Verdict::Violated
-              : (verdicts.contains(Verdict::Inconclusive) ? Verdict::Inconclusive : Verdict::Holds);
+      const Verdict worst = verdicts.empty() ? Verdict::Holds : *verdicts.rbegin();
       const char* mark = worst == Verdict::Violated ? (verdicts.size() == 1 ? "X" : "x")
                                                     : (worst == Verdict::Holds ? "." : "?");
       text += style.verdict(worst, fmt::format("{:>{}}", verdicts.empty() ? " " : mark, width));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "check/request.hpp"
 #include "check/words.hpp"
 #include "report/json.hpp"
 #include "support/text.hpp"

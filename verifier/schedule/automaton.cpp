@@ -13,6 +13,8 @@ namespace popcheck {
 namespace {
 
 constexpr Row kNoRow = ~Row{0};
+constexpr double kMaxRows = 1e9;
+constexpr double kBytesPerRow = 250;
 
 // Rows with the same recent meetings end up side by side, so a label's moves lead into one short run of rows.
 struct Recency {
@@ -47,8 +49,11 @@ double estimate_rows(const CoverTimes& times, const Symmetry& symmetry) {
 }
 
 [[noreturn]] void too_large(double rows) {
-  throw LimitReached(fmt::format(
-      "the age automaton would have about {} states, too many for the exact engine", format_estimate(rows)));
+  std::string message = fmt::format(
+      "the age automaton would have about {} states, too many for the exact engine", format_estimate(rows));
+  if (rows > AgeAutomaton::rows_that_fit() && rows <= kMaxRows)
+    message += fmt::format(": they take about {} (see --memory)", format_bytes(rows * kBytesPerRow));
+  throw LimitReached(message);
 }
 
 }  // namespace
@@ -57,6 +62,10 @@ struct AgeAutomaton::Canonical {
   Ages ages;
   std::vector<std::uint32_t> ways;
 };
+
+double AgeAutomaton::rows_that_fit() {
+  return std::min(static_cast<double>(limits::memory_left()) / kBytesPerRow, kMaxRows);
+}
 
 void AgeAutomaton::check_size(const CoverTimes& times, const Symmetry& symmetry, double max_rows) {
   // Tight unequal deadlines leave far fewer states than the estimate, so there it is only a first filter.

@@ -33,6 +33,8 @@ class AgeAutomaton {
   /// Only the schedule that repeats `period`.
   AgeAutomaton(const CoverTimes& times, const std::vector<Pair>& period);
 
+  /// How many there is memory for now, with the exact engine's own tables.
+  static double rows_that_fit();
   /// Throws LimitReached if an estimate says that there is no point in trying.
   static void check_size(const CoverTimes& times, const Symmetry& symmetry, double max_rows);
 

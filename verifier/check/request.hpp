@@ -1,0 +1,23 @@
+// What makes a request sensible, for every command that checks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/semantics.hpp"
+#include "schedule/cover_times.hpp"
+
+namespace popcheck {
+
+/// The properties with these names, or all. Throws InputError for an unknown name, or if there is nothing to
+/// check.
+std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
+
+/// A periodic schedule, if one is known. Throws InputError if the vector is not acceptable, and LimitReached
+/// if that cannot be told.
+std::vector<Pair> require_acceptable(const CoverTimes& times);
+
+/// Settles the population from --agents (0 if not given) and --cover. Throws InputError.
+void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness);
+
+}  // namespace popcheck

@@ -25,7 +25,7 @@ target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads
                       $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-file(GLOB cool_sources CONFIGURE_DEPENDS report/*.cpp cli/*.cpp trace/*json*.cpp check/gate*.cpp
+file(GLOB cool_sources CONFIGURE_DEPENDS report/*.cpp cli/*.cpp check/gate*.cpp
      language/check_*.cpp language/*parser.cpp language/compile.cpp language/program.cpp)
 set_source_files_properties(${cool_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 

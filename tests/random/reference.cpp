@@ -93,9 +93,11 @@ class Analysis {
         const auto [v, next] = stack.back();
         ++stack.back().second;
         if (next == graph_.vertices[v].arcs.size()) {
-          finished.push_back(v), stack.pop_back();
+          finished.push_back(v);
+          stack.pop_back();
         } else if (const int to = graph_.vertices[v].arcs[next].to; set[to] && !seen[to]) {
-          stack.emplace_back(to, 0), seen[to] = true;
+          stack.emplace_back(to, 0);
+          seen[to] = true;
         }
       }
     }

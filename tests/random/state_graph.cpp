@@ -119,7 +119,10 @@ std::optional<StateGraph> build_state_graph(const Model& model, Fairness fairnes
   std::vector<int> ages_of;
   const auto vertex = [&](int number, int age, int depth) {
     const auto [entry, is_new] = vertex_numbers.emplace(std::pair(number, age), graph.vertices.size());
-    if (is_new) graph.vertices.push_back({number, depth}), ages_of.push_back(age);
+    if (is_new) {
+      graph.vertices.push_back({number, depth});
+      ages_of.push_back(age);
+    }
     return entry->second;
   };
 

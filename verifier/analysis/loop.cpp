@@ -44,12 +44,12 @@ class LoopBuilder {
  private:
   using Goal = FunctionRef<bool(const State&, const Move&)>;
 
-  void check_length() const {
-    if (loop_.moves.size() * protocol_.agents() <= kMaxLoopCells) return;
+  void check_length(std::size_t steps) const {
+    if (steps * protocol_.agents() <= kMaxLoopCells) return;
     throw LimitReached(
         fmt::format("a fair loop that breaks it would have more than {}, too many to write out and replay; "
                     "try fewer agents",
-                    counted(loop_.moves.size() - 1, "step")));
+                    counted(steps - 1, "step")));
   }
 
   // Extends the loop by the shortest way through a move that `goal` accepts. It tells apart no more agents
@@ -65,7 +65,7 @@ class LoopBuilder {
           std::vector<Move> way{std::move(move)};
           for (std::size_t at = from; at != 0; at = visits[at].first) way.push_back(visits[at].second);
           loop_.moves.insert(loop_.moves.end(), way.rbegin(), way.rend());
-          return check_length();
+          return check_length(loop_.moves.size());
         }
         State orbit = move.after;
         if (orbit.ages.empty()) sort_classes(symmetry, orbit.agents);
@@ -119,8 +119,7 @@ class LoopBuilder {
           if (forced && !move.after.agents.empty() && !visited.contains(move.after.agents))
             wanted.insert(move.after.agents);
         }
-        if (wanted.size() * protocol_.agents() > kMaxLoopCells)
-          loop_.moves.resize(wanted.size()), check_length();
+        check_length(wanted.size());
       }
       if (wanted.empty() && loop_.end() == loop_.start) return;
       seek(concrete, [&](const State&, const Move& move) {
@@ -176,7 +175,7 @@ class LoopBuilder {
                                                  : Step::of_action(first, move.step.action);
         loop_.moves.push_back({step, renamed(places, move.after)});
       }
-      check_length();
+      check_length(loop_.moves.size());
     }
   }
 

@@ -29,7 +29,7 @@ class Search {
     // A configuration may have to sit through a meeting of every pair, and more than once.
     const std::size_t patience = 3 * start.ages.size() + 8;
     for (std::size_t expanded = 0; !queue_.empty() && visits_[furthest_].stage < stages_.size();) {
-      const std::size_t from = std::get<3>(queue_.top());
+      const std::size_t from = std::get<2>(queue_.top());
       queue_.pop();
       if (space_.precision() == Precision::Over) {
         if (++returns_[{visits_[from].stage, visits_[from].move.after.agents}] > patience) continue;
@@ -84,7 +84,7 @@ class Search {
     visits_.push_back({parent, stage, move});
     if (stage > visits_[furthest_].stage) furthest_ = visits_.size() - 1;
     const std::size_t cost = (stages_.size() - stage) << 32U | distance;
-    queue_.emplace(cost, ~parent, visits_.size(), visits_.size() - 1);
+    queue_.emplace(cost, ~parent, visits_.size() - 1);
   }
 
   // A guide vouches for the states in it, but the last step may lead anywhere, even into a dead end.
@@ -100,8 +100,7 @@ class Search {
   std::size_t furthest_ = 0;
   Interner<std::uint32_t> seen_;
   std::map<std::pair<std::size_t, Configuration>, std::size_t> returns_;
-  using Entry = std::tuple<std::size_t, std::size_t, std::size_t,
-                           std::size_t>;  // cost, later parents first, order, visit
+  using Entry = std::tuple<std::size_t, std::size_t, std::size_t>;  // cost, later parents first, visit
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
 };
 

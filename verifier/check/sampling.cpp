@@ -47,7 +47,11 @@ std::vector<Pair> Sampler::next_period() {
     std::vector<int> others = members;
     std::erase_if(others, [&](int agent) { return protocol_.model().is_base(agent); });
     std::vector<int> shuffled = others;
-    number == 1 ? static_cast<void>(std::ranges::reverse(shuffled)) : random.shuffle(shuffled);
+    if (number == 1) {
+      std::ranges::reverse(shuffled);
+    } else {
+      random.shuffle(shuffled);
+    }
     for (std::size_t i = 0; i < others.size(); ++i) places[others[i]] = shuffled[i];
   }
   for (Pair& pair : period)

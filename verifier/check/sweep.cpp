@@ -63,7 +63,11 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
     if (cases.setups.size() >= kMaxCases || cases.unacceptable >= kMaxVectors) too_many();
     setup.cover = cover;
     const bool is_excluded = fairness == Fairness::Cover && examine(CoverTimes(cover)).acceptable == false;
-    is_excluded ? static_cast<void>(++cases.unacceptable) : cases.setups.push_back(setup);
+    if (is_excluded) {
+      ++cases.unacceptable;
+    } else {
+      cases.setups.push_back(setup);
+    }
   });
 }
 

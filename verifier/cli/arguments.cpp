@@ -80,8 +80,14 @@ class Command {
     return *this;
   }
 
-  Command& html() { return option("--html", to_.html, "FILE", "Write a report as one web page"), *this; }
-  Command& junit() { return option("--junit", to_.junit, "FILE", "Write JUnit XML"), *this; }
+  Command& html() {
+    option("--html", to_.html, "FILE", "Write a report as one web page");
+    return *this;
+  }
+  Command& junit() {
+    option("--junit", to_.junit, "FILE", "Write JUnit XML");
+    return *this;
+  }
   Command& traces() {
     option("--traces", to_.traces, "DIR", "Write each trace there, for 'popcheck replay'");
     option("--itf", to_.itf, "DIR", "Write each trace there in the Informal Trace Format");
@@ -171,8 +177,11 @@ std::vector<std::string> words_of(int argc, char** argv) {
     const std::string word = argv[i];
     const bool follows_comma = !words.empty() && words.back().ends_with(",") && !word.empty() &&
                                std::isdigit(static_cast<unsigned char>(word[0])) != 0;
-    follows_comma || (!words.empty() && word.starts_with(",")) ? static_cast<void>(words.back() += word)
-                                                               : words.push_back(word);
+    if (follows_comma || (!words.empty() && word.starts_with(","))) {
+      words.back() += word;
+    } else {
+      words.push_back(word);
+    }
   }
   return words;
 }

@@ -27,7 +27,11 @@ std::vector<std::string> values_in(const std::string& list, const std::string& n
   int depth = 0;
   for (const char c : list) {
     depth += static_cast<int>(c == '(' || c == '{') - static_cast<int>(c == ')' || c == '}');
-    c == ',' && depth == 0 ? items.emplace_back() : items.back() += c;
+    if (c == ',' && depth == 0) {
+      items.emplace_back();
+    } else {
+      items.back() += c;
+    }
   }
   std::vector<std::string> values;
   for (const std::string& item : items) {

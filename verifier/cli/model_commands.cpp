@@ -48,8 +48,8 @@ int run_check(const Arguments& arguments) {
   });
   outputs.print(check_text(result, outputs.style()));
   outputs.write(arguments.dot, [&] {
-    return no_graph ? throw InputError("the graph is not drawn: " + *no_graph)
-                    : graph_dot(graph, *model, options);
+    if (no_graph) throw InputError("the graph is not drawn: " + *no_graph);
+    return graph_dot(graph, *model, options);
   });
   return outputs.finish(exit_code(result.verdict()));
 }
@@ -98,8 +98,11 @@ int run_impossibility(const Arguments& arguments) {
   within_limits(arguments, [&] { construction = construct_impossibility(request); });
 
   outputs.write(arguments.json, [&] { return to_text(impossibility_json(construction)); });
-  construction.large ? outputs.write_trace(construction.property, *construction.large)
-                     : write_traces(outputs, construction.premise);
+  if (construction.large) {
+    outputs.write_trace(construction.property, *construction.large);
+  } else {
+    write_traces(outputs, construction.premise);
+  }
   outputs.write(arguments.html,
                 [&] { return impossibility_html(construction, impossibility_story(construction)); });
   outputs.print(impossibility_text(construction, outputs.style()));

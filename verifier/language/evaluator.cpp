@@ -104,7 +104,7 @@ Value Evaluator::run(const Node& code) {
     case Op::LessEqual: return compare(std::less_equal());
     case Op::Min: return compare([](Value a, Value b) { return std::min(a, b); });
     case Op::Max: return compare([](Value a, Value b) { return std::max(a, b); });
-    case Op::Then: return run(*code.a), get(*code.b);
+    case Op::Then: run(*code.a); return get(*code.b);
     case Op::Sum: return sum(code);
     case Op::Memo:
       if (frame_[code.offset] != epoch_) frame_[code.offset + 1] = run(*code.a);
@@ -115,7 +115,7 @@ Value Evaluator::run(const Node& code) {
         if (run(*statement)) return true;
       }
       return false;
-    case Op::Call: return run(*code.a), false;
+    case Op::Call: run(*code.a); return false;
     case Op::Return: return true;
     case Op::Meeting: return scene_.step.is_meeting();
     case Op::Changed: return scene_.changed;
@@ -135,7 +135,11 @@ Value Evaluator::run(const Node& code) {
       return value;
     }
     case Op::Took: return scene_.step.action == node.value && (!node.a || scene_.step.first == get(*node.a));
-    case Op::For: return for_each(node.bindings, [&] { return tick(&node), run(*node.a); });
+    case Op::For:
+      return for_each(node.bindings, [&] {
+        tick(&node);
+        return run(*node.a);
+      });
     case Op::While:
       for (int round = 0; get(*node.a); ++round) {
         if (round == kMaxWhileRounds) {
@@ -189,8 +193,9 @@ bool Evaluator::for_each(std::span<const Binding> bindings, const Visit& visit) 
   const Binding& binding = bindings.front();
   const auto with = [&](Value value) {
     frame_[binding.slot] = value;
-    return bindings.size() == 1 ? static_cast<bool>(visit())
-                                : (tick(nullptr), for_each(bindings.subspan(1), visit));
+    if (bindings.size() == 1) return static_cast<bool>(visit());
+    tick(nullptr);
+    return for_each(bindings.subspan(1), visit);
   };
   if (binding.low == nullptr) {
     for (std::uint64_t i = 0, size = binding.type->size(); i < size; ++i) {

@@ -142,11 +142,11 @@ Expression ExpressionParser::binary(int level) {
   if (level == Not) return prefixed(Not, "not");
   if (level == Negation) return prefixed(Negation, "-");
   Expression left = level == Power ? postfix() : binary(level + 1);
-  for (std::optional<Nesting> chain; operator_follows(level);) {
-    if (chain && level == Comparison) {
+  for (Nesting chain(*this, 0); operator_follows(level);) {
+    if (!chain.is_flat() && level == Comparison) {
       throw ModelError(peek().at, "comparisons do not chain; join them with 'and', or use brackets");
     }
-    chain ? chain->deepen() : static_cast<void>(chain.emplace(*this));
+    chain.deepen();
     const Token& symbol = take();
     if (symbol.text == "in") {
       wrap(left, Kind::In, {"in", symbol.at});
@@ -173,8 +173,8 @@ Expression ExpressionParser::prefixed(int level, std::string_view symbol) {
 
 Expression ExpressionParser::postfix() {
   Expression result = primary();
-  for (std::optional<Nesting> chain; follows(".") || follows("[");) {
-    chain ? chain->deepen() : static_cast<void>(chain.emplace(*this));
+  for (Nesting chain(*this, 0); follows(".") || follows("[");) {
+    chain.deepen();
     if (take().text == ".") {
       wrap(result, Kind::Field, name("the name of a variable"));
     } else {

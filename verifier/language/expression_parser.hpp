@@ -22,11 +22,14 @@ class ExpressionParser {
   /// Counts levels of nesting for as long as it lives, so that no input can exhaust the stack.
   class Nesting {
    public:
-    explicit Nesting(ExpressionParser& parser) : parser_(parser), outer_(parser.depth_) { deepen(); }
+    explicit Nesting(ExpressionParser& parser, int levels = 1) : parser_(parser), outer_(parser.depth_) {
+      if (levels > 0) deepen();
+    }
     ~Nesting() { parser_.depth_ = outer_; }
     Nesting(const Nesting&) = delete;
     Nesting& operator=(const Nesting&) = delete;
     void deepen();
+    bool is_flat() const { return parser_.depth_ == outer_; }
 
    private:
     ExpressionParser& parser_;

@@ -18,7 +18,7 @@ class Parser : public ExpressionParser {
 
   syntax::File file() {
     syntax::File parsed;
-    while (skip_semicolons(), peek().kind != Token::Kind::End) {
+    for (skip_semicolons(); peek().kind != Token::Kind::End; skip_semicolons()) {
       parsed.declarations.push_back(declaration());
       end_of_line();
     }
@@ -41,7 +41,7 @@ class Parser : public ExpressionParser {
   void braces(const Item& item) {
     const Location open = peek().at;
     expect("{");
-    while (skip_semicolons(), !accept("}")) {
+    for (skip_semicolons(); !accept("}"); skip_semicolons()) {
       if (peek().kind == Token::Kind::End) throw ModelError(open, "this '{' is never closed");
       item();
       end_of_line();

@@ -83,7 +83,8 @@ void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, Confi
   // Each agent that is newly set apart takes, in turn, each distinct state that its class still has.
   const auto place = [&](const auto& self, int agent) -> void {
     while (agent < symmetry.agents() && (!finer.is_alone(agent) || symmetry.is_alone(agent))) ++agent;
-    if (agent == symmetry.agents()) return limits::check(), visit(arranged);
+    limits::check();
+    if (agent == symmetry.agents()) return visit(arranged);
     std::vector<LocalId> tried;
     for (const int other : symmetry.classes()[symmetry.class_of(agent)]) {
       if (placed[other] || std::ranges::count(tried, arranged[other]) > 0) continue;

@@ -193,8 +193,10 @@ std::string sweep_csv(const SweepResult& result) {
     }
     std::vector<std::string> names;
     std::vector<std::string> values;
-    for (const auto& [name, value] : cells)
-      names.push_back(csv_cell(name)), values.push_back(csv_cell(value));
+    for (const auto& [name, value] : cells) {
+      names.push_back(csv_cell(name));
+      values.push_back(csv_cell(value));
+    }
     text += (text.empty() ? join(names, ",") + "\n" : "") + join(values, ",") + "\n";
   }
   return text;

@@ -5,6 +5,7 @@
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
+#include <boost/property_map/function_property_map.hpp>
 
 #include "support/limits.hpp"
 #include "support/random.hpp"
@@ -17,9 +18,13 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::
   limits::check();
   std::vector<std::uint32_t> component(vertices);
   const Graph graph(boost::edges_are_sorted, arcs.begin(), arcs.end(), vertices, arcs.size());
+  // Boost offers no other place to poll the limits from.
+  const auto number = [&](std::uint32_t vertex) -> std::uint32_t& {
+    limits::check();
+    return component[vertex];
+  };
 #ifndef __clang_analyzer__  // it misreads the reference count of a colour map inside Boost
-  boost::strong_components(
-      graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph)));
+  boost::strong_components(graph, boost::make_function_property_map<std::uint32_t>(number));
 #endif
   return component;
 }

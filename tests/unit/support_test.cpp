@@ -81,6 +81,12 @@ TEST_CASE("batches from several threads number each key once, and call it new on
   CHECK_FALSE(interner.find(std::vector<std::uint32_t>{1, 2}));
 }
 
+TEST_CASE("an arena is still sound after it has failed to get a block") {
+  Arena<int> arena;
+  CHECK_THROWS(arena.allocate(std::numeric_limits<std::size_t>::max() / 2));
+  CHECK(arena.allocate(1) != nullptr);
+}
+
 TEST_CASE("bits move between masks in order, with the processor's help or without") {
   std::mt19937_64 random(1);
   for (int round = 0; round < 2000; ++round) {

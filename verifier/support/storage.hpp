@@ -57,8 +57,11 @@ class Arena {
  public:
   T* allocate(std::size_t count) {
     if (count > left_) {
-      left_ = std::max(count, std::size_t{1024} << std::min<std::size_t>(blocks_.size(), 7));
-      next_ = blocks_.emplace_back(left_).data();
+      // Nothing changes unless the block can be had: other threads go on using the arena after a failure.
+      next_ =
+          blocks_.emplace_back(std::max(count, std::size_t{1024} << std::min<std::size_t>(blocks_.size(), 7)))
+              .data();
+      left_ = blocks_.back().size();
     }
     left_ -= count;
     next_ += count;

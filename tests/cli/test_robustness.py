@@ -36,6 +36,12 @@ class Limits(ProgramTest):
                 self.assertLess(usage.ru_maxrss * 1024, 260e6)
                 self.assertEqual(self.read_json("out.json")["verdict"], "inconclusive")
 
+    @unittest.skipIf(SANITIZED, "a sanitizer's memory is not the program's")
+    def test_many_edges_of_long_configurations_need_little_memory(self):
+        self.write("fan.pop", "base { dial: 1..60 = 1 }\nagent { fixed name: 0..199 = id }\n"
+                              "rule turn(base, x) { choose to: 1..60 { base.dial = to } }\n")
+        self.popcheck("check fan.pop --agents 200 --fairness weak --property no_errors --threads 2 --memory 200M")
+
     def test_timeout_holds_in_every_phase(self):
         self.write("picky.pop", "agent { v: 0..400 = any }\ninit sum(x | sum(i: 0..99999 | x.v)) == 1\n"
                                 "property p: always true")

@@ -46,8 +46,10 @@ Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
 void Envelope::expand(std::span<const Expansion> expansions) {
   const Model& model = protocol().model();
   Stepper& stepper = protocol().stepper();
-  auto& [layout, found, ends] = expanders_.local();
-  found.edges.clear();
+  thread_local Multisets::Layout layout;
+  thread_local Multisets::NewEdges found;
+  thread_local std::vector<std::size_t> ends;  // of each node's edges
+  found.clear();
   ends.clear();
   for (const Expansion& expansion : expansions) {
     const Groups groups = nodes_[expansion.node];

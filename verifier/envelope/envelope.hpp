@@ -33,12 +33,6 @@ class Envelope final : public Space {
   bool contains(const Set& set, const State& state) const override;
 
  private:
-  struct Expander {
-    Multisets::Layout layout;
-    Multisets::NewEdges found;
-    std::vector<std::size_t> ends;  // of each node's edges
-  };
-
   void for_each_step(const Set& set, NodeId node, StepVisitor visit) const override;
   void configuration(NodeId node, Configuration& result) const override;
 
@@ -50,7 +44,6 @@ class Envelope final : public Space {
   Multisets nodes_;
   AgeFormat format_;
   std::optional<NodeId> near_;
-  PerThread<Expander> expanders_;
 };
 
 }  // namespace popcheck

@@ -7,6 +7,8 @@
 namespace popcheck {
 namespace {
 
+constexpr std::size_t kMaxUnnumberedGroups = 16384;
+
 constexpr Group group(LocalId state, unsigned size) { return state << 8U | size; }
 
 }  // namespace
@@ -101,7 +103,7 @@ void Multisets::move_agents(std::vector<Group>& groups, const Outcome& outcome, 
 }
 
 void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper,
-                          NewEdges& found) const {
+                          NewEdges& found) {
   thread_local Configuration after;
   thread_local std::vector<Group> groups;
   const Step step = layout.step(transfer);
@@ -125,6 +127,7 @@ void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, 
     found.unnumbered.push_back(found.edges.size());
     found.targets.add(groups);
     found.edges.push_back({node, transfer.label()});
+    if (found.targets.length() > kMaxUnnumberedGroups) number_targets(found);
   }
 }
 

@@ -52,15 +52,20 @@ class Multisets {
   };
   void lay_out(NodeId node, Layout& layout) const;
 
-  /// Edges whose targets are numbered all at once, by number_targets().
+  /// Edges whose targets are numbered many at once. They all are after number_targets().
   struct NewEdges {
     std::vector<Edge> edges;
     std::vector<std::size_t> unnumbered;  // places in `edges`
     Interner<Group>::Batch targets;       // of those
+
+    void clear() {
+      edges.clear();
+      unnumbered.clear();
+      targets.clear();
+    }
   };
   /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for.
-  void add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper,
-                 NewEdges& found) const;
+  void add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper, NewEdges& found);
   void number_targets(NewEdges& found);
   /// Turns layout.agents into the configuration after the edge.
   void follow(const Step& step, const Edge& edge, Configuration& agents) const;

@@ -33,6 +33,8 @@ class Interner {
     }
     /// For the key that was added at this place, once the batch has been interned.
     Entry operator[](std::size_t place) const { return requests_[place].entry; }
+    /// Of all its keys together.
+    std::size_t length() const { return items_.size(); }
     void clear() {
       requests_.clear();
       items_.clear();

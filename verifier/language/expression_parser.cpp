@@ -42,6 +42,16 @@ constexpr auto kOperators = std::to_array<Operator>({{"implies", Implies},
                                                      {"%", Product},
                                                      {"^", Power}});
 
+// Words of logic that parse as names, so that the mistake shows only at the token after them.
+struct Advice {
+  std::string_view word;
+  std::string_view text;
+};
+constexpr auto kBorrowedWords =
+    std::to_array<Advice>({{"forall", "write 'all(x | ...)'"},
+                           {"exists", "write 'some(x | ...)'"},
+                           {"eventually", "'eventually' does not nest; write 'P leadsto Q'"}});
+
 bool is_reserved(std::string_view word) {
   constexpr auto kWords =
       std::to_array<std::string_view>({"and", "or", "not", "implies", "if", "then", "else"});
@@ -107,6 +117,10 @@ void ExpressionParser::expected(std::string_view what, const std::vector<std::st
       found.kind == Token::Kind::End ? "the end of the text" : fmt::format("'{}'", found.at.text());
   std::string hint = found.kind == Token::Kind::Word ? did_you_mean(found.text, words) : "";
   if (at("=") && !found.starts_line && what != "a name") hint = "; did you mean '=='?";
+  if (next_ > 0 && !found.starts_line) {
+    const auto* advice = std::ranges::find(kBorrowedWords, previous().text, &Advice::word);
+    if (advice != kBorrowedWords.end()) hint = fmt::format("; {}", advice->text);
+  }
   throw ModelError(found.at, fmt::format("expected {}, but found {}{}", what, shown, hint));
 }
 

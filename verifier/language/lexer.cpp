@@ -28,7 +28,7 @@ constexpr auto kSynonyms = std::to_array<Spelling>({{"∧", "and"},
                                                     {"×", "*"},
                                                     {"·", "*"}});
 
-// What people bring from other languages.
+// What people bring from other languages and from logic, and what only looks like a symbol of ours.
 constexpr auto kMistakes = std::to_array<Spelling>({{"&&", "and"},
                                                     {"||", "or"},
                                                     {":=", "="},
@@ -38,6 +38,12 @@ constexpr auto kMistakes = std::to_array<Spelling>({{"&&", "and"},
                                                     {"&", "and"},
                                                     {"#", "//"},
                                                     {"“", "\""},
+                                                    {"∣", "|"},
+                                                    {"–", "-"},
+                                                    {"∀", "all(x | ...)"},
+                                                    {"∃", "some(x | ...)"},
+                                                    {"□", "always"},
+                                                    {"◇", "eventually"},
                                                     {"'", "\""}});
 
 constexpr auto kSpaces = std::to_array<std::string_view>({" ", "\t", "\f", "\u00A0", "\u2009", "\u202F"});

@@ -12,6 +12,11 @@ namespace {
 using syntax::Declaration;
 using syntax::Statement;
 
+// In the order of Declaration::Kind.
+const std::vector<std::string> kKeywords = {"import",      "param",  "const",    "type",    "def",
+                                            "proc",        "base",   "agent",    "init",    "rule",
+                                            "transitions", "action", "property", "replace", "fair"};
+
 class Parser : public ExpressionParser {
  public:
   using ExpressionParser::ExpressionParser;
@@ -43,7 +48,18 @@ class Parser : public ExpressionParser {
     expect("{");
     for (skip_semicolons(); !accept("}"); skip_semicolons()) {
       if (peek().kind == Token::Kind::End) throw ModelError(open, "this '{' is never closed");
-      item();
+      // The keywords are not reserved, so one is taken for the next declaration only if it is nothing else.
+      const Token& first = peek();
+      const bool may_declare =
+          first.starts_line && std::ranges::count(kKeywords, first.text) > 0 &&
+          (peek(1).kind == Token::Kind::Word || peek(1).kind == Token::Kind::String || at("{", 1));
+      try {
+        item();
+      } catch (const ModelError&) {
+        if (!may_declare) throw;
+        throw ModelError(open, "this '{' is never closed", first.at,
+                         "the next declaration seems to begin here");
+      }
       end_of_line();
     }
   }
@@ -53,10 +69,6 @@ class Parser : public ExpressionParser {
   }
 
   Declaration declaration() {
-    // In the order of Declaration::Kind.
-    static const std::vector<std::string> kKeywords = {
-        "import", "param", "const",       "type",   "def",      "proc",    "base", "agent",
-        "init",   "rule",  "transitions", "action", "property", "replace", "fair"};
     const Location start = peek().at;
     Declaration declared;
     declared.replaces = accept("replace");
@@ -104,6 +116,8 @@ class Parser : public ExpressionParser {
         } else if (accept("ordered")) {
           declared.roles = Roles::Ordered;
         }
+        if (at("when"))
+          throw ModelError(peek().at, "only an action has 'when'; in a rule, use 'if' in the body");
         [[fallthrough]];
       case Proc: declared.body = block(); break;
       case Action:
@@ -135,6 +149,8 @@ class Parser : public ExpressionParser {
 
   syntax::Transition transition() {
     syntax::Transition row;
+    if (at("(") && at(",", 2))
+      throw ModelError(peek().at, "write a transition without brackets, as in 'a, b -> c, d'");
     for (const std::string_view separator : {",", "->", ",", ""}) {
       row.states.push_back(disjunction());
       if (!separator.empty()) expect(separator);

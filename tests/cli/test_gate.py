@@ -72,6 +72,16 @@ class Gate(ProgramTest):
         self.refused("gate --only three", "matches no check")
         self.refused("gate --shard 4/3", "from 1 to 3")
 
+    def test_a_bad_setting_is_blamed_on_its_key(self):
+        head = '[[check]]\nname = "a"\nmodel = "mutex"\n'
+        for line, place in (('parameters = { relay = "3..4" }', "5:14"), ("parameters = { rely = 1 }", "5:23"),
+                            ('init = "1 +"', "5:8")):
+            with self.subTest(line):
+                self.write("g.toml", f'{head}cover = "4,4,4"\n{line}\n')
+                self.refused("gate g.toml", f"g.toml:{place}: error")
+        self.write("g.toml", head)
+        self.refused("gate g.toml", "has no 'cover'")
+
     def test_mistakes_name_their_place(self):
         cover = 'cover = "4,4,4"'
         for text, phrases in [

@@ -37,7 +37,10 @@ Comparison compare(const Expectation& expected, const PropertyResult& result) {
   }
   if (result.verdict != wanted) {
     return {result.name, Status::Failed,
-            fmt::format("expected {}, but it {}", word(wanted),
+            fmt::format("expected {}, but it {}",
+                        expected.verdict
+                            ? word(wanted)
+                            : "it to hold with a bound of " + range_text(expected.least, expected.most),
                         result.verdict == Verdict::Holds ? "holds" : "is violated"),
             result.evidence};
   }

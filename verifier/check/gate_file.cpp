@@ -79,6 +79,20 @@ class GateReader {
     }
   }
 
+  // The same for a check's model. Its params and inits are compiled under the names of their options.
+  template <class Work>
+  auto at_setting(const toml::table& check, const Work& work) const {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      const std::string_view text = error.what();
+      const toml::node* key = text.starts_with("-D ")       ? check.get("parameters")
+                              : text.starts_with("--init:") ? check.get("init")
+                                                            : nullptr;
+      return at(key != nullptr ? *key : check, []() -> decltype(work()) { throw; });
+    }
+  }
+
   void allow_keys(const toml::table& table, const std::vector<std::string>& known) const {
     for (const auto& [key, value] : table) {
       if (std::ranges::count(known, key.str()) > 0) continue;
@@ -182,10 +196,14 @@ class GateReader {
     if (const toml::node* parameters = check.get("parameters")) {
       for (const auto& [name, values] : table(*parameters)) {
         std::vector<std::string>& texts = grid.parameters.emplace_back(name.str(), 0).second;
+        at(values, [&] { require_param(*program, grid.parameters.back().first); });
         for (const toml::node* value : items(&values)) texts.push_back(text(*value));
       }
     }
     const toml::node* cover = check.get("cover");
+    if (cover == nullptr && fairness == Fairness::Cover)
+      fail(check,
+           R"(this check has no 'cover', as in cover = "4,4,4"; only weak and global fairness need none)");
     const bool is_one_vector =
         cover == nullptr || (cover->is_array() && cover->is_homogeneous(toml::node_type::integer));
     if (!is_one_vector && cover->is_array() && std::ranges::any_of(items(cover), &toml::node::is_integer)) {
@@ -204,7 +222,7 @@ class GateReader {
       for (const toml::node* times : is_one_vector ? std::vector{cover} : items(cover)) {
         if (times != nullptr)
           grid.cover = at(*times, [&] { return parse_cover_ranges(vector_text(*times), "cover"); });
-        std::ranges::move(at(check, [&] { return list_cases(program, grid, fairness).setups; }),
+        std::ranges::move(at_setting(check, [&] { return list_cases(program, grid, fairness).setups; }),
                           std::back_inserter(all));
       }
     }
@@ -243,7 +261,7 @@ class GateReader {
       for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
       made.name = fmt::format("{} [{}]", made.check, join(parts, " "));
       if (!names_.insert(made.name).second) continue;  // ranges overlap
-      made.model = at(check, [&] { return compile(program, setup); });
+      made.model = at_setting(check, [&] { return compile(program, setup); });
       GateCase& added = cases_.emplace_back(made);
       if (!made.is_impossibility) read_expectations(check, added);
     }

@@ -42,16 +42,10 @@ class Compiler {
   const std::vector<Declaration>& declarations() const { return model_.program->declarations; }
 
   void check_parameter_names() const {
-    std::vector<std::string> known;
-    for (const Declaration& declared : declarations()) {
-      if (declared.kind == Declared::Param) known.push_back(declared.name.text);
-    }
     std::set<std::string> seen;
     for (const auto& [name, value] : model_.setup.parameters) {
       if (!seen.insert(name).second) throw InputError(fmt::format("the param '{}' is set twice", name));
-      if (std::ranges::count(known, name) > 0) continue;
-      throw InputError(fmt::format("{} has no param '{}' (it has {}){}", model_.program->name, name,
-                                   known.empty() ? "none" : join(known, ", "), did_you_mean(name, known)));
+      require_param(*model_.program, name);
     }
   }
 

@@ -238,6 +238,16 @@ std::shared_ptr<const Program> load_program_text(const std::string& name, const 
   return Loader(name).load({Origin::Kind::Memory, name}, normalize_text(text, name));
 }
 
+void require_param(const Program& program, const std::string& name) {
+  std::vector<std::string> known;
+  for (const syntax::Declaration& declared : program.declarations) {
+    if (declared.kind == syntax::Declaration::Kind::Param) known.push_back(declared.name.text);
+  }
+  if (std::ranges::count(known, name) > 0) return;
+  throw InputError(fmt::format("{} has no param '{}' (it has {}){}", program.name, name,
+                               known.empty() ? "none" : join(known, ", "), did_you_mean(name, known)));
+}
+
 std::vector<BundledModel> bundled_models() {
   std::vector<BundledModel> models;
   for (const EmbeddedFile& file : embedded_files()) {

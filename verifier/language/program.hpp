@@ -24,6 +24,9 @@ std::shared_ptr<const Program> load_program(const std::string& model, const std:
 /// A model that is in no file. It can import only from the bundled library.
 std::shared_ptr<const Program> load_program_text(const std::string& name, const std::string& text);
 
+/// Throws InputError, with the names that there are, if the program has no such param.
+void require_param(const Program& program, const std::string& name);
+
 struct BundledModel {
   std::string name;
   std::string summary;  // the first sentence of its opening comment

@@ -170,6 +170,13 @@ class Outputs(ProgramTest):
         self.write("m.pop", MODEL)
         self.refused("check m.pop --cover 4,4,4 --json m.pop", "destroy")
 
+    def test_a_forgotten_path_destroys_nothing(self):
+        model = self.write("old.pop", MODEL)
+        self.refused("check --html old.pop mutex --cover 4,4,4", "old.pop", "would destroy it")
+        self.refused("check mutex --cover 4,4,4 --traces --no-symmetry", "'--no-symmetry' lacks its path")
+        self.assertEqual(list(self.here.iterdir()), [model])
+        self.assertEqual(model.read_text(), MODEL)
+
     def test_full_disk(self):
         self.refused("check mutex --cover 3,3,3 --json /dev/full --junit kept.xml", "No space left")
         self.assertTrue((self.here / "kept.xml").exists())

@@ -15,6 +15,12 @@
 namespace popcheck::cli {
 
 Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wants_colour(STDOUT_FILENO)) {
+  for (const std::string& path : {arguments.traces, arguments.itf, arguments.json, arguments.html,
+                                  arguments.junit, arguments.dot, arguments.csv}) {
+    if (path.starts_with("--"))
+      throw InputError(
+          fmt::format("the option before '{0}' lacks its path; if that is the path, write './{0}'", path));
+  }
   for (const std::string& directory : {arguments.traces, arguments.itf}) {
     if (!directory.empty()) prepare_directory(directory);
   }
@@ -33,6 +39,8 @@ Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wan
         (real(path) == real(arguments.subject) || real(path) == real(arguments.model))) {
       throw InputError(fmt::format("'{}' is an input, and writing there would destroy it", path));
     }
+    if (path.ends_with(".pop") && std::filesystem::exists(path))
+      throw InputError(fmt::format("'{}' is named like a model, and writing there would destroy it", path));
     if (!taken.insert(real(path)).second && path != "/dev/null")
       throw InputError(fmt::format("two outputs would both go to '{}'", path));
   }

@@ -126,6 +126,14 @@ class Replay(ProgramTest):
         self.assertEqual(trace["core_loop"][0], 0)
         self.assert_rejected({**trace, "core_loop": None}, "must begin with a fair loop")
 
+    def test_says_when_the_trace_overrides_a_default(self):
+        model = "param top = 1\nagent { v: 0..1 = 0 }\nrule r(x, y) { x.v = top }\nproperty p(x): always x.v == 0\n"
+        self.write("m.pop", model)
+        self.popcheck("check m.pop --cover 3,3,3 --traces out", 1)
+        self.assertNotIn("Note", self.popcheck("replay out/p.json").stdout)
+        self.write("m.pop", model.replace("top = 1", "top = 0"))
+        self.assertIn("the trace sets top=1 (by default 0)", self.popcheck("replay out/p.json").stdout)
+
     def test_what_is_no_trace(self):
         trace = self.trace(BROKEN, "safety")
         self.refused("replay out/safety.json --model gme", "different model")

@@ -35,6 +35,25 @@ std::shared_ptr<const Program> program_for_trace(const Arguments& arguments, con
   throw InputError(fmt::format("cannot find '{}', the model of this trace; give it with --model", name));
 }
 
+// A trace sets every param, so it can stay valid after a default has been repaired.
+std::string overridden_defaults(const Model& traced) {
+  Setup plain = traced.setup;
+  plain.parameters.clear();
+  std::shared_ptr<const Model> model;
+  try {
+    model = compile(traced.program, plain);
+  } catch (const InputError&) {
+    return "";  // the defaults do not suit this population
+  }
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < traced.parameters.size(); ++i) {
+    const auto& [name, value] = traced.parameters[i];
+    if (value != model->parameters[i].second)
+      parts.push_back(fmt::format("{}={} (by default {})", name, value, model->parameters[i].second));
+  }
+  return parts.empty() ? "" : wrapped("Note: the trace sets " + join(parts, ", ") + ".");
+}
+
 }  // namespace
 
 void within_limits(const Arguments& arguments, FunctionRef<void()> work) {
@@ -88,6 +107,7 @@ int run_replay(const Arguments& arguments) {
                   outputs.style().bold(describe_system(evidence->model(), trace.fairness, trace.start)),
                   outputs.style().bold(heading_of(*evidence)), trace_text(*evidence, outputs.style()),
                   outputs.style().verdict(Verdict::Holds, "The trace is valid.")));
+  outputs.print(overridden_defaults(evidence->model()));
   return outputs.finish(kHolds);
 }
 

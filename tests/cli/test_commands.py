@@ -209,6 +209,11 @@ class Sweep(ProgramTest):
         self.assertEqual([row for row in rows if row[2] != "holds"], [("3,10,10", "false", "violated")])
         self.assertIn("The smallest that fails: (3,10,10)", report["summary"][0])
 
+    def test_says_what_it_did_not_settle(self):
+        self.assertIn("all those of 4 agents", self.popcheck("sweep mutex --agents 3..4 --cover 3..4").stdout)
+        text = self.popcheck("sweep mutex --agents 3 --cover 20..21 --start any --timeout 1ms", 3).stdout
+        self.assertIn("the time limit was reached", " ".join(text.split()))
+
     def test_leaves_out_what_is_unacceptable_or_symmetric(self):
         report = self.report("sweep classic/broadcast --agents 3 --cover 2..4")
         self.assertEqual([case["cover"] for case in report["cases"]], [[3, 3, 3], [3, 3, 4], [3, 4, 4], [4, 4, 4]])

@@ -131,6 +131,9 @@ SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& gri
   const Cases cases = list_cases(program, grid, options.fairness);
   SweepResult result{program->name, options, std::vector<CheckResult>(cases.setups.size()),
                      cases.unacceptable};
+  for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
+    if (std::ranges::count(cases.setups, size, &Setup::agents) == 0) result.empty_sizes.push_back(size);
+  }
   std::vector<char> is_final(cases.setups.size());
   std::atomic<std::size_t> finished = 0;
   const auto run = [&](std::size_t i) {

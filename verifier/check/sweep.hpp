@@ -38,6 +38,7 @@ struct SweepResult {
   CheckOptions options;
   std::vector<CheckResult> cases;  // in the order of list_cases; each one's model->setup says which it is
   std::size_t unacceptable = 0;
+  std::vector<int> empty_sizes;  // numbers of agents with no acceptable vector
   double seconds = 0;
 
   Verdict verdict() const;

@@ -151,9 +151,21 @@ std::string csv_cell(const std::string& text) {
 std::vector<std::string> sweep_summary(const SweepResult& result) {
   std::vector<std::string> sentences;
   for (const Group& group : groups_of(result, false)) sentences.push_back(describe_group(group));
-  if (result.unacceptable > 0)
+  const auto open = std::ranges::find(result.cases, Verdict::Inconclusive, &CheckResult::verdict);
+  if (open != result.cases.end()) {
+    const auto property =
+        std::ranges::find(open->properties, Verdict::Inconclusive, &PropertyResult::verdict);
+    if (property != open->properties.end())
+      sentences.push_back(
+          fmt::format("The first that is inconclusive, {}: {}.", population_of(&*open), property->how));
+  }
+  if (result.unacceptable > 0) {
+    const std::string sizes = result.empty_sizes.empty() ? ""
+                                                         : fmt::format(", among them all those of {} agents",
+                                                                       join(result.empty_sizes, ", "));
     sentences.push_back(
-        fmt::format("Left out: {} that no schedule keeps.", counted(result.unacceptable, "vector")));
+        fmt::format("Left out: {} that no schedule keeps{}.", counted(result.unacceptable, "vector"), sizes));
+  }
   return sentences;
 }
 

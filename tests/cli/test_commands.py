@@ -61,6 +61,15 @@ class CommandLine(ProgramTest):
         self.assertRegex(self.popcheck("check mutex --agents 4 --cover 6 -D switch_reloads=true", 1).stdout,
                          r"(?s)the loop begins.*meetings change nothing.*for ever")
 
+    def test_long_idle_runs_and_single_things_read_well(self):
+        self.write("idle.pop", "agent { v: bool = true }\nrule r(x, y) { if x.v and y.v { y.v = false } }\n"
+                               "property fast: at most 3 steps where meeting while count(x | x.v) > 1\n")
+        text = self.popcheck("check idle.pop --cover 300,300,300", 1).stdout
+        self.assertRegex(text, r"\d+-\d+\* \d+ meetings change nothing")
+        self.assertLess(len(text.splitlines()), 30)
+        self.write("one.pop", "agent { v: bool = true }\nproperty p: always true\n")
+        self.assertIn("1 configuration and 1 state ", self.popcheck("check one.pop --agents 2 --fairness weak").stdout)
+
     def test_reports_do_not_depend_on_threads(self):
         for arguments in (BROKEN, "mutex --cover 3,10,10 --start any",
                           "mutex --agents 6 --cover 20 -D switch_reloads=true"):

@@ -93,6 +93,14 @@ class Limits(ProgramTest):
                 for phrase in phrases:
                     self.assertIn(phrase, text)
 
+    def test_a_limit_is_named_and_no_other(self):
+        report = self.report("check mutex --agents 251 --cover 1000000", 3)
+        self.assertRegex(report["properties"][0]["how"], "^at most 250 agents[^;]*; 'popcheck simulate' takes more$")
+        report = self.report("check mutex --agents 5 --cover 13 --engine exact --memory 1G", 3)
+        self.assertRegex(report["properties"][0]["how"], r"they take about .* \(see --memory\)")
+        self.write("bad.pop", "agent { v: 0..1 = 0 }\nrule r(x, y) { x.v += 1 }\nproperty p: always true")
+        self.refused("check bad.pop --cover 3,3,3 --start any --dot g.dot", "a step has an error")
+
     def test_deep_and_exploding_models(self):
         doubling = "".join(f"def d{i + 1} = d{i} + d{i}\n" for i in range(60))
         chain = "".join(f"def d{i + 1} = d{i}\n" for i in range(2000))

@@ -60,6 +60,8 @@ class Run {
       result_.warnings = idle_warnings(protocol_);
     std::ranges::move(ledger_.vacuity_warnings(), std::back_inserter(result_.warnings));
     result_.notes = notes_on(protocol_);
+    if (limits::must_stop() && std::ranges::any_of(ledger_.tasks(), &Task::is_loose_bound))
+      result_.notes.emplace_back("the run was cut short, so a bound may be wider than it need be");
     return std::move(result_);
   }
 
@@ -76,6 +78,7 @@ class Run {
     const CoverTimes* times = protocol_.times();
     if (times != nullptr) sampler_.emplace(protocol_, ledger_, options_.start, require_acceptable(*times));
     if (!find_starts()) return;
+    require_countable(protocol_.agents());
     if (times == nullptr) return consult_envelope(envelope(protocol_.symmetry()), kEveryTask);
     if (options_.engine == Engine::Auto) return decide_by_size();
     if (options_.engine == Engine::Envelope) {
@@ -146,6 +149,7 @@ class Run {
             limits::attempt([&] { consult_exact(open(), std::max(rows_for(cells), 1000.0)); }))
       ledger_.note(*obstacle);
     sampler_->run(starts_, kLongSearch, open());
+    if (sampler_->tried() == 0) return;
     ledger_.note(
         fmt::format("a search along {} found nothing", counted(sampler_->tried(), "periodic schedule")));
   }

@@ -178,7 +178,7 @@ class Simulator {
     } else if (watch.property != nullptr && !watch.property->is_invariant()) {
       result.how = "a run tests only 'always' and 'every step'; use 'popcheck check'";
     } else if (!watch.first_false) {
-      result.how = "never false in this run";
+      result.how = "never false in this run, which is no proof";
     } else if (options_.start == Start::Any && watch.property != nullptr) {
       result.how = fmt::format("last false at step {}, which an arbitrary start allows if it does not go on",
                                with_commas(*watch.last_false));

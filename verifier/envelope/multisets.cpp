@@ -13,11 +13,15 @@ constexpr Group group(LocalId state, unsigned size) { return state << 8U | size;
 
 }  // namespace
 
-Multisets::Multisets(Protocol& protocol, const Symmetry& symmetry) : protocol_(protocol) {
-  if (protocol.agents() > kMaxMultisetAgents) {
+void require_countable(int agents) {
+  if (agents > kMaxMultisetAgents) {
     throw LimitReached(
         fmt::format("at most {} agents can be checked; 'popcheck simulate' takes more", kMaxMultisetAgents));
   }
+}
+
+Multisets::Multisets(Protocol& protocol, const Symmetry& symmetry) : protocol_(protocol) {
+  require_countable(protocol.agents());
   for (const std::vector<int>& members : symmetry.classes()) {
     if (members.size() == 1) {
       apart_.push_back(members[0]);

@@ -211,12 +211,12 @@ std::string describe_counts(const CheckResult& result) {
   const bool is_core = result.options.start == Start::Any;
   if (result.covered)
     sentences.push_back(
-        fmt::format("An arbitrary start covers {} configurations.", with_commas(result.covered->decimal())));
+        fmt::format("An arbitrary start covers {}.", counted(result.covered->decimal(), "configuration")));
   if (result.configurations && result.states && result.stored_states) {
-    sentences.push_back(
-        fmt::format("{} {} configurations and {} states ({} stored).", is_core ? "The core has" : "Reached",
-                    with_commas(result.configurations->decimal()), with_commas(result.states->decimal()),
-                    with_commas(*result.stored_states)));
+    sentences.push_back(fmt::format("{} {} and {} ({} stored).", is_core ? "The core has" : "Reached",
+                                    counted(result.configurations->decimal(), "configuration"),
+                                    counted(result.states->decimal(), "state"),
+                                    with_commas(*result.stored_states)));
   } else if (result.envelope_nodes) {
     sentences.push_back(fmt::format("The envelope{} has {}.", is_core ? " of the core" : "",
                                     counted(*result.envelope_nodes, "node")));

@@ -44,15 +44,16 @@ void caption_loops(const Trace& trace, Captions& captions) {
   }
 }
 
-std::string idle_text(const Evidence& evidence, std::size_t begin, std::size_t end, const Style& style) {
+std::string idle_text(const Evidence& evidence, std::size_t begin, std::size_t end, char mark,
+                      const Style& style) {
   std::vector<std::string> pairs;
   for (std::size_t i = begin; i < std::min(end, begin + 8); ++i) {
     const Step& step = evidence.trace().steps[i].step;
     pairs.push_back(evidence.model().agent_name(step.first) + "-" + evidence.model().agent_name(step.second));
   }
   if (end - begin > pairs.size()) pairs.emplace_back("...");
-  return style.dim(fmt::format("{:>9}  {} meetings change nothing ({})", fmt::format("{}-{}", begin + 1, end),
-                               end - begin, join(pairs, ", "))) +
+  return style.dim(fmt::format("{:>9}{} {} meetings change nothing ({})",
+                               fmt::format("{}-{}", begin + 1, end), mark, end - begin, join(pairs, ", "))) +
          "\n";
 }
 
@@ -102,11 +103,11 @@ std::string trace_text(const Evidence& evidence, const Style& style, Captions ca
   std::size_t event_width = 0;
   for (const TraceStep& taken : trace.steps)
     event_width = std::max(event_width, event_of(evidence.model(), taken).size());
-  const auto counts = [&](std::size_t i) {
-    return trace.claim != Claim::Stabilization && std::ranges::binary_search(counted_steps, i);
+  const auto mark = [&](std::size_t i) {
+    return trace.claim != Claim::Stabilization && std::ranges::binary_search(counted_steps, i) ? '*' : ' ';
   };
   const auto is_idle = [&](std::size_t i) {
-    return trace.steps[i].step.is_meeting() && trace.at(i) == trace.at(i + 1) && !counts(i);
+    return trace.steps[i].step.is_meeting() && trace.at(i) == trace.at(i + 1);
   };
 
   std::string text = start_text(evidence.model(), trace.initial);
@@ -115,16 +116,19 @@ std::string trace_text(const Evidence& evidence, const Style& style, Captions ca
       text += "  " + style.bold("------- " + caption->second) + "\n";
     if (i == trace.steps.size()) break;
     std::size_t end = i;
-    while (end < trace.steps.size() && is_idle(end) && (end == i || !captions.contains(end))) ++end;
-    if (end > i + 1) {
-      text += idle_text(evidence, std::exchange(i, end), end, style);
+    while (end < trace.steps.size() && is_idle(end) && mark(end) == mark(i) &&
+           (end == i || !captions.contains(end)))
+      ++end;
+    // Counted steps are shown one by one, unless they are many.
+    if (end > i + (mark(i) == '*' ? 8 : 1)) {
+      text += idle_text(evidence, i, end, mark(i), style);
+      i = end;
       continue;
     }
     const std::string rules = join(rules_of(evidence, i), ", ");
     const std::string changes = join(changes_of(evidence, i), " ");
-    text += fmt::format("{:>9}{} {:<{}}  {}{}\n", i + 1, counts(i) ? '*' : ' ',
-                        event_of(evidence.model(), trace.steps[i]), event_width,
-                        rules.empty() ? "" : style.dim(rules + ": "),
+    text += fmt::format("{:>9}{} {:<{}}  {}{}\n", i + 1, mark(i), event_of(evidence.model(), trace.steps[i]),
+                        event_width, rules.empty() ? "" : style.dim(rules + ": "),
                         trace.steps[i].after.empty() ? style.verdict(Verdict::Violated, "error")
                                                      : (changes.empty() ? style.dim("no change") : changes));
     ++i;

@@ -45,8 +45,12 @@ std::string with_commas(std::string_view digits) {
 
 std::string with_commas(std::uint64_t number) { return with_commas(std::to_string(number)); }
 
+std::string counted(std::string_view digits, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(digits), noun, digits == "1" ? "" : "s");
+}
+
 std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+  return counted(std::to_string(number), noun);
 }
 
 std::string format_estimate(double number) {

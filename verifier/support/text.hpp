@@ -13,6 +13,7 @@ std::string with_commas(std::string_view digits);
 std::string with_commas(std::uint64_t number);
 
 /// "1 step", "2 steps".
+std::string counted(std::string_view digits, std::string_view noun);
 std::string counted(std::uint64_t number, std::string_view noun);
 
 /// An estimate: with commas, or as a power of ten where that is shorter.

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include <filesystem>
+#include <map>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -39,17 +40,19 @@ std::shared_ptr<const Program> program_for_trace(const Arguments& arguments, con
 std::string overridden_defaults(const Model& traced) {
   Setup plain = traced.setup;
   plain.parameters.clear();
-  std::shared_ptr<const Model> model;
+  std::map<std::string, std::string> defaults;
   try {
-    model = compile(traced.program, plain);
+    limits::attempt([&] {
+      const std::shared_ptr<const Model> model = compile(traced.program, plain);
+      defaults.insert(model->parameters.begin(), model->parameters.end());
+    });
   } catch (const InputError&) {
     return "";  // the defaults do not suit this population
   }
   std::vector<std::string> parts;
-  for (std::size_t i = 0; i < traced.parameters.size(); ++i) {
-    const auto& [name, value] = traced.parameters[i];
-    if (value != model->parameters[i].second)
-      parts.push_back(fmt::format("{}={} (by default {})", name, value, model->parameters[i].second));
+  for (const auto& [name, value] : traced.parameters) {
+    if (defaults.contains(name) && defaults[name] != value)
+      parts.push_back(fmt::format("{}={} (by default {})", name, value, defaults[name]));
   }
   return parts.empty() ? "" : wrapped("Note: the trace sets " + join(parts, ", ") + ".");
 }

@@ -114,6 +114,17 @@ class Limits(ProgramTest):
                 self.write("m.pop", text)
                 self.refused("check m.pop --cover 3,3,3", phrase)
 
+    def test_constants_are_worked_out_once_and_within_the_limits(self):
+        rest = "agent { v: 0..6 = 1 }\nproperty p(x): always x.v == last.a\n"
+        for step, count in (("{{ a = c{0}.a * c{0}.a, b = c{0}.b * c{0}.b }}", 60), ("c{0}", 20_000)):
+            with self.subTest(step):
+                chain = "".join(f"const c{i + 1} = {step.format(i)}\n" for i in range(count))
+                self.write("m.pop", f"const c0 = {{ a = 1, b = 0 }}\n{chain}const last = c{count}\n{rest}")
+                self.popcheck("check m.pop --cover 3,3,3")
+        slow = "".join(f"const c{i} = sum(i: 0..999999 | sum(j: 0..9 | i % (j + 1)))\n" for i in range(1000))
+        self.write("m.pop", slow + "agent { v: bool = true }\nproperty p: always true\n")
+        self.assertIn("time limit", self.popcheck("check m.pop --cover 3,3,3 --timeout 0.1s", 3).stderr)
+
     def on_terminal(self, command, **environment):
         ours, theirs = pty.openpty()
         plain = {name: value for name, value in ENVIRONMENT.items() if name != "NO_COLOR"}

@@ -100,11 +100,11 @@ int run_sweep(const Arguments& arguments) {
 
 int run_gate(const Arguments& arguments) {
   const std::string path = arguments.subject.empty() ? "popcheck.toml" : arguments.subject;
-  const std::vector<GateCase> cases = chosen(parse_gate(read_text(path, kMaxGateBytes), path), arguments);
   const bool on_github = environment("GITHUB_ACTIONS") == "true";
   Outputs outputs(arguments);
   std::vector<GateOutcome> outcomes;
   within_limits(arguments, [&] {
+    const std::vector<GateCase> cases = chosen(parse_gate(read_text(path, kMaxGateBytes), path), arguments);
     for (const GateCase& one : cases) {
       limits::count_cases(outcomes.size(), cases.size());
       const GateOutcome& outcome = outcomes.emplace_back(run_gate_case(one));

@@ -29,12 +29,13 @@ void write_traces(Outputs& outputs, const CheckResult& result) {
 
 int run_check(const Arguments& arguments) {
   const CheckOptions options = check_options(arguments);
-  const std::shared_ptr<const Model> model = load_model(arguments, options.fairness);
   Outputs outputs(arguments);
+  std::shared_ptr<const Model> model;
   CheckResult result;
   ConfigurationGraph graph;
   std::optional<std::string> no_graph;
   within_limits(arguments, [&] {
+    model = load_model(arguments, options.fairness);
     result = check(model, options);
     if (!arguments.dot.empty())
       no_graph = limits::attempt([&] { graph = configuration_graph(model, options); });
@@ -60,10 +61,10 @@ int run_simulate(const Arguments& arguments) {
   const SimulationOptions wanted{
       whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),
       whole_number(arguments.steps, "--steps", 0, kMaxSteps), options.attain_bounds};
-  const std::shared_ptr<const Model> model = load_model(arguments, options.fairness);
   Outputs outputs(arguments);
   Simulation simulation;
-  within_limits(arguments, [&] { simulation = simulate(model, options, wanted); });
+  within_limits(arguments,
+                [&] { simulation = simulate(load_model(arguments, options.fairness), options, wanted); });
 
   const CheckResult& result = simulation.result;
   outputs.write(arguments.json, [&] {

@@ -6,6 +6,7 @@
 #include "language/checker.hpp"
 #include "language/evaluator.hpp"
 #include "language/parser.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -128,17 +129,16 @@ std::vector<Binding> Checker::bind(const std::vector<syntax::Binder>& binders, b
   return bindings;
 }
 
-// A scalar comes back as a Constant node.
+// A scalar comes back as a Constant node, and anything else as slots that every frame starts with.
 Operand Checker::evaluate(const syntax::Expression& written, const Type* wanted) {
   const Override locals(locals_, {});
   Operand result = expression(written);
-  if (wanted != nullptr) {
-    result = wanted->is_scalar() ? computed(wanted, build_.convert(result, wanted, written.at))
-                                 : build_.copy(result, wanted, written.at);
-  }
+  if (wanted == nullptr) wanted = result.type;
+  result = wanted->is_scalar() ? computed(wanted, build_.convert(result, wanted, written.at))
+                               : build_.copy(result, wanted, written.at);
   result.read_only = "it is a constant";
-  const Node* code = result.type->is_scalar() ? build_.read(result, written.at) : result.setup;
-  if (code == nullptr || code->op == Op::Constant) return result;
+  const Node* code = wanted->is_scalar() ? result.value : std::exchange(result.setup, nullptr);
+  if (code->op == Op::Constant) return result;
   Usage usage;
   usage.add(code);
   if (usage.variables || usage.population || usage.base || usage.clock) {
@@ -147,10 +147,14 @@ Operand Checker::evaluate(const syntax::Expression& written, const Type* wanted)
   try {
     Evaluator evaluator(model_);
     const Value value = evaluator.run(*code);
-    return result.type->is_scalar() ? computed(result.type, build_.constant(value, written.at)) : result;
+    if (wanted->is_scalar()) return computed(wanted, build_.constant(value, written.at));
+    for (int slot = result.place.offset; slot < result.place.offset + wanted->width; ++slot)
+      model_.constants.emplace_back(slot, evaluator.local(slot));
+    return result;
   } catch (const Fault& fault) {
     throw ModelError(fault.at, fault.message);
   } catch (const LimitReached& limit) {
+    if (limits::must_stop()) throw;
     throw ModelError(written.at, limit.what());
   }
 }

@@ -22,7 +22,9 @@ constexpr std::uint32_t kMaxTicks = 1U << 24U;  // rounds of loops and ways thro
 
 }  // namespace
 
-Evaluator::Evaluator(const Model& model) : model_(model), frame_(model.frame_size), held_(model.agents()) {}
+Evaluator::Evaluator(const Model& model) : model_(model), frame_(model.frame_size), held_(model.agents()) {
+  for (const auto& [slot, value] : model.constants) frame_[slot] = value;
+}
 
 void Evaluator::begin(const Scene& scene) {
   scene_ = scene;

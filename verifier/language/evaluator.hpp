@@ -52,6 +52,7 @@ class Evaluator {
   void begin(const Scene& scene);
   void set(int slot, Value value) { frame_[slot] = value; }
   void set(const std::vector<Parameter>& parameters, std::span<const Value> arguments);
+  Value local(int slot) const { return frame_[slot]; }
   Value run(const Node& code);
   bool another_way();
 

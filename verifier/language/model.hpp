@@ -105,6 +105,7 @@ struct Model {
 
   std::vector<std::string> enum_names;
   int frame_size = kSecondSlot + 1;
+  std::vector<std::pair<int, Value>> constants;  // slots of the frame that hold constant arrays and records
   std::deque<Node> nodes;
   std::deque<Type> types;
   std::deque<Source> sources;  // of what came from the command line

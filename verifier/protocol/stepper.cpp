@@ -41,8 +41,10 @@ std::span<const Outcome> Stepper::outcomes(ConfigurationView before, const Step&
   }
   const std::uint64_t key = static_cast<std::uint64_t>(step.action + 1) << (2 * kLocalIdBits) |
                             std::uint64_t{before[step.first]} << kLocalIdBits | before[step.second];
-  if (const Cached& known = cached(key); known.key == key)
-    return {outcomes_.data() + known.begin, known.size};
+  if (const Cached& known = cached(key); known.key == key) {
+    if (known.outcome.first < Cached::kList) return {&known.outcome, 1};
+    return {outcomes_.data() + known.outcome.second, known.outcome.first - Cached::kList};
+  }
 
   if (outcomes_.size() + cached_ > kMaxCached) {
     std::ranges::fill(cache_, Cached());
@@ -55,7 +57,9 @@ std::span<const Outcome> Stepper::outcomes(ConfigurationView before, const Step&
   }
   const auto begin = static_cast<std::uint32_t>(outcomes_.size());
   compute(before, step);
-  cached(key) = {key, begin, static_cast<std::uint32_t>(outcomes_.size() - begin)};
+  const auto size = static_cast<std::uint32_t>(outcomes_.size() - begin);
+  const bool in_place = size == 1 && !outcomes_.back().is_fault();
+  cached(key) = {key, in_place ? outcomes_.back() : Outcome{Cached::kList + size, begin}};
   ++cached_;
   return std::span(outcomes_).subspan(begin);
 }

@@ -68,10 +68,11 @@ class Stepper {
   Effects& effects() { return effects_; }
 
  private:
+  // Most steps have one outcome, which is kept in place to spare a second wait for memory.
   struct Cached {
+    static constexpr LocalId kList = LocalId{1} << 30U;
     std::uint64_t key = ~std::uint64_t{0};
-    std::uint32_t begin = 0;
-    std::uint32_t size = 0;
+    Outcome outcome{};  // or else kList plus how many there are, and where in outcomes_ they begin
   };
 
   Cached& cached(std::uint64_t key);

@@ -190,8 +190,7 @@ def impossibility(bench: Bench) -> None:
 def threads(bench: Bench) -> None:
     """Two threads against one, in each engine."""
     for arguments in (as_the_peers(5, 10), f"{TEN_AGENTS} --engine envelope"):
-        one = bench.popcheck.run(arguments, threads=1)
-        two = bench.popcheck.run(arguments, threads=2)
+        one, two = bench.popcheck.in_turns(arguments, 1, 2)
         bench.table.add(one, HOLDS)
         bench.table.add(two, HOLDS, speedup(two, one.seconds, "one thread"), [faster(two, one.seconds, 1.6)])
         bench.table.require(one.states == two.states, f"{two.label}: the count depends on the threads")

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import json
+import statistics
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from measure import Failure, measure, measure_once, progress
+from measure import Failure, Measurement, measure, measure_once, progress
 from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 
 THREADS = 2  # as many as the yardstick has
+TURNS = 7
 CONSTRUCTED = "constructed"
 VERDICT_OF_STATUS = {
     "check": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
@@ -30,19 +34,25 @@ class Popcheck:
     def run(self, arguments: str, threads: int = THREADS) -> Result:
         """Measures `popcheck ARGUMENTS`. Groups that ask for the same run share it."""
         if (arguments, threads) not in self._results:
-            self._results[arguments, threads] = self._measure(arguments, threads)
+            self._results[arguments, threads] = self._measure(arguments, threads, measure)
         return self._results[arguments, threads]
+
+    def in_turns(self, arguments: str, *threads: int) -> list[Result]:
+        """The median for each number of threads. They take turns, so that a busy spell slows them alike."""
+        turns = [[self._measure(arguments, count, measure_once) for count in threads] for _ in range(TURNS)]
+        return [replace(runs[0], seconds=statistics.median(run.seconds for run in runs),
+                        peak_bytes=max(run.peak_bytes for run in runs)) for runs in zip(*turns)]
 
     def replays(self, trace: dict[str, Any]) -> bool:
         (self._directory / "trace.json").write_text(json.dumps(trace))
         return measure_once([self._program, "replay", "trace.json"], self._directory).status == 0
 
-    def _measure(self, arguments: str, threads: int) -> Result:
+    def _measure(self, arguments: str, threads: int, method: Callable[[list[str], Path], Measurement]) -> Result:
         shown = arguments if threads == THREADS else f"{arguments} --threads {threads}"
         progress(f"popcheck {shown}")
         words = arguments.split()
         command = [self._program, *words, "--threads", str(threads), "--quiet", "--json", "-"]
-        run = measure(command, self._directory)
+        run = method(command, self._directory)
         try:
             verdict = VERDICT_OF_STATUS[words[0]][run.status]
             report = json.loads(run.output)

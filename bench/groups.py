@@ -189,10 +189,11 @@ def impossibility(bench: Bench) -> None:
 @group()
 def threads(bench: Bench) -> None:
     """Two threads against one, in each engine."""
-    for arguments in (as_the_peers(5, 10), f"{TEN_AGENTS} --engine envelope"):
-        one, two = bench.popcheck.in_turns(arguments, 1, 2)
+    for arguments in (as_the_peers(5, 10), as_the_peers(4, 16), f"{TEN_AGENTS} --engine envelope"):
+        one, two, pair = bench.popcheck.in_turns(arguments)
         bench.table.add(one, HOLDS)
         bench.table.add(two, HOLDS, speedup(two, one.seconds, "one thread"), [faster(two, one.seconds, 1.6)])
+        bench.table.add(pair, HOLDS, f"{figure(2 * one.seconds / pair.seconds)}× the work of one in the same time")
         bench.table.require(one.states == two.states, f"{two.label}: the count depends on the threads")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import statistics
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,11 +38,18 @@ class Popcheck:
             self._results[arguments, threads] = self._measure(arguments, threads, measure)
         return self._results[arguments, threads]
 
-    def in_turns(self, arguments: str, *threads: int) -> list[Result]:
-        """The median for each number of threads. They take turns, so that a busy spell slows them alike."""
-        turns = [[self._measure(arguments, count, measure_once) for count in threads] for _ in range(TURNS)]
+    def in_turns(self, arguments: str) -> list[Result]:
+        """One thread, two threads, and two runs on one thread side by side, which shows what the machine can give.
+        They take turns, so that a busy spell slows them alike, and each gives its median."""
+        def turn() -> list[Result]:
+            one, two = (self._measure(arguments, threads, measure_once) for threads in (1, 2))
+            with ThreadPoolExecutor(2) as pool:
+                pair = list(pool.map(lambda _: self._measure(arguments, 1, measure_once), range(2)))
+            return [one, two, replace(max(pair, key=lambda run: run.seconds), label="Two of the first, side by side")]
+
         return [replace(runs[0], seconds=statistics.median(run.seconds for run in runs),
-                        peak_bytes=max(run.peak_bytes for run in runs)) for runs in zip(*turns)]
+                        peak_bytes=max(run.peak_bytes for run in runs))
+                for runs in zip(*(turn() for _ in range(TURNS)))]
 
     def replays(self, trace: dict[str, Any]) -> bool:
         (self._directory / "trace.json").write_text(json.dumps(trace))

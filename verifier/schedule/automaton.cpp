@@ -18,12 +18,12 @@ constexpr double kBytesPerRow = 250;
 
 // Rows with the same recent meetings end up side by side, so a label's moves lead into one short run of rows.
 struct Recency {
-  bool transient = false;
-  std::array<std::uint64_t, 2> meetings{};  // the latest ten: 8 bits of age, then 4 of the pair
-  std::uint32_t id = 0;
+  std::array<std::uint64_t, 2> meetings;  // the latest ten: 8 bits of age, then 4 of the pair
+  bool transient;
+  std::uint32_t id;
 
   Recency() = default;
-  Recency(std::span<const Age> ages, std::uint32_t state) : id(state) {
+  Recency(std::span<const Age> ages, std::uint32_t state) : meetings{}, id(state) {
     thread_local std::vector<std::uint64_t> order;
     order.clear();
     for (std::size_t pair = 0; pair < ages.size(); ++pair)
@@ -198,10 +198,14 @@ std::vector<bool> AgeAutomaton::without_dead_ends() const {
 }
 
 void AgeAutomaton::number_rows(const std::vector<bool>& alive) {
-  std::vector<Recency> order(states_.size());
-  parallel_for(order.size(), 1024, [&](std::size_t id) { order[id] = Recency(states_[id], id); });
-  std::erase_if(order, [&](const Recency& state) { return !alive[state.id]; });
-  parallel_sort(std::span(order), [&](const Recency& a, const Recency& b) {
+  for (std::uint32_t id = 0; id < states_.size(); ++id) {
+    if (alive[id]) ids_.push_back(id);
+  }
+  // Left unwritten, so that the threads share the work of mapping its pages.
+  const auto storage = std::make_unique_for_overwrite<Recency[]>(rows());
+  const std::span order(storage.get(), rows());
+  parallel_for(rows(), 1024, [&](std::size_t i) { order[i] = Recency(states_[ids_[i]], ids_[i]); });
+  parallel_sort(order, [&](const Recency& a, const Recency& b) {
     limits::check();
     if (a.transient != b.transient) return b.transient;
     if (a.meetings[0] != b.meetings[0]) return a.meetings[0] < b.meetings[0];
@@ -209,7 +213,6 @@ void AgeAutomaton::number_rows(const std::vector<bool>& alive) {
     return std::ranges::lexicographical_compare(states_[a.id], states_[b.id]);
   });
   row_of_.assign(states_.size(), kNoRow);
-  ids_.resize(order.size());
   parallel_for(order.size(), 8192, [&](Row row) { row_of_[ids_[row] = order[row].id] = row; });
   first_transient_ =
       std::ranges::partition_point(order, std::logical_not(), &Recency::transient) - order.begin();

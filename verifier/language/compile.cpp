@@ -179,7 +179,10 @@ class Compiler {
       throw ModelError(binder.type.at,
                        fmt::format("'{}' is an agent here, and takes no type", binder.name.text));
     }
-    if (binder.name.text != "base") return check_.declare(binder.name, check_.agent_in(slot)), false;
+    if (binder.name.text != "base") {
+      check_.declare(binder.name, check_.agent_in(slot));
+      return false;
+    }
     if (model_.has_base) return true;
     throw ModelError(binder.name.at, "there is no base station: the model has no 'base { }' block");
   }

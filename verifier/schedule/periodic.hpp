@@ -17,8 +17,8 @@ struct Schedule {
 
 struct Acceptability {
   std::optional<bool> acceptable;  // not set if the search gave up
-  std::vector<Pair>
-      period;  // repeated for ever, it keeps the cover times; it may be missing for a huge vector
+  /// Repeated for ever, it keeps the cover times. It may be missing for a huge vector.
+  std::vector<Pair> period;
   std::string reason;
 };
 

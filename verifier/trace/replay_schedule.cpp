@@ -59,7 +59,9 @@ void check_windows(const Model& model, const std::vector<Meeting>& meetings) {
       for (const std::size_t place : places[std::minmax(agent, other)]) {
         if (place < begin + window) begin = place + 1;
       }
-      if (begin + window - 1 < first_end) first_end = begin + window - 1, lacking = {agent, other};
+      if (begin + window - 1 >= first_end) continue;
+      first_end = begin + window - 1;
+      lacking = {agent, other};
     }
   }
   if (first_end == meetings.size()) return;

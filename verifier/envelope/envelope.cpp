@@ -56,8 +56,8 @@ void Envelope::expand(std::span<const Expansion> expansions) {
     nodes_.lay_out(expansion.node, layout);
     const auto count = static_cast<std::uint8_t>(groups.size());
     for (std::uint8_t b = 0; b < count; ++b) {
-      for (std::uint8_t a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a) {
-        if (expansion.deadlines->allow(a, b))
+      for (std::uint8_t a = 0; a <= b; ++a) {
+        if ((a < b || size_of(groups[b]) > 1) && expansion.deadlines->allow(a, b))
           nodes_.add_edges(expansion.node, layout, {a, b, 0, 0}, stepper, found);
       }
       for (std::size_t action = 0; action < model.actions.size(); ++action) {

@@ -18,12 +18,12 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::
   limits::check();
   std::vector<std::uint32_t> component(vertices);
   const Graph graph(boost::edges_are_sorted, arcs.begin(), arcs.end(), vertices, arcs.size());
+#ifndef __clang_analyzer__  // it misreads the reference count of a colour map inside Boost
   // Boost offers no other place to poll the limits from.
   const auto number = [&](std::uint32_t vertex) -> std::uint32_t& {
     limits::check();
     return component[vertex];
   };
-#ifndef __clang_analyzer__  // it misreads the reference count of a colour map inside Boost
   boost::strong_components(graph, boost::make_function_property_map<std::uint32_t>(number));
 #endif
   return component;

@@ -4,14 +4,17 @@
 
 namespace popcheck {
 
+void Worklist::make_room(NodeId node) {
+  if (node / 64 < queued_.size()) return;
+  occupied_.resize(node / 2048 + 1);
+  queued_.resize(64 * occupied_.size());
+  touched_.resize(queued_.size());
+}
+
 void Worklist::gather() {
   pushed_.for_each([&](std::vector<NodeId>& nodes) {
     for (const NodeId node : nodes) {
-      if (node / 64 >= queued_.size()) {
-        occupied_.resize(node / 2048 + 1);
-        queued_.resize(64 * occupied_.size());
-        touched_.resize(queued_.size());
-      }
+      make_room(node);
       queued_[node / 64] |= Word{1} << (node % 64);
       occupied_[node / 4096] |= Word{1} << (node / 64 % 64);
     }
@@ -40,16 +43,17 @@ std::vector<NodeId> Worklist::take(std::size_t most) {
       if (word == 0) occupied_[group] &= ~(Word{1} << (index % 64));
     }
   }
+  for (const NodeId node : frontier_.take(most - nodes.size())) {
+    make_room(node);
+    nodes.push_back(node);
+    touched_[node / 64] |= Word{1} << (node % 64);
+  }
   return nodes;
 }
 
-void Worklist::run(FunctionRef<void(std::span<const NodeId>)> visit, FunctionRef<void()> between_batches) {
-  for (std::vector<NodeId> nodes; !(nodes = take(batch_)).empty(); between_batches()) {
-    parallel_ranges(nodes.size(), std::max<std::size_t>(batch_ / 64, 1),
-                    [&](std::size_t begin, std::size_t end) {
-                      visit({&nodes[begin], end - begin});
-                    });
-  }
+void Worklist::run(Frontier::Visitor visit, FunctionRef<void()> between_batches) {
+  for (std::vector<NodeId> nodes; !(nodes = take(batch_)).empty(); between_batches())
+    frontier_.visit(nodes, std::max<std::size_t>(batch_ / 64, 1), visit);
 }
 
 std::vector<NodeId> Worklist::take_all() { return take(std::numeric_limits<std::size_t>::max()); }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/graph.hpp"
+#include "analysis/frontier.hpp"
 #include "support/bits.hpp"
 #include "support/function_ref.hpp"
 
@@ -19,10 +19,12 @@ class Worklist {
 
   /// From any thread. The node is visited again if its visit has already begun.
   void push(NodeId node) { pushed_.local().push_back(node); }
+  /// For a node that has only just been found, and is not pushed before its visit. It waits behind all others.
+  void push_new(NodeId node) { frontier_.add(node); }
 
   /// Until nothing waits. A call of `visit` gets a few nodes in order, and no other call has them meanwhile.
   void run(
-      FunctionRef<void(std::span<const NodeId>)> visit, FunctionRef<void()> between_batches = [] {});
+      Frontier::Visitor visit, FunctionRef<void()> between_batches = [] {});
   /// What waits now, leaving none.
   std::vector<NodeId> take_all();
 
@@ -30,6 +32,7 @@ class Worklist {
   Bits touched(std::size_t size) const;
 
  private:
+  void make_room(NodeId node);
   void gather();
   std::vector<NodeId> take(std::size_t most);
 
@@ -38,6 +41,7 @@ class Worklist {
   PerThread<std::vector<NodeId>> pushed_;
   // The queue: a bit for each node, and above them a bit for each word that is not zero.
   std::vector<Word> queued_, occupied_, touched_;
+  Frontier frontier_;
 };
 
 }  // namespace popcheck

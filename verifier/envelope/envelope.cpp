@@ -43,7 +43,8 @@ Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
   return {protocol(), nodes_, graph(), {format_, within, along, true, {}, nullptr}};
 }
 
-void Envelope::expand(std::span<const Expansion> expansions) {
+// Returns the nodes that are new, which last until this thread's next call.
+std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) {
   const Model& model = protocol().model();
   Stepper& stepper = protocol().stepper();
   thread_local Multisets::Layout layout;
@@ -71,6 +72,7 @@ void Envelope::expand(std::span<const Expansion> expansions) {
   nodes_.number_targets(found);
   for (std::size_t i = 0, begin = 0; i < expansions.size(); begin = ends[i++])
     growing_graph().set_edges(expansions[i].node, std::span(found.edges).subspan(begin, ends[i] - begin));
+  return found.new_nodes;
 }
 
 void Envelope::explore(const Starts& starts, const Watcher& watcher) {
@@ -102,21 +104,22 @@ void Envelope::explore(const Starts& starts, const Watcher& watcher) {
   set_explored(first.result(), format_.has_ages ? all.result() : every_node(nodes_.size()));
 }
 
-// Every edge is a real step, so every node is reached, and the nodes' numbers are the queue. Stopping only
-// between levels keeps a partial graph the same whatever the threads do.
+// Every edge is a real step, so every node is reached. Stopping only between levels keeps a partial graph the
+// same whatever the threads do.
 void Envelope::explore_without_ages(FunctionRef<void()> between_batches) {
-  constexpr NodeId kBatch = 16384;
+  constexpr std::size_t kBatch = 16384;
   const Deadlines none(protocol(), {}, nullptr);
-  for (NodeId done = 0; done < nodes_.size() && (!near_ || nodes_.size() < *near_);) {
-    for (const NodeId level_end = nodes_.size(); done < level_end; between_batches()) {
-      const NodeId size = std::min(level_end - done, kBatch);
-      parallel_ranges(size, 32, [&](std::size_t begin, std::size_t end) {
+  Frontier frontier;
+  for (NodeId node = 0; node < nodes_.size(); ++node) frontier.add(node);
+  while (frontier.size() > 0 && (!near_ || nodes_.size() < *near_)) {
+    for (std::size_t left_in_level = frontier.size(); left_in_level > 0; between_batches()) {
+      const std::vector<NodeId> batch = frontier.take(std::min(left_in_level, kBatch));
+      frontier.visit(batch, 32, [&](std::span<const NodeId> nodes) {
         std::vector<Expansion> expansions;
-        for (std::size_t i = begin; i < end; ++i)
-          expansions.push_back({static_cast<NodeId>(done + i), &none});
-        expand(expansions);
+        for (const NodeId node : nodes) expansions.push_back({node, &none});
+        for (const NodeId node : expand(expansions)) frontier.add(node);
       });
-      done += size;
+      left_in_level -= batch.size();
     }
   }
 }

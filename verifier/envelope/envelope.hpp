@@ -38,7 +38,7 @@ class Envelope final : public Space {
 
   Flow flow(const Bits* within, const EdgeMask* along) const;
   void explore_without_ages(FunctionRef<void()> between_batches);
-  void expand(std::span<const Expansion> expansions);
+  std::span<const NodeId> expand(std::span<const Expansion> expansions);
   std::vector<std::uint32_t> distances(const Set& to, const Set& within, const EdgeMask* along);
 
   Multisets nodes_;

@@ -39,7 +39,13 @@ bool Flow::lower(Cell& cell, const LeastAge* entries, unsigned size) {
 void Flow::offer(NodeId node, const LeastAge* entries, unsigned size) {
   Cell& cell = cells_[node];
   const std::scoped_lock lock(cell.lock);
-  if (lower(cell, entries, size) && !std::exchange(cell.waiting, true)) worklist_.push(node);
+  const bool is_new = settings_.expand && !cell.reached;
+  if (!lower(cell, entries, size) || std::exchange(cell.waiting, true)) return;
+  if (is_new) {
+    worklist_.push_new(node);
+  } else {
+    worklist_.push(node);
+  }
 }
 
 void Flow::offer(NodeId node, const LeastAge* entries) {

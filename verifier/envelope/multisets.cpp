@@ -137,8 +137,10 @@ void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, 
 
 void Multisets::number_targets(NewEdges& found) {
   nodes_.intern(found.targets);
-  for (std::size_t i = 0; i < found.unnumbered.size(); ++i)
+  for (std::size_t i = 0; i < found.unnumbered.size(); ++i) {
     found.edges[found.unnumbered[i]].target = found.targets[i].id;
+    if (found.targets[i].is_new) found.new_nodes.push_back(found.targets[i].id);
+  }
   found.unnumbered.clear();
   found.targets.clear();
 }

@@ -59,11 +59,13 @@ class Multisets {
     std::vector<Edge> edges;
     std::vector<std::size_t> unnumbered;  // places in `edges`
     Interner<Group>::Batch targets;       // of those
+    std::vector<NodeId> new_nodes;        // the targets that had no number before
 
     void clear() {
       edges.clear();
       unnumbered.clear();
       targets.clear();
+      new_nodes.clear();
     }
   };
   /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for.

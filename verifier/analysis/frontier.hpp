@@ -1,6 +1,7 @@
 // The nodes that a search has found and not yet visited, in the order in which one thread would find them.
-// Neighbours in that order are much alike, which suits the caches and the branch predictor. The nodes' numbers
-// would not do: threads take them by turns, and that shuffles each level of a search more than the last.
+// Neighbours in that order are much alike, which suits the caches and the branch predictor. The nodes'
+// numbers would not do: threads take them by turns, and that shuffles each level of a search more than the
+// last.
 #pragma once
 
 #include <deque>

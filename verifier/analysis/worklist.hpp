@@ -19,10 +19,11 @@ class Worklist {
 
   /// From any thread. The node is visited again if its visit has already begun.
   void push(NodeId node) { pushed_.local().push_back(node); }
-  /// For a node that has only just been found, and is not pushed before its visit. It waits behind all others.
+  /// For a node that has only just been found, and is not pushed before its visit. It waits behind all
+  /// others.
   void push_new(NodeId node) { frontier_.add(node); }
 
-  /// Until nothing waits. A call of `visit` gets a few nodes in order, and no other call has them meanwhile.
+  /// Until nothing waits. A call of `visit` gets a few nodes, and no other call has them meanwhile.
   void run(
       Frontier::Visitor visit, FunctionRef<void()> between_batches = [] {});
   /// What waits now, leaving none.

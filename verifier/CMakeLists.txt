@@ -19,7 +19,10 @@ file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(popcheck STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
 add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
-target_include_directories(popcheck SYSTEM PRIVATE "${TOML_INCLUDE_DIR}")
+target_include_directories(popcheck SYSTEM PRIVATE "${TOML_INCLUDE_DIR}" "${UTF8_INCLUDE_DIR}")
+# It may go into a shared library. Nothing there replaces its functions, so they can still be inlined.
+set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(popcheck PRIVATE -fno-semantic-interposition)
 target_compile_definitions(popcheck PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads
                       $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

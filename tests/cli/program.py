@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import shlex
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -23,6 +26,10 @@ def entry(report, name):
     return next(found for found in report["properties"] if found["name"] == name)
 
 
+def gate(*lines, model="mutex", name="one"):
+    return "\n".join(["[[check]]", f"name = {json.dumps(name)}", f"model = {json.dumps(model)}", *lines, ""])
+
+
 class ProgramTest(unittest.TestCase):
     def setUp(self):
         directory = tempfile.TemporaryDirectory()
@@ -37,6 +44,23 @@ class ProgramTest(unittest.TestCase):
 
     def read_json(self, name):
         return json.loads((self.here / name).read_text())
+
+    def page(self, name):
+        """The report that a page draws."""
+        return json.loads(re.search(r'id="report"[^>]*>(.*?)</script>', (self.here / name).read_text(), re.S)[1])
+
+    def start(self, command, **options):
+        options = {"stdout": subprocess.DEVNULL, "env": ENVIRONMENT, **options}
+        process = subprocess.Popen([POPCHECK, *command.split()], cwd=self.here, **options)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+        return process
+
+    def interrupt(self, process, sign):
+        """Once the file `sign` shows that the program is under way."""
+        while not (self.here / sign).exists() and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
 
     def popcheck(self, command, code=0, env=None, **options):
         """`command` is a list of words or a line; `code` is the exit code to expect, or None for any."""

@@ -1,17 +1,12 @@
 """The gate, and the formats that other programs read."""
 
-import json
 import re
 import shutil
 import subprocess
 import unittest
 import xml.etree.ElementTree as ElementTree
 
-from program import ROOT, ProgramTest
-
-
-def gate(*lines, model="mutex", name="one"):
-    return "\n".join(["[[check]]", f"name = {json.dumps(name)}", f"model = {json.dumps(model)}", *lines, ""])
+from program import ROOT, ProgramTest, gate
 
 
 class Gate(ProgramTest):
@@ -36,8 +31,23 @@ class Gate(ProgramTest):
         self.assertIn("::error file=popcheck.toml,line=1,title=one [cover=4%2C4%2C4]::safety: expected", output)
         self.assertIn("| failed |", (self.here / "summary.md").read_text())
         case = ElementTree.parse(self.here / "out.xml").find("testsuite/testcase[@name='safety in one [cover=4,4,4]']")
-        self.assertIn("a2.state=in", case.find("failure").text)
+        self.assertRegex(case.find("failure").text, r"(?s)^safety: expected holds, but it is violated\n.*a2\.state=in")
         self.popcheck("replay out/1-one-safety.json")
+
+    def test_keeps_to_the_limits_of_github(self):
+        self.write("repo/.git/HEAD", "")
+        self.write("repo/ci/m.pop", "agent { v: bool = true }\nproperty p: always false\n")
+        self.write("repo/ci/g.toml", gate('agents = "2..13"', 'fairness = "weak"', model="m.pop"))
+        summary = self.write("summary.md", "x" * ((1 << 20) - 600))
+        github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary), "GITHUB_WORKSPACE": str(self.here)}
+        output = self.popcheck("gate g.toml", 1, env=github, cwd=self.here / "repo/ci").stdout
+        errors = re.findall(r"^::error .*", output, re.M)
+        self.assertEqual([error.startswith("::error file=ci/g.toml,line=1,") for error in errors], [True] * 9 + [False])
+        self.assertIn("3 more", errors[-1])
+        self.assertLessEqual(summary.stat().st_size, 1 << 20)
+        self.assertRegex(summary.read_text(), r"(?s)12 failed.*leaves out \d+ checks")
+        self.write("repo/ci/g.toml", gate("covr = 3"))
+        self.assertIn("::error file=ci/g.toml,line=4,col=1,", self.popcheck("gate repo/ci/g.toml", 2, env=github).stdout)
 
     def test_expectations(self):
         for expect, code in [
@@ -101,6 +111,10 @@ class Gate(ProgramTest):
             (gate('agents = "3..4"', "cover = 5"), ["not acceptable for 4 agents"]),
             ('a = -"¿"', ["popcheck.toml:1:"]),
             ("", ["no [[check]]"]),
+            (gate("cover = “4,4,4”"), ["popcheck.toml:4:9", "curly quote"]),
+            (gate('cover = "4,4,4”'), ["popcheck.toml:4:15", "curly quote"]),
+            (gate("cover\u200b = 4"), ["U+200B"]),
+            (gate(cover + ' # pasted\u2028start = "any"'), ["popcheck.toml:4:", "U+2028 as a line end"]),
         ]:
             with self.subTest(text[:80]):
                 self.write("popcheck.toml", text)
@@ -137,10 +151,27 @@ class Formats(ProgramTest):
         self.popcheck("check mutex --cover 4,4,4 -D switch_reloads=true --itf out --traces out", 1)
         itf, trace = self.read_json("out/lockout_freedom.itf.json"), self.read_json("out/lockout_freedom.json")
         self.assertEqual(set(itf["vars"]), set(itf["#meta"]["varTypes"]))
-        self.assertEqual(itf["loop"], trace["loop"])
         self.assertEqual([state["in_loop"] for state in itf["states"]],
-                         [i >= trace["loop"] for i in range(len(trace["steps"]))])
+                         [i >= itf["loop"] for i in range(len(itf["states"]))])
+        self.assertEqual([" meets " in state["event"] for state in itf["states"][itf["loop"]:]],
+                         ["meet" in step for step in trace["steps"][trace["loop"]:]])
+        self.assertEqual(itf["states"][-1]["base"], itf["states"][itf["loop"] - 1]["base"])
         self.assertEqual(itf["states"][0]["base"]["event_ctr"], {"#bigint": "8"})
+
+    def test_itf_has_no_variants_and_keeps_a_step_with_an_error(self):
+        self.write("m.pop", "agent { tag: 0..1 = 1; value: bool = true }\nrule r(x, y) { x.tag += 1 }\n")
+        self.popcheck("check m.pop --cover 1,1 --property no_errors --itf out", 1)
+        last = self.read_json("out/no_errors.itf.json")["states"][-1]
+        self.assertEqual((list(last["a0"]), last["event"]), (["tag_", "value"], "a0 meets a1: error"))
+
+    def test_users_text_begins_no_line(self):
+        for name in ("a\n::warning::x.pop", "::warning::x.pop", "##[warning]x.pop"):
+            for body in ("rule r(x, y) { }\naction a(x) { }", "rule r(x, y) { assert false }", "oops"):
+                self.write(name, f"agent {{ v: bool = true }}\nproperty p: always true\n{body}")
+                for command in ("check", "sweep"):
+                    done = self.popcheck([command, name, "--cover", "3,3,3", "--init", "true /*\n::warning::*/"], None)
+                    self.assertNotRegex(done.stdout + done.stderr, r"(?m)^\s*::|##\[")
+        self.assertEqual(self.popcheck(["check", "no\nfile", "--cover", "3,3"], 2).stderr.count("\n"), 1)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ class Manual(ProgramTest):
                 self.assertEqual(language, "console")
                 done = self.popcheck(command.split("popcheck ", 1)[1], None)
                 self.assertNotEqual(done.returncode, 2, done.stderr)
+                if page.name == "README.md":
+                    self.assertNotIn("warning", (done.stdout + done.stderr).lower(), command)
                 rest = done.stdout
                 for line in (line for line in shown if line != "..."):
                     self.assertIn(line, rest, f"{command}\n{done.stdout[-3000:]}")

@@ -1,14 +1,12 @@
-"""Limits, files as people save them, and outputs that fail."""
+"""Limits, and files as people save them."""
 
 import os
 import pty
-import resource
 import signal
 import subprocess
-import time
 import unittest
 
-from program import ENVIRONMENT, POPCHECK, SANITIZED, ProgramTest, verdicts
+from program import ENVIRONMENT, SANITIZED, ProgramTest, verdicts
 
 ENDLESS = "check mutex --agents 14 --cover 100 --property safety"
 MODEL = "// naïve ≤ comment\nagent {\n  v: 0..2 = 0 // why\n}\nrule r(x, y) {\n  x.v = min(y.v + 1, 2)\n}\n" \
@@ -16,13 +14,6 @@ MODEL = "// naïve ≤ comment\nagent {\n  v: 0..2 = 0 // why\n}\nrule r(x, y) {
 
 
 class Limits(ProgramTest):
-    def start(self, command, **options):
-        options = {"stdout": subprocess.DEVNULL, "env": ENVIRONMENT, **options}
-        process = subprocess.Popen([POPCHECK, *command.split()], cwd=self.here, **options)
-        self.addCleanup(process.wait)
-        self.addCleanup(process.kill)
-        return process
-
     @unittest.skipIf(SANITIZED, "a sanitizer's memory is not the program's")
     def test_memory_limit_holds_in_every_phase(self):
         self.write("wide.pop", "agent { v: 0..3000000 = any }\nproperty p: always true")
@@ -70,12 +61,19 @@ class Limits(ProgramTest):
         self.assertLessEqual(len(report["properties"][0]["trace"]["steps"]), 6)
 
     def test_ctrl_c_reports_and_writes(self):
-        process = self.start(ENDLESS + " --json out.json --traces begun")
-        while not (self.here / "begun").exists() and process.poll() is None:
-            time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
+        process = self.start(ENDLESS + " --json out.json --traces begun", stderr=subprocess.DEVNULL)
+        self.interrupt(process, "begun")
         self.assertEqual(process.wait(120), 3)
         self.assertIn("interrupted", self.read_json("out.json")["properties"][0]["how"])
+
+    def test_ctrl_c_on_a_terminal_ends_a_shell_loop(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        process = self.start(ENDLESS + " --json out.json --traces begun --quiet", stderr=theirs)
+        self.interrupt(process, "begun")
+        self.assertEqual(process.wait(120), -signal.SIGINT)
+        self.assertEqual(self.read_json("out.json")["verdict"], "inconclusive")
 
     def test_what_cannot_fit_is_refused_with_its_size(self):
         self.write("any.pop", "agent { v: 0..1000000000 = any }\nproperty p: always true")
@@ -179,40 +177,20 @@ class Inputs(ProgramTest):
         self.refused("check upper.pop --cover 4,4,4", "lower.pop:1:13", "imported declaration")
         self.refused("replay .", "Is a directory")
 
+    def test_characters_that_do_not_show_are_named(self):
+        for character, name in (("\u200b", "U+200B"), ("\u0085", "U+0085"), ("\u0445", "(U+0445)"), ("\v", "U+000B")):
+            self.write("m.pop", MODEL.replace("x.v =", f"x.v{character} ="))
+            self.refused("check m.pop --cover 4,4,4", "m.pop:6:6", name)
+        for character in "\u0085\u2028\u2029\v\f":
+            self.write("m.pop", MODEL.replace("why\n", "why" + character))
+            self.refused("check m.pop --cover 4,4,4", "m.pop:3:", f"U+{ord(character):04X} as a line end")
+            self.write("m.pop", MODEL.replace("why\n", f"why{character}\n"))
+            self.popcheck("check m.pop --cover 4,4,4", 1)
+        self.refused("check mutex --cover 4,4,4 --property safety\u200b", "safety<U+200B>")
 
-class Outputs(ProgramTest):
-    def test_unwritable_paths_are_reported_before_the_search(self):
-        self.write("file", "")
-        for option in ("--json missing/out.json", "--html .", "--junit file/out.xml", "--traces file"):
-            self.refused(f"{ENDLESS} {option}", "cannot")
-        self.refused(ENDLESS + " --json same --html ./same", "both")
-        self.write("m.pop", MODEL)
-        self.refused("check m.pop --cover 4,4,4 --json m.pop", "destroy")
-
-    def test_a_forgotten_path_destroys_nothing(self):
-        model = self.write("old.pop", MODEL)
-        self.refused("check --html old.pop mutex --cover 4,4,4", "old.pop", "would destroy it")
-        self.refused("check mutex --cover 4,4,4 --traces --no-symmetry", "'--no-symmetry' lacks its path")
-        self.assertEqual(list(self.here.iterdir()), [model])
-        self.assertEqual(model.read_text(), MODEL)
-
-    def test_full_disk(self):
-        self.refused("check mutex --cover 3,3,3 --json /dev/full --junit kept.xml", "No space left")
-        self.assertTrue((self.here / "kept.xml").exists())
-        with open("/dev/full", "w") as full:
-            self.assertIn("standard output", self.popcheck("list", 2, stdout=full).stderr)
-
-    def test_a_failed_write_leaves_the_old_file(self):
-        self.write("out.json", "old")
-        self.popcheck("check mutex --cover 3,3,3 --json out.json", 2,
-                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
-        self.assertEqual({path.name: path.read_text() for path in self.here.iterdir()}, {"out.json": "old"})
-
-    def test_closed_pipe(self):
-        reader, writer = os.pipe()
-        os.close(reader)
-        self.assertIn("Broken pipe", self.popcheck("check mutex --cover 3,3,3", 2, stdout=writer).stderr)
-        os.close(writer)
+    def test_empty_values_are_refused(self):
+        for option in ("--html ''", "--json=", "--traces ''", "--timeout ''", "--design-for ' '", "--agents ''"):
+            self.refused("check mutex --cover 3,3,3 " + option, "empty")
 
 
 if __name__ == "__main__":

@@ -123,6 +123,9 @@ class Installing(InScratch):
         run(cached("CMAKE_COMMAND"), "--build", build)
         self.assertEqual(run(build / "consumer", cwd=self.scratch).split(), ["holds", "violated"])
 
+    def test_the_manual_names_what_the_package_needs(self) -> None:
+        self.assertRegex((ROOT / "docs/install.md").read_text(), r"install-packages file dpkg-dev.*\n.*cpack")
+
     def test_fetch_content(self) -> None:
         """Compiles only the consumer's own file: building the library again would take minutes."""
         build = self.configure_consumer(f"-DPOPCHECK_SOURCE={ROOT}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
@@ -199,6 +202,15 @@ class Grammar(unittest.TestCase):
         self.assertTrue(patterns)
         for pattern in patterns:
             self.assertTrue(re.search(pattern, text, re.MULTILINE), pattern)
+
+    def test_a_range_is_no_field(self) -> None:
+        def scopes(line: str, word: str) -> list[str]:
+            return [rule["name"] for rule in self.rules(self.grammar)
+                    if "name" in rule and "match" in rule and re.compile(rule["match"]).match(line, line.index(word))]
+
+        self.assertEqual(scopes("0..max(a, b)", "max"), ["support.function.pop"])
+        self.assertEqual(scopes("0..base.top", "base"), ["variable.language.pop"])
+        self.assertEqual(scopes("x.max(", "max") + scopes("x.n", "n") + scopes("0..id", "id"), [])
 
 
 if __name__ == "__main__":

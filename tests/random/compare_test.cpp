@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "check/request.hpp"

@@ -2,7 +2,7 @@
 // tight and unequal cover times, and properties that are true about as often as not.
 #include "generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/words.hpp"
 #include "support/random.hpp"

@@ -122,7 +122,8 @@ TEST_CASE("a parallel sort gives what a plain one does") {
 
 TEST_CASE("control characters and broken UTF-8 are shown, and other text is kept") {
   CHECK(printable("a\x1b[31m\xC2\x9B\xFF") == "a\\x1b[31m\\xc2\\x9b\\xff");
-  CHECK(printable("é ≤ 𝑥\t\n") == "é ≤ 𝑥\t\n");
+  CHECK(printable("é ≤ 𝑥\t\n\u200B") == "é ≤ 𝑥\t\\x0a<U+200B>");
+  CHECK(printable_lines("a\nb\r") == "a\nb\\x0d");
 }
 
 TEST_CASE("the public interface gives verdicts, bounds and errors") {

@@ -200,6 +200,16 @@ Finding examine(Space& space, const Property& property, const std::vector<Value>
   }
 }
 
+std::vector<const Premise*> unmet_premises(const Space& space, const Property& property) {
+  std::vector<const Premise*> unmet;
+  for (const Premise& premise : property.premises) {
+    if (space.ever(space.reached(), {&property, premise.met, {}}, property.form == Form::EveryStep)) continue;
+    unmet.push_back(&premise);
+    if (premise.is_whole) break;
+  }
+  return unmet;
+}
+
 Finding find_fault(Space& space) {
   Finding result;
   if (!space.graph().has_faults()) return result;

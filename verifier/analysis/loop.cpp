@@ -7,7 +7,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"

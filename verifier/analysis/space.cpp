@@ -37,6 +37,24 @@ EdgeMask Space::steps_where(const Set& set, const StepTest& test) const {
   return result;
 }
 
+bool Space::ever(const Set& set, const Condition& condition, bool on_steps) const {
+  std::atomic<bool> found = false;
+  parallel_for_each(set.nodes, [&](NodeId node) {
+    if (found) return;
+    Stepper& stepper = protocol_.stepper();
+    if (on_steps) {
+      return for_each_step(
+          set, node, [&](std::size_t, ConfigurationView before, const Step& step, ConfigurationView after) {
+            if (!after.empty() && stepper.holds(condition, before, step, after)) found = true;
+          });
+    }
+    thread_local Configuration agents;
+    configuration(node, agents);
+    if (stepper.holds(condition, agents)) found = true;
+  });
+  return found;
+}
+
 Starts Space::configurations(const Set& set) const {
   Interner<LocalId> orbits;
   parallel_for_each(set.nodes, [&](NodeId node) {

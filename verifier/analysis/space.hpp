@@ -79,6 +79,8 @@ class Space {
   Bits where(const Set& set, const Condition& condition) const;
   /// The edges that some state of the set can take, and that pass the test.
   EdgeMask steps_where(const Set& set, const StepTest& test) const;
+  /// Whether the condition is true in some node of the set, or of some step from one.
+  bool ever(const Set& set, const Condition& condition, bool on_steps) const;
   /// The set's configurations, up to the protocol's symmetry.
   Starts configurations(const Set& set) const;
   virtual Counts count(const Set& set) const = 0;

@@ -1,6 +1,7 @@
 #include "analysis/worklist.hpp"
 
 #include <limits>
+#include <tuple>
 
 namespace popcheck {
 
@@ -17,6 +18,8 @@ void Worklist::gather() {
       make_room(node);
       queued_[node / 64] |= Word{1} << (node % 64);
       occupied_[node / 4096] |= Word{1} << (node / 64 % 64);
+      begin_ = std::min<std::size_t>(begin_, node / 4096);
+      end_ = std::max<std::size_t>(end_, node / 4096 + 1);
     }
     nodes.clear();
   });
@@ -29,8 +32,8 @@ std::vector<NodeId> Worklist::take(std::size_t most) {
     return static_cast<unsigned>(forward ? std::countr_zero(word) : 63 - std::countl_zero(word));
   };
   std::vector<NodeId> nodes;
-  for (std::size_t i = 0; i < occupied_.size() && nodes.size() < most; ++i) {
-    const std::size_t group = forward ? i : occupied_.size() - 1 - i;
+  while (begin_ < end_ && nodes.size() < most) {
+    const std::size_t group = forward ? begin_ : end_ - 1;
     while (occupied_[group] != 0 && nodes.size() < most) {
       const std::size_t index = group * 64 + next_bit(occupied_[group]);
       Word& word = queued_[index];
@@ -42,7 +45,9 @@ std::vector<NodeId> Worklist::take(std::size_t most) {
       }
       if (word == 0) occupied_[group] &= ~(Word{1} << (index % 64));
     }
+    if (occupied_[group] == 0) forward ? ++begin_ : --end_;
   }
+  if (begin_ >= end_) std::tie(begin_, end_) = std::pair(~std::size_t{0}, 0);
   for (const NodeId node : frontier_.take(most - nodes.size())) {
     make_room(node);
     nodes.push_back(node);

@@ -42,6 +42,7 @@ class Worklist {
   PerThread<std::vector<NodeId>> pushed_;
   // The queue: a bit for each node, and above them a bit for each word that is not zero.
   std::vector<Word> queued_, occupied_, touched_;
+  std::size_t begin_ = ~std::size_t{0}, end_ = 0;  // occupied_ is zero outside these
   Frontier frontier_;
 };
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/path.hpp"
 #include "check/remarks.hpp"
@@ -49,6 +49,7 @@ class Run {
     result_.model = std::move(model);
     result_.options = options;
     require_measurable(options, selected_);
+    if (!options.borrows_inits) require_effective_inits(*result_.model, options.start);
   }
 
   CheckResult run() {
@@ -56,10 +57,12 @@ class Run {
     result_.properties = ledger_.results(advice_);
     if (options_.stabilization_time)
       result_.stabilization = measure_stabilization(protocol_, ledger_, result_);
-    if (saw_every_step_ && ledger_.no_errors().verdict == Verdict::Holds)
-      result_.warnings = idle_warnings(protocol_);
-    std::ranges::move(ledger_.vacuity_warnings(), std::back_inserter(result_.warnings));
-    result_.notes = notes_on(protocol_);
+    std::vector<Warning> warnings;
+    if (saw_every_step_ && ledger_.no_errors().verdict == Verdict::Holds) warnings = idle_warnings(protocol_);
+    std::ranges::move(ledger_.warnings(), std::back_inserter(warnings));
+    std::ranges::transform(warnings, std::back_inserter(result_.warnings), &Warning::diagnostic);
+    result_.notes = notes_on_inits(*result_.model, options_.start);
+    std::ranges::move(notes_on(protocol_), std::back_inserter(result_.notes));
     if (limits::must_stop() && std::ranges::any_of(ledger_.tasks(), &Task::is_loose_bound))
       result_.notes.emplace_back("the run was cut short, so a bound may be wider than it need be");
     return std::move(result_);
@@ -269,6 +272,13 @@ Verdict CheckResult::verdict() const {
 const PropertyResult* CheckResult::find(std::string_view name) const {
   const auto found = std::ranges::find(properties, name, &PropertyResult::name);
   return found == properties.end() ? nullptr : &*found;
+}
+
+std::vector<Diagnostic> CheckResult::all_warnings() const {
+  std::vector<Diagnostic> all;
+  std::ranges::transform(model->warnings, std::back_inserter(all), &Warning::diagnostic);
+  all.insert(all.end(), warnings.begin(), warnings.end());
+  return all;
 }
 
 CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& options) {

@@ -24,6 +24,9 @@ struct CheckOptions {
   bool attain_bounds = false;
   /// Whether to do without counts, tight bounds and shortest traces, where that is quicker.
   bool verdicts_only = false;
+  /// Whether added `init` lines are there for a clean start elsewhere, so that it is no mistake if they do
+  /// nothing here.
+  bool borrows_inits = false;
   std::vector<std::string> properties;  // all, if empty
 };
 
@@ -51,6 +54,8 @@ struct StabilizationTime {
   std::optional<Value> counted;  // not set if unbounded
   std::optional<Value> total;
   std::shared_ptr<const Evidence> evidence;
+  std::vector<std::string> about,
+      left_out;  // the properties that were checked, by whether they have such a time
 };
 
 struct CheckResult {
@@ -61,11 +66,14 @@ struct CheckResult {
   std::optional<std::uint64_t> stored_states, envelope_nodes;
   std::optional<Count> covered;  // the configurations that an arbitrary start ranges over
   std::optional<StabilizationTime> stabilization;
-  std::vector<std::string> warnings, notes;
+  std::vector<Diagnostic> warnings;  // beyond those of the model's text
+  std::vector<std::string> notes;
   double seconds = 0;
 
   Verdict verdict() const;
   const PropertyResult* find(std::string_view name) const;
+  /// With those of the model's text.
+  std::vector<Diagnostic> all_warnings() const;
 };
 
 /// Throws InputError for a request that makes no sense. At a limit it returns what it has settled.

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/exact_space.hpp"
 #include "protocol/universe.hpp"

@@ -1,8 +1,9 @@
 #include "check/gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/impossibility.hpp"
+#include "check/remarks.hpp"
 #include "check/words.hpp"
 #include "support/stopwatch.hpp"
 
@@ -74,6 +75,7 @@ std::vector<Comparison> compare_check(const GateCase& expected, const CheckResul
                                              : (time->settled ? found : "a figure"),
                                          time->settled ? std::optional(found) : std::nullopt));
     comparisons.back().evidence = time->evidence;
+    comparisons.back().message += ", for " + listed(time->about);
   }
   return comparisons;
 }
@@ -106,9 +108,16 @@ GateOutcome run_gate_case(const GateCase& gate_case) {
   const Stopwatch watch;
   GateOutcome outcome{gate_case};
   try {
-    outcome.comparisons = gate_case.is_impossibility
-                              ? std::vector{compare_construction(gate_case)}
-                              : compare_check(gate_case, check(gate_case.model, gate_case.options));
+    if (gate_case.is_impossibility) {
+      outcome.comparisons = {compare_construction(gate_case)};
+      std::ranges::transform(gate_case.model->warnings, std::back_inserter(outcome.warnings),
+                             &Warning::diagnostic);
+    } else {
+      const CheckResult result = check(gate_case.model, gate_case.options);
+      outcome.comparisons = compare_check(gate_case, result);
+      outcome.warnings = result.all_warnings();
+      outcome.notes = notes_on_inits(*gate_case.model, gate_case.options.start);
+    }
   } catch (const InputError& error) {  // one that only a run brings out must not cost the other checks
     outcome.comparisons = {{"model", Status::Failed, error.what()}};
   }
@@ -120,7 +129,7 @@ GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& nam
   GateCase expected{result.model->program->name, name, "", 0, result.model, result.options};
   for (const PropertyResult& property : result.properties)
     expected.expectations.push_back({property.name, Verdict::Holds});
-  return {expected, compare_check(expected, result), result.seconds};
+  return {expected, compare_check(expected, result), result.seconds, result.all_warnings()};
 }
 
 }  // namespace popcheck

@@ -41,6 +41,8 @@ struct GateOutcome {
   GateCase gate_case;
   std::vector<Comparison> comparisons;
   double seconds = 0;
+  std::vector<Diagnostic> warnings;
+  std::vector<std::string> notes;  // on what its settings do
 
   Status status() const;
 };

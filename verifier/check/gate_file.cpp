@@ -2,13 +2,14 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/gate.hpp"
 #include "check/request.hpp"
 #include "check/sweep.hpp"
 #include "check/toml.hpp"
 #include "check/words.hpp"
+#include "support/limits.hpp"
 
 namespace popcheck {
 namespace {
@@ -39,23 +40,46 @@ class GateReader {
     for (std::uint32_t offset = 0; const std::string& line : split(source_.text, '\n')) {
       if (std::ranges::count(line, '.') > kMaxDotsInLine)
         throw ModelError({&source_, offset, 1}, "this line is too long");
+      const auto comment = static_cast<std::uint32_t>(std::min(line.find('#'), line.size()));
+      reject_hidden_code({&source_, offset + comment, static_cast<std::uint32_t>(line.size()) - comment});
       offset += line.size() + 1;
     }
     try {
       return toml::parse(source_.text);
     } catch (const toml::parse_error& error) {
-      throw ModelError(locate(error.source()), error.description());
+      explain(locate(error.source()), error.description());
     }
+  }
+
+  // A word processor's characters look right, so they are named.
+  [[noreturn]] void explain(Location at, std::string_view message) const {
+    const std::string_view text = source_.text;
+    const std::uint32_t start = source_.line_starts[at.line() - 1];
+    const std::string_view line = text.substr(start, text.find('\n', start) - start);
+    const std::size_t curly =
+        std::min({line.find("“"), line.find("”"), line.find("„"), line.find("‘"), line.find("’")});
+    if (curly != std::string_view::npos && start + curly <= at.offset + 1) {
+      throw ModelError(
+          {&source_, static_cast<std::uint32_t>(start + curly), 3},
+          fmt::format("{} is a curly quote; write a straight one, \"", name_character(line.substr(curly))));
+    }
+    for (std::size_t i = std::max(start, at.offset - std::min(at.offset, 4U));
+         i <= at.offset && i < text.size(); ++i) {
+      if (const auto found = first_character(text.substr(i)); found && found->bytes > 1) {
+        throw ModelError(
+            {&source_, static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(found->bytes)},
+            fmt::format("{}; the character here is {}", message, name_character(text.substr(i))));
+      }
+    }
+    throw ModelError(at, message);
   }
 
   Location locate(const toml::source_region& region) const {
     const std::string_view text = source_.text;
-    std::size_t offset = 0;
-    for (toml::source_index line = 1; line < region.begin.line && offset < text.size(); ++offset)
-      line += text[offset] == '\n' ? 1 : 0;
-    for (toml::source_index column = 1; column < region.begin.column && offset < text.size(); ++column) {
-      offset += std::max<std::size_t>(utf8_length(text.substr(offset)), 1);
-    }
+    std::size_t offset =
+        source_.line_starts[std::clamp<std::size_t>(region.begin.line, 1, source_.line_starts.size()) - 1];
+    for (toml::source_index column = 1; column < region.begin.column && offset < text.size(); ++column)
+      offset += first_character(text.substr(offset)).value_or(Character{0, 1}).bytes;
     const bool one_line = region.end.line == region.begin.line && region.end.column > region.begin.column;
     return {&source_, static_cast<std::uint32_t>(offset),
             one_line ? region.end.column - region.begin.column : 1};
@@ -70,12 +94,12 @@ class GateReader {
   auto at(const toml::node& node, const Work& work) const {
     try {
       return work();
-    } catch (const ModelError& error) {
-      if (std::string_view(error.what()).starts_with(source_.name + ":")) throw;
-      throw ModelError(locate(node.source()),
-                       fmt::format("this cannot be used, because of\n{}\nwhich comes from", error.what()));
     } catch (const InputError& error) {
-      fail(node, error.what());
+      Diagnostic cause = error.diagnostic();
+      if (cause.at && cause.at->file == source_.name) throw;
+      if (cause.at) cause = {.message = "this cannot be used, because of", .notes = {cause}};
+      cause.at = locate(node.source()).position();
+      throw InputError(std::move(cause));
     }
   }
 
@@ -85,10 +109,9 @@ class GateReader {
     try {
       return work();
     } catch (const InputError& error) {
-      const std::string_view text = error.what();
-      const toml::node* key = text.starts_with("-D ")       ? check.get("parameters")
-                              : text.starts_with("--init:") ? check.get("init")
-                                                            : nullptr;
+      const std::string option = error.diagnostic().at.value_or(Position()).file;
+      const toml::node* key = option.starts_with("-D ") ? check.get("parameters")
+                                                        : (option == "--init" ? check.get("init") : nullptr);
       return at(key != nullptr ? *key : check, []() -> decltype(work()) { throw; });
     }
   }
@@ -261,7 +284,9 @@ class GateReader {
       for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
       made.name = fmt::format("{} [{}]", made.check, join(parts, " "));
       if (!names_.insert(made.name).second) continue;  // ranges overlap
+      limits::check();
       made.model = at_setting(check, [&] { return compile(program, setup); });
+      at_setting(check, [&] { require_effective_inits(*made.model, made.options.start); });
       GateCase& added = cases_.emplace_back(made);
       if (!made.is_impossibility) read_expectations(check, added);
     }

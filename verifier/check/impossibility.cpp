@@ -1,6 +1,6 @@
 #include "check/impossibility.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/forms.hpp"
 #include "analysis/loop.hpp"
@@ -89,16 +89,19 @@ class Builder {
     options.start = Start::Any;
     options.properties = {request_.property};
     options.verdicts_only = model != small_;
+    options.borrows_inits = true;
     return check(std::move(model), options);
   }
 
   void construct() {
-    if (small_->has_oracle || small_->reads_ids || small_->stamps > 0) {
+    // What a model reads can depend on its population, so both are asked.
+    for (const Model* model : {small_.get(), large_.get()}) {
+      if (!model->has_oracle && !model->reads_ids && model->stamps == 0) continue;
       throw LimitReached(
           fmt::format("an execution of S1 cannot be lifted into S2, since the model {}",
-                      small_->has_oracle  ? "has an oracle, which would see the agents that S2 adds"
-                      : small_->reads_ids ? "reads identifiers, so its agents are not anonymous"
-                                          : "has stamps, whose ranks depend on the whole population"));
+                      model->has_oracle  ? "has an oracle, which would see the agents that S2 adds"
+                      : model->reads_ids ? "reads identifiers, so its agents are not anonymous"
+                                         : "has stamps, whose ranks depend on the whole population"));
     }
     result_.premise = self_stabilization(small_);
     if (result_.premise.verdict() == Verdict::Violated) {

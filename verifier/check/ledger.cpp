@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -168,6 +168,9 @@ void Ledger::take_up(Task& task, Space& space) {
       task.attained = finding.figure;
     if (!finding.found) settle(task, wants_witness ? Verdict::Violated : Verdict::Holds, precision, false);
   }
+  if (precision != Precision::Under && task.property != nullptr && task.verdict == Verdict::Holds &&
+      !wants_witness)
+    task.unmet = unmet_premises(space, *task.property);
   if (precision == Precision::Over && finding.found) {
     add_once(task.attempts, wants_witness ? "the envelope cannot prove that something is reached"
                                           : "the envelope suspects a violation");
@@ -235,15 +238,29 @@ std::vector<PropertyResult> Ledger::results(const std::string& advice) const {
   return results;
 }
 
-std::vector<std::string> Ledger::vacuity_warnings() const {
-  std::vector<std::string> warnings;
-  for (const Task& task : tasks_) {
-    const auto is_vacuous = [&](const Task& other) {
-      return other.property != task.property || other.vacuous;
+std::vector<Warning> Ledger::warnings() const {
+  std::vector<Warning> warnings;
+  for (auto next = tasks_.begin(); next->property != nullptr;) {
+    const Property& property = *next->property;
+    std::vector<const Task*> own;
+    for (; next->property == &property; ++next) own.push_back(&*next);
+    const auto warn = [&](const Location& at, bool is_whole) {
+      warnings.push_back(
+          {at,
+           fmt::format(
+               fmt::runtime(
+                   is_whole
+                       ? "the condition of '{}' is never true, so the property says nothing"
+                       : "this condition in '{}' is never true, so that part of the property says nothing"),
+               property.name)});
     };
-    if (!task.vacuous || !std::ranges::all_of(tasks_, is_vacuous)) continue;
-    add_once(warnings, fmt::format("{}: the condition of '{}' is never true, so the property says nothing",
-                                   task.property->state_at.place(), task.property->name));
+    if (std::ranges::all_of(own, &Task::vacuous)) {
+      warn(property.state != nullptr ? property.state_at : property.step_at, true);
+    } else if (!is_violated(&property)) {
+      for (const Premise* premise : own.front()->unmet) warn(premise->at, premise->is_whole);
+    }
+    if (const Task& task = spokesman(own); task.evidence && task.verdict == Verdict::Violated)
+      std::ranges::copy(task.evidence->warnings(), std::back_inserter(warnings));
   }
   return warnings;
 }

@@ -24,6 +24,7 @@ struct Task {
   bool infinite = false;
   bool exact = false;  // nothing more can be learnt
   bool vacuous = false;
+  std::vector<const Premise*> unmet;
   std::shared_ptr<const Evidence> evidence;
 
   bool is_loose_bound() const {
@@ -53,7 +54,8 @@ class Ledger {
   std::shared_ptr<const Evidence> accept(Trace trace) const;
 
   std::vector<PropertyResult> results(const std::string& advice) const;
-  std::vector<std::string> vacuity_warnings() const;
+  /// Of properties that hold and say nothing, and of doubtful traces.
+  std::vector<Warning> warnings() const;
 
  private:
   void take_up(Task& task, Space& space);

@@ -1,6 +1,6 @@
 #include "check/request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "schedule/periodic.hpp"
 #include "support/text.hpp"
@@ -61,6 +61,18 @@ std::vector<const Property*> select_properties(const Model& model, const std::ve
   return selected;
 }
 
+void require_effective_inits(const Model& model, Start start) {
+  for (std::size_t i = 0; start == Start::Any && i < model.added_inits.size(); ++i) {
+    if (!model.added_inits[i].fixed.empty()) continue;
+    const Source source("--init", model.setup.inits[i]);
+    throw ModelError({&source, 0, static_cast<std::uint32_t>(source.text.size())},
+                     "from any start, an init restricts only 'fixed' variables, and this one reads none. To "
+                     "start from just the "
+                     "configurations that satisfy it, declare the variables '= any' and use a clean start "
+                     "(--start clean)");
+  }
+}
+
 std::vector<Pair> require_acceptable(const CoverTimes& times) {
   Acceptability found = examine(times);
   if (!found.acceptable) {
@@ -68,10 +80,12 @@ std::vector<Pair> require_acceptable(const CoverTimes& times) {
                                    show_cover(times.cover()), found.reason));
   }
   if (!*found.acceptable) {
-    throw InputError(fmt::format(
-        "the cover times {} are not acceptable: no schedule exists that keeps them.\nThat is because {}.\n"
-        "With no execution every property would hold. Cover times of {} or more always do for {} agents.",
-        show_cover(times.cover()), found.reason, times.size(), times.agents()));
+    throw InputError(fmt::format("the cover times {} are not acceptable: no schedule exists that keeps them.",
+                                 show_cover(times.cover())),
+                     {fmt::format("That is because {}.", found.reason),
+                      fmt::format("With no execution every property would hold. Cover times of {} or more "
+                                  "always do for {} agents.",
+                                  times.size(), times.agents())});
   }
   return std::move(found.period);
 }

@@ -13,6 +13,9 @@ namespace popcheck {
 /// check.
 std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
 
+/// Throws InputError for an added `init` that would restrict nothing.
+void require_effective_inits(const Model& model, Start start);
+
 /// A periodic schedule, if one is known. Throws InputError if the vector is not acceptable, and LimitReached
 /// if that cannot be told.
 std::vector<Pair> require_acceptable(const CoverTimes& times);

@@ -1,11 +1,10 @@
 #include "check/simulate.hpp"
 
-#include <map>
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/forms.hpp"
 #include "analysis/path.hpp"
+#include "check/remarks.hpp"
 #include "check/request.hpp"
 #include "schedule/random_scheduler.hpp"
 #include "support/limits.hpp"
@@ -15,7 +14,6 @@
 namespace popcheck {
 namespace {
 
-constexpr int kStartAttempts = 20'000;
 constexpr std::size_t kMaxRunCells = 200'000;  // steps times agents, of a run that is kept for its own sake
 constexpr double kBytesPerCell = 600;          // of a trace, with its reports
 
@@ -33,21 +31,20 @@ class Simulator {
     for (const Property* property : select_properties(model_, options.properties))
       watches_.push_back({property});
     watches_.emplace_back();
+    if (!options.borrows_inits) require_effective_inits(model_, options.start);
   }
 
   Simulation run() {
     const std::optional<std::string> obstacle = limits::attempt([&] { take_steps(); });
     result_.steps = history_.size();
-    for (const Watch& watch : watches_) result_.result.properties.push_back(conclude(watch));
-    result_.result.notes.push_back(
-        fmt::format("this was one random run of {} with seed {}, which proves nothing{}",
-                    counted(history_.size(), "step"), simulation_.seed,
-                    obstacle ? "; it ended early: " + *obstacle : ""));
-    if (simulation_.keep_run && !start_.empty()) {
-      const std::size_t good = history_.size() - (watches_.back().first_false ? 1 : 0);
-      limits::attempt(
-          [&] { result_.run = evidence(std::min(good, kMaxRunCells / start_.size()), nullptr, Claim::Run); });
-    }
+    std::vector<std::string>& notes = result_.result.notes = notes_on_inits(model_, options_.start);
+    const std::string no_run = start_.empty() ? "no run was made: " + obstacle.value_or("") : "";
+    for (const Watch& watch : watches_) result_.result.properties.push_back(conclude(watch, no_run));
+    if (start_.empty()) return std::move(result_);
+    notes.push_back(fmt::format("this was one random run of {} with seed {}, which proves nothing{}",
+                                counted(history_.size(), "step"), simulation_.seed,
+                                obstacle ? "; it ended early: " + *obstacle : ""));
+    if (simulation_.keep_run) keep_run();
     return std::move(result_);
   }
 
@@ -58,23 +55,21 @@ class Simulator {
     std::shared_ptr<const Evidence> evidence;
   };
 
-  Snapshot random_start() {
-    Semantics& semantics = protocol_.stepper().semantics();
-    std::map<LocalState, std::vector<LocalState>> choices;
-    Snapshot snapshot(model_.agents());
-    for (int attempt = 0;; ++attempt) {
-      if (attempt == kStartAttempts)
-        throw LimitReached(
-            fmt::format("none of {} random initial configurations satisfies 'init'", with_commas(attempt)));
-      for (int agent = 0; agent < model_.agents(); ++agent) {
-        std::vector<LocalState>& states = choices[semantics.blank(agent)];
-        if (states.empty()) states = semantics.initial_states(agent);
-        snapshot[agent] = states[random_.below(states.size())];
-      }
-      renumber_stamps(model_, snapshot);
-      if (semantics.satisfies_inits({view_of(snapshot).data()})) break;
-      limits::check();
+  void keep_run() {
+    const std::size_t good = history_.size() - (watches_.back().first_false ? 1 : 0);
+    const std::size_t kept = std::min(good, kMaxRunCells / start_.size());
+    if (const auto obstacle = limits::attempt([&] { result_.run = evidence(kept, nullptr, Claim::Run); })) {
+      result_.result.notes.push_back("the run itself is not written out: " + *obstacle);
+    } else if (kept < good) {
+      result_.result.notes.push_back(
+          fmt::format("the trace of the run is cut to its first {} of {} steps, since steps times agents may "
+                      "be at most {}; all steps were tested",
+                      with_commas(kept), with_commas(history_.size()), with_commas(kMaxRunCells)));
     }
+  }
+
+  Snapshot draw_start() {
+    Snapshot snapshot = random_start(protocol_, random_);
     for (int agent = 0; options_.start == Start::Any && agent < model_.agents(); ++agent) {
       for (std::size_t i = 0; const Slot& slot : model_.role_of(agent).slots) {
         if (!slot.fixed) snapshot[agent][i] = slot.type->at(random_.below(slot.type->size()));
@@ -131,7 +126,7 @@ class Simulator {
     const CoverTimes* times = protocol_.times();
     const auto scheduler = times != nullptr ? covering_scheduler(*times, require_acceptable(*times), random_)
                                             : free_scheduler(model_.agents());
-    Configuration now = start_ = protocol_.intern(random_start());
+    Configuration now = start_ = protocol_.intern(draw_start());
     limits::begin_phase("simulating");
     test(nullptr, now);
     for (Configuration before; history_.size() < simulation_.steps;) {
@@ -161,6 +156,7 @@ class Simulator {
     Trace trace = trace_of(protocol_, path);
     trace.claim = claim;
     trace.start = options_.start;
+    if (claim == Claim::Run && steps < history_.size()) trace.figure = std::ssize(history_);
     if (claim == Claim::Violation) trace.property = property != nullptr ? property->name : kNoErrors;
     if (property != nullptr)
       trace.arguments = failing_arguments(protocol_, *property, trace, steps).value_or(trace.arguments);
@@ -168,15 +164,19 @@ class Simulator {
     return Evidence::replay(protocol_.shared_model(), std::move(trace));
   }
 
-  PropertyResult conclude(const Watch& watch) const {
+  PropertyResult conclude(const Watch& watch, const std::string& no_run) const {
     PropertyResult result{watch.property != nullptr ? watch.property->name : std::string(kNoErrors),
                           watch.property, Verdict::Inconclusive, "simulation"};
     if (watch.evidence) {
       result.verdict = Verdict::Violated;
       result.how = "in a random run";
       result.evidence = watch.evidence;
+    } else if (!no_run.empty()) {
+      result.how = no_run;
     } else if (watch.property != nullptr && !watch.property->is_invariant()) {
       result.how = "a run tests only 'always' and 'every step'; use 'popcheck check'";
+    } else if (history_.empty() && (watch.property == nullptr || watch.property->form == Form::EveryStep)) {
+      result.how = "not tested, since the run has no step";
     } else if (!watch.first_false) {
       result.how = "never false in this run, which is no proof";
     } else if (options_.start == Start::Any && watch.property != nullptr) {

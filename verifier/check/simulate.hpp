@@ -14,7 +14,7 @@ struct SimulationOptions {
 struct Simulation {
   CheckResult result;  // nothing in it holds
   std::uint64_t steps = 0;
-  std::shared_ptr<const Evidence> run;  // if it was asked for; a long one is cut short
+  std::shared_ptr<const Evidence> run;  // if it was asked for; a long one is cut short, and a note says so
 };
 
 Simulation simulate(std::shared_ptr<const Model> model, const CheckOptions& options,

@@ -17,21 +17,30 @@ void require_measurable(const CheckOptions& options, const std::vector<const Pro
 }
 
 StabilizationTime measure_stabilization(Protocol& protocol, const Ledger& ledger, const CheckResult& result) {
-  if (result.properties.back().verdict != Verdict::Holds) return {false, "no_errors does not hold"};
+  StabilizationTime time;
   std::vector<const Property*> properties;
   for (const PropertyResult& found : result.properties) {
-    if (found.property == nullptr || !stabilizes(*found.property)) continue;
-    // A fair loop can put a violation off for as long as one likes.
-    if (found.verdict == Verdict::Violated) return {true};
+    if (found.property == nullptr) continue;
+    (stabilizes(*found.property) ? time.about : time.left_out).push_back(found.name);
+    if (!stabilizes(*found.property)) continue;
     properties.push_back(found.property);
+    // A fair loop can put a violation off for as long as one likes.
+    time.settled |= found.verdict == Verdict::Violated;
   }
-  StabilizationTime time;
+  if (result.properties.back().verdict != Verdict::Holds) {
+    time.settled = false;
+    time.obstacle = result.properties.back().verdict == Verdict::Violated ? "no_errors does not hold"
+                                                                          : result.properties.back().how;
+  }
+  if (time.settled || !time.obstacle.empty()) return time;
   const std::optional<std::string> obstacle = limits::attempt([&] {
     const std::unique_ptr<Space> space = exact_space(protocol, AgeAutomaton::rows_that_fit());
     space->explore(Universe(protocol).all(), nullptr);
     limits::begin_phase("measuring the stabilization time");
     const Stabilization found = stabilization_time(*space, properties);
-    time = {true, "", found.counted.figure, found.total};
+    time.settled = true;
+    time.counted = found.counted.figure;
+    time.total = found.total;
     if (std::optional<Trace> trace = found.counted.trace ? found.counted.trace(0) : std::nullopt)
       time.evidence = ledger.accept(std::move(*trace));
   });

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/request.hpp"
 #include "support/limits.hpp"
@@ -35,21 +35,54 @@ std::vector<Choice> parameter_choices(const Grid& grid) {
   return choices;
 }
 
-// From `alike` on, an agent is no faster than the last one before it that has the same range.
-void for_each_vector(const std::vector<Range>& ranges, std::size_t alike, std::vector<int>& cover,
-                     FunctionRef<void()> visit) {
+// For each agent, the last mobile one before it that has the same range, or -1.
+std::vector<int> twins_of(const std::vector<Range>& ranges, int first_mobile) {
+  std::vector<int> twins(ranges.size(), -1);
+  for (int agent = 0; agent < std::ssize(ranges); ++agent) {
+    for (int other = first_mobile; other < agent; ++other) {
+      if (ranges[other] == ranges[agent]) twins[agent] = other;
+    }
+  }
+  return twins;
+}
+
+// Those in which no agent is faster than its twin, in dictionary order.
+void for_each_sorted_vector(const std::vector<Range>& ranges, const std::vector<int>& twins,
+                            std::vector<int>& cover, FunctionRef<void()> visit) {
   const std::size_t agent = cover.size();
   if (agent == ranges.size()) return visit();
-  int low = ranges[agent].low;
-  for (std::size_t other = alike; other < agent; ++other) {
-    if (ranges[other].low == ranges[agent].low && ranges[other].high == ranges[agent].high)
-      low = cover[other];
-  }
-  for (int time = low; time <= ranges[agent].high; ++time) {
+  for (int time = twins[agent] < 0 ? ranges[agent].low : cover[twins[agent]]; time <= ranges[agent].high;
+       ++time) {
     cover.push_back(time);
-    for_each_vector(ranges, alike, cover, visit);
+    for_each_sorted_vector(ranges, twins, cover, visit);
     cover.pop_back();
   }
+}
+
+// The next order of the cover times among twins. False, with the sorted vector back, after the last.
+bool next_order(std::vector<int>& cover, const std::vector<int>& twins) {
+  std::vector<bool> done(cover.size());
+  for (auto last = static_cast<int>(cover.size()); last-- > 0;) {
+    std::vector<int> agents;
+    std::vector<int> times;
+    for (int agent = last; agent >= 0 && !done[agent]; agent = twins[agent]) {
+      done[agent] = true;
+      agents.push_back(agent);
+      times.push_back(cover[agent]);
+    }
+    const bool goes_on = std::prev_permutation(times.begin(), times.end());
+    for (std::size_t i = 0; i < agents.size(); ++i) cover[agents[i]] = times[i];
+    if (goes_on) return true;
+  }
+  return false;
+}
+
+// Whether the order of the agents matters is asked anew at each vector, since folding may remove a read of
+// `id` at one and not at another. No constant depends on that order.
+bool reads_ids(const std::shared_ptr<const Program>& program, const Setup& setup) {
+  const auto names_id = [](const std::string& init) { return init.find("id") != std::string::npos; };
+  return (program->may_read_ids || std::ranges::any_of(setup.inits, names_id)) &&
+         compile(program, setup)->reads_ids;
 }
 
 void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std::vector<Range> ranges,
@@ -58,17 +91,34 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
   std::vector<int> cover;
   for (const Range& range : ranges) cover.push_back(range.high);
   set_population(setup, setup.agents, std::exchange(cover, {}), fairness);
-  const auto model = compile(program, setup);
-  for_each_vector(ranges, model->reads_ids ? ranges.size() : model->first_mobile(), cover, [&] {
-    if (cases.setups.size() >= kMaxCases || cases.unacceptable >= kMaxVectors) too_many();
-    setup.cover = cover;
-    const bool is_excluded = fairness == Fairness::Cover && examine(CoverTimes(cover)).acceptable == false;
-    if (is_excluded) {
-      ++cases.unacceptable;
-    } else {
-      cases.setups.push_back(setup);
-    }
+  const std::shared_ptr<const Model> largest = compile(program, setup);
+  const std::vector<int> twins = twins_of(ranges, largest->first_mobile());
+  const auto is_acceptable = [&] {
+    return fairness == Fairness::Cover ? acceptable_by_density(cover) : true;
+  };
+
+  // A count comes first, so that too many are refused before any costs a search.
+  std::size_t vectors = cases.unacceptable;
+  std::size_t certain = cases.setups.size();
+  for_each_sorted_vector(ranges, twins, cover, [&] {
+    limits::check();
+    if (++(is_acceptable() == true ? certain : vectors) > kMaxVectors || certain > kMaxCases) too_many();
   });
+
+  const std::ptrdiff_t first = std::ssize(cases.setups);
+  for_each_sorted_vector(ranges, twins, cover, [&] {
+    limits::check();
+    setup.cover = cover;
+    const std::optional<bool> known = is_acceptable();
+    const bool is_excluded = known ? !*known : examine(CoverTimes(cover)).acceptable == false;
+    // A vector that is left out has no model, and is only counted.
+    const bool has_orders = is_excluded ? largest->reads_ids : reads_ids(program, setup);
+    do {
+      if (is_excluded ? ++cases.unacceptable > kMaxVectors : cases.setups.size() >= kMaxCases) too_many();
+      if (!is_excluded) cases.setups.push_back(setup);
+    } while (has_orders && next_order(setup.cover, twins));
+  });
+  std::ranges::sort(cases.setups.begin() + first, cases.setups.end(), {}, &Setup::cover);
 }
 
 }  // namespace
@@ -129,7 +179,7 @@ SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& gri
                   const CheckOptions& options) {
   const Stopwatch watch;
   const Cases cases = list_cases(program, grid, options.fairness);
-  SweepResult result{program->name, options, std::vector<CheckResult>(cases.setups.size()),
+  SweepResult result{program->name, grid, options, std::vector<CheckResult>(cases.setups.size()),
                      cases.unacceptable};
   for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
     if (std::ranges::count(cases.setups, size, &Setup::agents) == 0) result.empty_sizes.push_back(size);

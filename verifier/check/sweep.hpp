@@ -8,6 +8,7 @@ namespace popcheck {
 struct Range {
   int low = 0;
   int high = 0;
+  bool operator==(const Range&) const = default;
 };
 
 /// Reads "4" or "3..12". `what` names the option in an error.
@@ -29,12 +30,13 @@ struct Cases {
   std::size_t unacceptable = 0;  // vectors that were left out
 };
 
-/// Every acceptable vector, up to the symmetry of the mobile agents if the model has it, with every choice of
-/// parameters. Throws InputError if there is none, or if there are too many.
+/// Every acceptable vector, up to the order of the mobile agents where the model reads no ids, with every
+/// choice of parameters. Throws InputError if there is none, or if there are too many.
 Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid, Fairness fairness);
 
 struct SweepResult {
   std::string model;
+  Grid grid;
   CheckOptions options;
   std::vector<CheckResult> cases;  // in the order of list_cases; each one's model->setup says which it is
   std::size_t unacceptable = 0;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cctype>
 #include <sstream>
+#include <utility>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "popcheck/popcheck.hpp"
 #include "support/errors.hpp"
@@ -39,7 +40,10 @@ class Command {
 
   template <class T>
   CLI::Option* option(const std::string& name, T& value, const std::string& kind, const std::string& help) {
-    return command_.add_option(name, value, help)->type_name(kind);
+    const auto reject_empty = [](const std::string& text) {
+      return trim(text).empty() ? "its value is empty" : "";
+    };
+    return command_.add_option(name, value, help)->type_name(kind)->check(reject_empty);
   }
 
   void repeatable(const std::string& name, std::vector<std::string>& values, const std::string& kind,
@@ -175,6 +179,8 @@ std::vector<std::string> words_of(int argc, char** argv) {
   std::vector<std::string> words;
   for (int i = 1; i < argc; ++i) {
     const std::string word = argv[i];
+    if (word.starts_with("--") && word.find('=') + 1 == word.size())
+      throw InputError(fmt::format("{}: its value is empty", word.substr(0, word.size() - 1)));
     const bool follows_comma = !words.empty() && words.back().ends_with(",") && !word.empty() &&
                                std::isdigit(static_cast<unsigned char>(word[0])) != 0;
     if (follows_comma || (!words.empty() && word.starts_with(","))) {
@@ -191,8 +197,8 @@ std::vector<std::string> words_of(int argc, char** argv) {
   std::vector<std::string> known;
   if (app.get_subcommands().empty()) {
     for (const CLI::App* command : app.get_subcommands(nullptr)) known.push_back(command->get_name());
-    throw InputError(fmt::format("unknown command '{}'{}\nSee 'popcheck --help'.", words[0],
-                                 did_you_mean(words[0], known)));
+    throw InputError(fmt::format("unknown command '{}'{}", words[0], did_you_mean(words[0], known)),
+                     {"See 'popcheck --help'."});
   }
   const CLI::App& command = *app.get_subcommands().front();
   for (const CLI::Option* option : command.get_options()) {
@@ -204,7 +210,7 @@ std::vector<std::string> words_of(int argc, char** argv) {
     if (!name.starts_with("--") || std::ranges::count(known, name) > 0) continue;
     message = fmt::format("'{}' has no option '{}'{}", command.get_name(), name, did_you_mean(name, known));
   }
-  throw InputError(fmt::format("{}\nSee 'popcheck {} --help'.", message, command.get_name()));
+  throw InputError(message, {fmt::format("See 'popcheck {} --help'.", command.get_name())});
 }
 
 }  // namespace
@@ -219,7 +225,7 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   app.get_formatter()->column_width(32);
 
   const std::vector<std::string> words = words_of(argc, argv);
-  if (words.empty()) throw InputError("give a command.\n\n" + app.help());
+  if (words.empty()) throw InputError("give a command.", split("\n" + app.help(), '\n'));
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::Success& done) {
@@ -230,6 +236,7 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     explain(app, words, error);
   }
+  if (arguments.command == "gate" && arguments.subject.empty()) arguments.subject = "popcheck.toml";
   return arguments;
 }
 

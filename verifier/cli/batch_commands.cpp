@@ -1,8 +1,9 @@
 // The commands that make many checks.
 #include <cctype>
 #include <fstream>
+#include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 #include <nlohmann/json.hpp>
 
@@ -11,6 +12,7 @@
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "report/gate_report.hpp"
+#include "report/github.hpp"
 #include "report/html.hpp"
 #include "report/sweep_report.hpp"
 #include "support/files.hpp"
@@ -71,67 +73,105 @@ std::vector<GateCase> chosen(std::vector<GateCase> cases, const Arguments& argum
   return shard;
 }
 
-std::string file_name(std::size_t number, const GateCase& gate_case, const std::string& subject) {
+// A trace's name has the number of its case in this run before this.
+std::string trace_name(const GateCase& gate_case, const std::string& subject) {
   std::string name = gate_case.check.substr(0, 100);
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
-  return fmt::format("{}-{}-{}", number, name, subject);
+  return fmt::format("-{}-{}", name, subject);
+}
+
+// The numbers change with --only, --shard and the file, so an earlier trace is known by the case that it
+// names.
+void write_traces(Outputs& outputs, const std::vector<GateOutcome>& outcomes) {
+  std::multimap<std::string, std::string> earlier;
+  for (const std::string& name : outputs.traces())
+    earlier.emplace(name.substr(std::min(name.find('-'), name.size())), name);
+  for (std::size_t number = 1; const GateOutcome& outcome : outcomes) {
+    for (const auto& [subject, status, message, evidence] : outcome.comparisons) {
+      const std::string name = trace_name(outcome.gate_case, subject);
+      if (evidence && status != Status::Passed)
+        outputs.write_trace(std::to_string(number) + name, *evidence, outcome.gate_case.name);
+      if (!earlier.contains(name)) continue;
+      outputs.remove_trace(std::to_string(number) + name);  // of format version 1, which names no case
+      for (auto [old, end] = earlier.equal_range(name); old != end; ++old)
+        outputs.remove_trace(old->second, outcome.gate_case.name);
+    }
+    ++number;
+  }
+}
+
+void write_step_summary(Outputs& outputs, const std::vector<GateOutcome>& outcomes) {
+  const std::string path(environment("GITHUB_STEP_SUMMARY"));
+  if (path.empty()) return;
+  std::ofstream file(path, std::ios::app | std::ios::ate);
+  if (!(file << github_summary(outcomes, std::max<std::streamoff>(file.tellp(), 0)) << std::flush))
+    outputs.fail(fmt::format("cannot write the step summary '{}'", printable(path)));
 }
 
 }  // namespace
 
-int run_sweep(const Arguments& arguments) {
+int run_sweep(const Arguments& arguments, Outputs& outputs) {
   const CheckOptions options = check_options(arguments);
-  const std::shared_ptr<const Program> program = load_program(arguments.subject);
+
   const Setup setup = partial_setup(arguments);
   Grid grid{{}, {}, {}, setup.design_for, setup.inits};
   if (!arguments.agents.empty()) grid.agents = parse_range(arguments.agents, "--agents", 2, kMaxAgents);
   if (!arguments.cover.empty()) grid.cover = parse_cover_ranges(arguments.cover, "--cover");
   for (const auto& [name, list] : setup.parameters) grid.parameters.emplace_back(name, values_in(list, name));
-  Outputs outputs(arguments);
   SweepResult result;
-  within_limits(arguments, [&] { result = sweep(program, grid, options); });
+  within_limits(arguments, [&] {
+    const std::shared_ptr<const Program> program = load_program(arguments.subject);
+    outputs.protect(*program);
+    result = sweep(program, grid, options);
+  });
   outputs.write(arguments.json, [&] { return to_text(sweep_json(result)); });
   outputs.write(arguments.csv, [&] { return sweep_csv(result); });
-  outputs.write(arguments.html, [&] { return sweep_html(result, sweep_summary(result)); });
+  outputs.write(arguments.html, [&] { return sweep_html(result); });
   outputs.print(sweep_text(result, outputs.style()));
-  return outputs.finish(exit_code(result.verdict()));
+  return exit_code(result.verdict());
 }
 
-int run_gate(const Arguments& arguments) {
-  const std::string path = arguments.subject.empty() ? "popcheck.toml" : arguments.subject;
+int run_gate(const Arguments& arguments, Outputs& outputs) {
+  const std::string& path = arguments.subject;
   const bool on_github = environment("GITHUB_ACTIONS") == "true";
-  Outputs outputs(arguments);
+  const std::string workspace(environment("GITHUB_WORKSPACE"));
   std::vector<GateOutcome> outcomes;
   within_limits(arguments, [&] {
-    const std::vector<GateCase> cases = chosen(parse_gate(read_text(path, kMaxGateBytes), path), arguments);
+    std::vector<GateCase> cases;
+    try {
+      cases = parse_gate(read_text(path, kMaxGateBytes), path);
+    } catch (const InputError& error) {
+      if (on_github) outputs.print_commands(github_annotation(error.diagnostic(), "popcheck", workspace));
+      throw;
+    }
+    for (const Program* last = nullptr; const GateCase& one : cases) {
+      if (std::exchange(last, one.model->program.get()) != one.model->program.get()) outputs.protect(*last);
+    }
+    cases = chosen(std::move(cases), arguments);
+    std::set<std::string> warned;
     for (const GateCase& one : cases) {
       limits::count_cases(outcomes.size(), cases.size());
-      const GateOutcome& outcome = outcomes.emplace_back(run_gate_case(one));
-      outputs.print(gate_text(outcome, outputs.style()) + (on_github ? github_annotations(outcome) : ""));
+      GateOutcome shown = outcomes.emplace_back(run_gate_case(one));
+      std::erase_if(shown.warnings, [&](const Diagnostic& warning) {
+        return !warned.insert(one.check + warning.brief()).second;
+      });
+      std::erase_if(shown.notes,
+                    [&](const std::string& note) { return !warned.insert(one.check + note).second; });
+      outputs.print(gate_text(shown, outputs.style()));
     }
   });
-
-  for (std::size_t number = 0; const GateOutcome& outcome : outcomes) {
-    ++number;
-    for (const auto& [subject, status, message, evidence] : outcome.comparisons) {
-      if (evidence && status != Status::Passed)
-        outputs.write_trace(file_name(number, outcome.gate_case, subject), *evidence);
-    }
-  }
+  if (on_github) outputs.print_commands(github_annotations(outcomes, workspace));
+  write_traces(outputs, outcomes);
   outputs.write(arguments.json, [&] { return to_text(gate_json(outcomes)); });
   outputs.write(arguments.junit, [&] { return junit_xml(outcomes); });
   outputs.write(arguments.html, [&] { return gate_html(outcomes); });
-  if (const std::string summary(environment("GITHUB_STEP_SUMMARY")); !summary.empty()) {
-    std::ofstream file(summary, std::ios::app);
-    if (!(file << github_summary(outcomes) << std::flush))
-      outputs.fail(fmt::format("cannot write the step summary '{}'", summary));
-  }
+  write_step_summary(outputs, outcomes);
   outputs.print("\n" + gate_summary(outcomes) + "\n");
   const auto any = [&](Status status) {
     return std::ranges::count(outcomes, status, &GateOutcome::status) > 0;
   };
-  return outputs.finish(any(Status::Failed) ? kViolated : (any(Status::Undecided) ? kUndecided : kHolds));
+  return any(Status::Failed) ? kViolated : (any(Status::Undecided) ? kUndecided : kHolds);
 }
 
 }  // namespace popcheck::cli

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
@@ -67,27 +67,26 @@ void within_limits(const Arguments& arguments, FunctionRef<void()> work) {
   erase_progress();
 }
 
-int run_schedule(const Arguments& arguments) {
+int run_schedule(const Arguments& arguments, Outputs& outputs) {
   const std::vector<int> cover = parse_cover(join(arguments.words, " "), "the vector");
   if (cover.size() < 2)
     throw InputError("give a cover time for each of at least two agents, as in 'popcheck schedule 4,4,4'");
-  Outputs outputs(arguments);
   CoverStudy study;
   within_limits(arguments, [&] { study = study_cover(cover); });
   outputs.write(arguments.json, [&] { return to_text(schedule_json(study)); });
   outputs.print(schedule_text(study));
-  return outputs.finish(!study.found.acceptable ? kUndecided
-                                                : (*study.found.acceptable ? kHolds : kViolated));
+  return !study.found.acceptable ? kUndecided : (*study.found.acceptable ? kHolds : kViolated);
 }
 
-int run_replay(const Arguments& arguments) {
-  Outputs outputs(arguments);
+int run_replay(const Arguments& arguments, Outputs& outputs) {
   std::shared_ptr<const Evidence> evidence;
   try {
     within_limits(arguments, [&] {
       evidence = replay_text(read_text(arguments.subject, kMaxTraceBytes), arguments.subject,
                              [&](const std::string& name, const std::string& file) {
-                               return program_for_trace(arguments, name, file);
+                               auto program = program_for_trace(arguments, name, file);
+                               outputs.protect(*program);
+                               return program;
                              });
     });
   } catch (const Rejection& rejection) {
@@ -95,9 +94,14 @@ int run_replay(const Arguments& arguments) {
       return to_text(
           {{"schema", kSchema}, {"valid", false}, {"step", rejection.step()}, {"reason", rejection.what()}});
     });
+    outputs.write(arguments.html, [&] {
+      return notice_html(arguments.subject, "violated",
+                         fmt::format("The trace is not valid. At {}.", rejection.what()));
+    });
+    if (!arguments.itf.empty()) complain("popcheck: a trace that is not valid is not written to --itf");
     outputs.print(outputs.style().verdict(Verdict::Violated, "The trace is not valid.") + " At " +
                   printable(rejection.what()) + "\n");
-    return outputs.finish(kViolated);
+    return kViolated;
   }
   const Trace& trace = evidence->trace();
   outputs.write(arguments.json, [&] {
@@ -111,11 +115,13 @@ int run_replay(const Arguments& arguments) {
                   outputs.style().bold(heading_of(*evidence)), trace_text(*evidence, outputs.style()),
                   outputs.style().verdict(Verdict::Holds, "The trace is valid.")));
   outputs.print(overridden_defaults(evidence->model()));
-  return outputs.finish(kHolds);
+  std::vector<Diagnostic> warnings;
+  std::ranges::transform(evidence->warnings(), std::back_inserter(warnings), &Warning::diagnostic);
+  outputs.print(warnings_text(warnings, outputs.style()));
+  return kHolds;
 }
 
-int run_list(const Arguments& arguments) {
-  Outputs outputs(arguments);
+int run_list(const Arguments& arguments, Outputs& outputs) {
   const std::vector<BundledModel> models = bundled_models();
   std::size_t width = 0;
   for (const BundledModel& model : models) width = std::max(width, model.name.size());
@@ -127,7 +133,7 @@ int run_list(const Arguments& arguments) {
   }
   outputs.write(arguments.json, [&] { return to_text({{"schema", kSchema}, {"models", list}}); });
   outputs.print(text);
-  return outputs.finish(kHolds);
+  return kHolds;
 }
 
 }  // namespace popcheck::cli

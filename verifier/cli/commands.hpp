@@ -2,18 +2,19 @@
 #pragma once
 
 #include "cli/arguments.hpp"
+#include "cli/outputs.hpp"
 #include "support/function_ref.hpp"
 
 namespace popcheck::cli {
 
-int run_check(const Arguments& arguments);
-int run_simulate(const Arguments& arguments);
-int run_impossibility(const Arguments& arguments);
-int run_sweep(const Arguments& arguments);
-int run_gate(const Arguments& arguments);
-int run_schedule(const Arguments& arguments);
-int run_replay(const Arguments& arguments);
-int run_list(const Arguments& arguments);
+int run_check(const Arguments& arguments, Outputs& outputs);
+int run_simulate(const Arguments& arguments, Outputs& outputs);
+int run_impossibility(const Arguments& arguments, Outputs& outputs);
+int run_sweep(const Arguments& arguments, Outputs& outputs);
+int run_gate(const Arguments& arguments, Outputs& outputs);
+int run_schedule(const Arguments& arguments, Outputs& outputs);
+int run_replay(const Arguments& arguments, Outputs& outputs);
+int run_list(const Arguments& arguments, Outputs& outputs);
 
 /// Runs `work` within the limits and with the threads that the command line gives. Results are written
 /// afterwards, so that a limit never costs them.

@@ -1,11 +1,12 @@
 #include "cli/console.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -63,10 +64,23 @@ void erase_progress() {
   if (std::exchange(line_is_shown, false)) put("\r\x1b[K");
 }
 
+std::string inert(std::string_view text) {
+  std::vector<std::string> lines = split(text, '\n');
+  for (std::string& line : lines) {
+    // Any kind of space may stand before the mark.
+    const auto first =
+        std::ranges::find_if(line, [](char c) { return c > ' ' && c < '\x7F'; }) - line.begin();
+    if (line.compare(first, 2, "::") == 0) line.replace(first, 1, "\\x3a");
+    for (std::size_t at = 0; (at = line.find("##[", at)) != std::string::npos;)
+      line.replace(at + 2, 1, "\\x5b");
+  }
+  return join(lines, "\n");
+}
+
 void complain(std::string_view message) {
   erase_progress();
   const std::scoped_lock lock(mutex);
-  put(printable(message) + "\n");
+  put(inert(printable_lines(message)) + "\n");
 }
 
 }  // namespace popcheck::cli

@@ -11,6 +11,9 @@ namespace popcheck::cli {
 void show_progress(const limits::Progress& progress);
 void erase_progress();
 
+/// A CI service takes some lines of a log for commands. This keeps users' text from making one.
+std::string inert(std::string_view text);
+
 /// A line on standard error.
 void complain(std::string_view message);
 

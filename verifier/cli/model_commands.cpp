@@ -6,6 +6,7 @@
 #include "check/request.hpp"
 #include "check/simulate.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "report/dot.hpp"
@@ -17,25 +18,28 @@
 namespace popcheck::cli {
 namespace {
 
+// What had a trace in an earlier run must not seem to have it still.
+void update_trace(Outputs& outputs, const std::string& name,
+                  const std::shared_ptr<const Evidence>& evidence) {
+  evidence ? outputs.write_trace(name, *evidence) : outputs.remove_trace(name);
+}
+
 void write_traces(Outputs& outputs, const CheckResult& result) {
-  for (const PropertyResult& property : result.properties) {
-    if (property.evidence) outputs.write_trace(property.name, *property.evidence);
-  }
-  if (result.stabilization && result.stabilization->evidence)
-    outputs.write_trace("stabilization-time", *result.stabilization->evidence);
+  for (const PropertyResult& property : result.properties)
+    update_trace(outputs, property.name, property.evidence);
+  if (result.stabilization) update_trace(outputs, "stabilization-time", result.stabilization->evidence);
 }
 
 }  // namespace
 
-int run_check(const Arguments& arguments) {
+int run_check(const Arguments& arguments, Outputs& outputs) {
   const CheckOptions options = check_options(arguments);
-  Outputs outputs(arguments);
   std::shared_ptr<const Model> model;
   CheckResult result;
   ConfigurationGraph graph;
   std::optional<std::string> no_graph;
   within_limits(arguments, [&] {
-    model = load_model(arguments, options.fairness);
+    model = load_model(arguments, options.fairness, outputs);
     result = check(model, options);
     if (!arguments.dot.empty())
       no_graph = limits::attempt([&] { graph = configuration_graph(model, options); });
@@ -52,19 +56,19 @@ int run_check(const Arguments& arguments) {
     if (no_graph) throw InputError("the graph is not drawn: " + *no_graph);
     return graph_dot(graph, *model, options);
   });
-  return outputs.finish(exit_code(result.verdict()));
+  return exit_code(result.verdict());
 }
 
-int run_simulate(const Arguments& arguments) {
+int run_simulate(const Arguments& arguments, Outputs& outputs) {
   constexpr std::uint64_t kMaxSteps = 1'000'000'000;
   const CheckOptions options = check_options(arguments);
   const SimulationOptions wanted{
       whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),
       whole_number(arguments.steps, "--steps", 0, kMaxSteps), options.attain_bounds};
-  Outputs outputs(arguments);
   Simulation simulation;
-  within_limits(arguments,
-                [&] { simulation = simulate(load_model(arguments, options.fairness), options, wanted); });
+  within_limits(arguments, [&] {
+    simulation = simulate(load_model(arguments, options.fairness, outputs), options, wanted);
+  });
 
   const CheckResult& result = simulation.result;
   outputs.write(arguments.json, [&] {
@@ -73,19 +77,18 @@ int run_simulate(const Arguments& arguments) {
     json["steps"] = simulation.steps;
     return to_text(json);
   });
-  write_traces(outputs, result);
-  if (simulation.run) outputs.write_trace("random-run", *simulation.run);
-  outputs.write(arguments.html, [&] {
-    return simulation.run && result.verdict() != Verdict::Violated ? trace_html(*simulation.run)
-                                                                   : check_html(result);
-  });
+  for (const PropertyResult& property : result.properties) {
+    if (property.property == nullptr || property.property->is_invariant())
+      update_trace(outputs, property.name, property.evidence);
+  }
+  update_trace(outputs, "random-run", simulation.run);
+  outputs.write(arguments.html, [&] { return check_html(result, simulation.run.get()); });
   outputs.print(check_text(result, outputs.style()));
-  return outputs.finish(exit_code(result.verdict()));
+  return exit_code(result.verdict());
 }
 
-int run_impossibility(const Arguments& arguments) {
-  ImpossibilityRequest request{load_program(arguments.subject), partial_setup(arguments), 0,
-                               arguments.critical, arguments.token};
+int run_impossibility(const Arguments& arguments, Outputs& outputs) {
+  ImpossibilityRequest request{nullptr, partial_setup(arguments), 0, arguments.critical, arguments.token};
   const std::vector<int> cover =
       arguments.cover.empty() ? std::vector<int>() : parse_cover(arguments.cover, "--cover");
   if (cover.size() < 2)
@@ -94,23 +97,28 @@ int run_impossibility(const Arguments& arguments) {
   if (!arguments.agents.empty())
     request.large_agents = static_cast<int>(whole_number(arguments.agents, "--agents", 2, kMaxAgents));
   if (!arguments.properties.empty()) request.property = arguments.properties.front();
-  Outputs outputs(arguments);
   Construction construction;
-  within_limits(arguments, [&] { construction = construct_impossibility(request); });
+  within_limits(arguments, [&] {
+    request.program = load_program(arguments.subject);
+    outputs.protect(*request.program);
+    construction = construct_impossibility(request);
+  });
+  for (const Warning& warning : construction.premise.model->warnings) complain(warning.diagnostic().text());
 
   outputs.write(arguments.json, [&] { return to_text(impossibility_json(construction)); });
   if (construction.large) {
     outputs.write_trace(construction.property, *construction.large);
   } else {
     write_traces(outputs, construction.premise);
+    outputs.remove_trace(construction.property);
   }
   outputs.write(arguments.html,
                 [&] { return impossibility_html(construction, impossibility_story(construction)); });
   outputs.print(impossibility_text(construction, outputs.style()));
   using enum Construction::Outcome;
-  return outputs.finish(construction.outcome == Constructed
-                            ? kHolds
-                            : (construction.outcome == PremiseFails ? kViolated : kUndecided));
+  return construction.outcome == Constructed
+             ? kHolds
+             : (construction.outcome == PremiseFails ? kViolated : kUndecided);
 }
 
 }  // namespace popcheck::cli

@@ -1,18 +1,50 @@
 #include "cli/outputs.hpp"
 
 #include <filesystem>
-#include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "cli/console.hpp"
+#include "report/gate_report.hpp"
+#include "report/html.hpp"
 #include "report/itf.hpp"
 #include "report/json.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace popcheck::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The beginning of a trace says who wrote it, and for which case of a gate.
+bool is_our_trace(const std::string& path, const std::string& gate_case) {
+  const std::string head = read_head(path, 1U << 20U);
+  const bool is_plain = head.starts_with("{\n  \"schema\": ") && head.find(",\n  \"property\": \"") < 20 &&
+                        head.find("\n  \"claim\": ") != std::string::npos;
+  const bool is_itf = head.starts_with("{\n  \"#meta\": {\n    \"format\": \"ITF\",\n") &&
+                      head.find(R"("varTypes": {"event":"Str","in_loop":"Bool")") != std::string::npos;
+  const std::string key = is_plain ? "\n  \"case\": " : "\n    \"case\": ";
+  std::string name = to_text(gate_case);
+  name.back() = ',';
+  return (is_plain || is_itf) && (gate_case.empty() ? head.find(key) == std::string::npos
+                                                    : head.find(key + name) != std::string::npos);
+}
+
+// As the command's own JSON says "undecided".
+Json no_result_json(const std::string& command, const std::string& reason) {
+  Json json = {{"schema", kSchema}, {"verdict", "inconclusive"}, {"reason", reason}};
+  if (command == "check" || command == "simulate") json["properties"] = Json::array();
+  if (command == "sweep") json.update({{"summary", Json::array({reason})}, {"cases", Json::array()}});
+  if (command == "gate") json.update({{"passed", false}, {"checks", Json::array()}});
+  if (command == "impossibility") json["outcome"] = "undecided";
+  if (command == "replay") json["valid"] = nullptr;
+  return json;
+}
+
+}  // namespace
 
 Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wants_colour(STDOUT_FILENO)) {
   for (const std::string& path : {arguments.traces, arguments.itf, arguments.json, arguments.html,
@@ -21,38 +53,62 @@ Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wan
       throw InputError(
           fmt::format("the option before '{0}' lacks its path; if that is the path, write './{0}'", path));
   }
+  protect(arguments.subject);
+  protect(arguments.model);
   for (const std::string& directory : {arguments.traces, arguments.itf}) {
     if (!directory.empty()) prepare_directory(directory);
   }
-  const auto real = [](const std::string& path) {
-    std::error_code ignored;
-    return path == "-" ? path
-                       : std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored)
-                             .string();
-  };
   std::set<std::string> taken;
-  for (const std::string& path :
-       {arguments.json, arguments.html, arguments.junit, arguments.dot, arguments.csv}) {
-    if (path.empty()) continue;
+  for (const std::string& path : files()) {
     check_writable(path);
-    if (std::filesystem::exists(path) &&
-        (real(path) == real(arguments.subject) || real(path) == real(arguments.model))) {
-      throw InputError(fmt::format("'{}' is an input, and writing there would destroy it", path));
-    }
-    if (path.ends_with(".pop") && std::filesystem::exists(path))
+    if (std::error_code ignored;
+        fs::exists(path, ignored) &&
+        (path.ends_with(".pop") || fs::canonical(path, ignored).extension() == ".pop"))
       throw InputError(fmt::format("'{}' is named like a model, and writing there would destroy it", path));
-    if (!taken.insert(real(path)).second && path != "/dev/null")
+    if (const std::string identity = file_identity(path); !identity.empty() && !taken.insert(identity).second)
       throw InputError(fmt::format("two outputs would both go to '{}'", path));
   }
   prints_ = !taken.contains("-");
 }
 
+std::vector<std::string> Outputs::files() const {
+  std::vector<std::string> paths{arguments_.json, arguments_.html, arguments_.junit, arguments_.dot,
+                                 arguments_.csv};
+  std::erase(paths, "");
+  return paths;
+}
+
+void Outputs::protect(const std::string& input) {
+  if (std::error_code ignored;
+      !fs::is_regular_file(input, ignored) || !inputs_.insert(file_identity(input)).second)
+    return;
+  for (const std::string& path : files()) {
+    if (inputs_.contains(file_identity(path)))
+      throw InputError(fmt::format("'{}' is an input, and writing there would destroy it", path));
+  }
+}
+
+void Outputs::protect(const Program& program) {
+  for (const Source& source : program.sources) protect(source.name);
+}
+
+bool Outputs::is_taken(const std::string& path) const {
+  const std::string identity = file_identity(path);
+  return inputs_.contains(identity) || std::ranges::any_of(files(), [&](const std::string& file) {
+           return file_identity(file) == identity;
+         });
+}
+
 void Outputs::print(std::string_view text) {
   if (!prints_) return;
   const bool failed_before = std::exchange(failed_, false);
-  write("-", [&] { return std::string(text); });
+  write("-", [&] { return inert(text); });
   prints_ = !failed_;
   failed_ |= failed_before;
+}
+
+void Outputs::print_commands(std::string_view text) {
+  write(prints_ ? "-" : "/dev/stderr", [&] { return std::string(text); });
 }
 
 void Outputs::write(const std::string& path, FunctionRef<std::string()> make) {
@@ -60,6 +116,7 @@ void Outputs::write(const std::string& path, FunctionRef<std::string()> make) {
   erase_progress();
   try {
     write_file(path, make());
+    written_.insert(path);
   } catch (const InputError& error) {
     fail(error.what());
   }
@@ -70,11 +127,62 @@ void Outputs::fail(std::string_view message) {
   failed_ = true;
 }
 
-void Outputs::write_trace(const std::string& name, const Evidence& evidence) {
-  if (!arguments_.traces.empty())
-    write(arguments_.traces + "/" + name + ".json", [&] { return to_text(trace_json(evidence)); });
-  if (!arguments_.itf.empty())
-    write(arguments_.itf + "/" + name + ".itf.json", [&] { return to_text(itf_json(evidence)); });
+void Outputs::write_trace(const std::string& name, const Evidence& evidence, const std::string& gate_case) {
+  const auto write_in = [&](const std::string& folder, std::string_view ending,
+                            Json (*make)(const Evidence&, const std::string&)) {
+    if (folder.empty()) return;
+    const std::string path = fmt::format("{}/{}{}", folder, name, ending);
+    if (is_taken(path))
+      return fail(
+          fmt::format("a trace would go to '{}', which is an input or another output", printable(path)));
+    write(path, [&] { return to_text(make(evidence, gate_case)); });
+  };
+  write_in(arguments_.traces, ".json", trace_json);
+  write_in(arguments_.itf, ".itf.json", itf_json);
+}
+
+void Outputs::remove_trace(const std::string& name, const std::string& gate_case) {
+  for (const auto& [folder, ending] :
+       {std::pair(arguments_.traces, ".json"), std::pair(arguments_.itf, ".itf.json")}) {
+    const std::string path = folder + "/" + name + ending;
+    if (folder.empty() || written_.contains(path) || !is_our_trace(path, gate_case) || is_taken(path))
+      continue;
+    if (std::error_code error; !fs::remove(path, error)) {
+      fail(fmt::format("cannot remove the earlier trace '{}': {}", printable(path), error.message()));
+    } else {
+      print(fmt::format("Removed the earlier trace {}.\n", printable(path)));
+    }
+  }
+}
+
+std::set<std::string> Outputs::traces() const {
+  std::set<std::string> names;
+  for (const std::string& folder : {arguments_.traces, arguments_.itf}) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+      const std::string file = entry.path().filename();
+      names.insert(file.substr(0, file.find('.')));
+    }
+  }
+  return names;
+}
+
+void Outputs::write_no_result(const std::string& reason) {
+  complain("popcheck: inconclusive: " + printable(reason));
+  const std::string title = fmt::format("{} {}", arguments_.command, arguments_.subject);
+  const auto write_once = [&](const std::string& path, FunctionRef<std::string()> make) {
+    if (!written_.contains(path)) write(path, make);
+  };
+  write_once(arguments_.json, [&] { return to_text(no_result_json(arguments_.command, reason)); });
+  write_once(arguments_.html,
+             [&] { return notice_html(title, "inconclusive", "There is no result: " + reason + "."); });
+  write_once(arguments_.junit, [&] {
+    return junit_xml({{.gate_case = {.check = title, .name = title},
+                       .comparisons = {{arguments_.command, Status::Undecided, reason}}}});
+  });
+  write_once(arguments_.csv, [] { return std::string("agents,cover,verdict\n,,inconclusive\n"); });
+  write_once(arguments_.dot,
+             [] { return std::string("digraph configurations {\n  label=\"inconclusive\";\n}\n"); });
 }
 
 }  // namespace popcheck::cli

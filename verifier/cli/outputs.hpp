@@ -1,7 +1,7 @@
 // Where a command's results go.
 #pragma once
 
-#include <optional>
+#include <set>
 #include <string>
 
 #include "cli/arguments.hpp"
@@ -15,22 +15,39 @@ class Outputs {
   /// Throws InputError now for a path that cannot be written, before any work is done for it.
   explicit Outputs(const Arguments& arguments);
 
-  const Style& style() const { return style_; }
+  /// Throws InputError if an output would overwrite one of the program's files.
+  void protect(const Program& program);
 
+  const Style& style() const { return style_; }
   /// The report for people. It gives way to a file that goes to standard output.
   void print(std::string_view text);
+  /// Commands for a CI service, which reads both streams.
+  void print_commands(std::string_view text);
   /// Makes and writes the text, if the option was given.
   void write(const std::string& path, FunctionRef<std::string()> make);
-  /// For --traces and --itf.
-  void write_trace(const std::string& name, const Evidence& evidence);
+
+  /// For --traces and --itf. `gate_case` is the name of the case that it belongs to, if any.
+  void write_trace(const std::string& name, const Evidence& evidence, const std::string& gate_case = "");
+  /// Removes the files that write_trace() made for these in an earlier run.
+  void remove_trace(const std::string& name, const std::string& gate_case = "");
+  /// The names of the traces that are in those folders now.
+  std::set<std::string> traces() const;
+
+  /// For a command that a limit has ended before it had a result: no file is left to tell of an earlier run.
+  void write_no_result(const std::string& reason);
 
   void fail(std::string_view message);
   /// One output that fails does not cost the others, so failures show only here. Returns the exit code.
   int finish(int code) const { return failed_ ? kBadInput : code; }
 
  private:
+  std::vector<std::string> files() const;
+  void protect(const std::string& input);
+  bool is_taken(const std::string& path) const;
+
   const Arguments& arguments_;
   Style style_;
+  std::set<std::string> inputs_, written_;  // by identity, and by path
   bool prints_ = true;
   bool failed_ = false;
 };

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/request.hpp"
 #include "check/words.hpp"
@@ -67,8 +67,9 @@ Setup partial_setup(const Arguments& arguments) {
   return setup;
 }
 
-std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness) {
+std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs) {
   std::shared_ptr<const Program> program = load_program(arguments.subject);
+  outputs.protect(*program);
   Setup setup = partial_setup(arguments);
   const auto agents =
       arguments.agents.empty() ? 0 : whole_number(arguments.agents, "--agents", 2, kMaxAgents);
@@ -76,7 +77,7 @@ std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fai
                  arguments.cover.empty() ? std::vector<int>() : parse_cover(arguments.cover, "--cover"),
                  fairness);
   std::shared_ptr<const Model> model = compile(std::move(program), setup);
-  for (const std::string& warning : model->warnings) complain(warning);
+  for (const Warning& warning : model->warnings) complain(warning.diagnostic().text());
   return model;
 }
 

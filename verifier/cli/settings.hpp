@@ -3,6 +3,7 @@
 
 #include "check/check.hpp"
 #include "cli/arguments.hpp"
+#include "cli/outputs.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck::cli {
@@ -14,7 +15,7 @@ CheckOptions check_options(const Arguments& arguments);
 /// Without the population.
 Setup partial_setup(const Arguments& arguments);
 /// The model, for the population given. Its warnings go to standard error.
-std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness);
+std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs);
 limits::Settings limit_settings(const Arguments& arguments);
 
 }  // namespace popcheck::cli

@@ -9,19 +9,27 @@ namespace {
 
 class LayerGuide final : public Guide {
  public:
-  LayerGuide(const Exact& engine, std::vector<Set> layers) : engine_(engine), layers_(std::move(layers)) {}
+  explicit LayerGuide(const Exact& engine) : engine_(engine), columns_(engine.graph().nodes()) {}
+
+  void add(Spread::Layer layer, std::uint32_t distance) {
+    for (auto& [node, rows] : layer) columns_[node].emplace_back(distance, std::move(rows));
+  }
 
   std::optional<std::uint32_t> distance(const State& state) const override {
     const Exact::Cells cells = engine_.locate(state);
-    for (std::uint32_t distance = 0; distance < layers_.size() && !cells.nodes.empty(); ++distance) {
-      if (cells.meet(layers_[distance])) return distance;
+    std::optional<std::uint32_t> least;
+    for (const NodeId node : cells.nodes) {
+      const auto found = std::ranges::find_if(
+          columns_[node], [&](const auto& part) { return part.second.span().contains(cells.row); });
+      if (found != columns_[node].end()) least = std::min(found->first, least.value_or(found->first));
     }
-    return std::nullopt;
+    return least;
   }
 
  private:
   const Exact& engine_;
-  std::vector<Set> layers_;
+  std::vector<std::vector<std::pair<std::uint32_t, RowSet>>>
+      columns_;  // the rows at each distance that has any
 };
 
 }  // namespace
@@ -234,13 +242,23 @@ Set Exact::component(const Set& set, const Cycles& cycles) {
 Directions Exact::directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) {
   Spread states(matrix_, {Direction::Backward, &within, nullptr, {}, nullptr});
   states.offer(to);
-  std::vector<Set> layers;
-  for (;;) {
-    const Set& layer = layers.emplace_back(states.settle());
-    Set starts = common(layer, from);
-    if (layer.empty() || !starts.empty())
-      return {std::make_unique<LayerGuide>(*this, std::move(layers)), std::move(starts)};
-    states.pass_on(layer, along);
+  auto guide = std::make_unique<LayerGuide>(*this);
+  for (std::uint32_t distance = 0;; ++distance) {
+    Spread::Layer layer = states.settle_layer();
+    const auto has_start = [&](const auto& column) {
+      return column.second.span().intersects(rows_in(from, column.first));
+    };
+    if (!layer.empty() && std::ranges::none_of(layer, has_start)) {
+      states.pass_on(layer, along);
+      guide->add(std::move(layer), distance);
+      continue;
+    }
+    Bits nodes(graph().nodes());
+    for (const auto& [node, rows] : layer) nodes.set(node);
+    const auto last = std::make_shared<RowMap>(nodes);
+    for (const auto& [node, rows] : layer) (*last)[node].add(rows.span());
+    guide->add(std::move(layer), distance);
+    return {std::move(guide), common({nodes, last}, from)};
   }
 }
 

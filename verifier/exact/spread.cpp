@@ -55,16 +55,36 @@ void Spread::send(NodeId node, std::uint32_t plane, RowSpan rows, const RowMoves
   });
 }
 
+void Spread::pass_on(NodeId node, RowSpan rows, const EdgeMask* along, std::uint32_t plane) {
+  RowMoves::Images& images = workers_.local(moves_).images;
+  bool has_meeting = false;
+  matrix_.graph().for_each(node, settings_.direction, along,
+                           [&](NodeId, std::uint32_t label) { has_meeting |= matrix_.is_meeting(label); });
+  if (has_meeting) images.add(rows);
+  send(node, plane, rows, images, along, false);
+  images.clear();
+}
+
 void Spread::pass_on(const Set& set, const EdgeMask* along, std::uint32_t plane) {
-  parallel_for_each(set.nodes, [&](NodeId node) {
-    RowMoves::Images& images = workers_.local(moves_).images;
-    bool has_meeting = false;
-    matrix_.graph().for_each(node, settings_.direction, along,
-                             [&](NodeId, std::uint32_t label) { has_meeting |= matrix_.is_meeting(label); });
-    if (has_meeting) images.add(rows_in(set, node));
-    send(node, plane, rows_in(set, node), images, along, false);
-    images.clear();
+  parallel_for_each(set.nodes, [&](NodeId node) { pass_on(node, rows_in(set, node), along, plane); });
+}
+
+void Spread::pass_on(const Layer& layer, const EdgeMask* along) {
+  parallel_for(layer.size(), matrix_.batch() / 16,
+               [&](std::size_t i) { pass_on(layer[i].first, layer[i].second.span(), along, 0); });
+}
+
+Spread::Layer Spread::settle_layer() {
+  const std::vector<NodeId> nodes = worklist_.take_all();
+  Layer layer(nodes.size());
+  parallel_for(nodes.size(), matrix_.batch() / 16, [&](std::size_t i) {
+    RowBuffer& fresh = workers_.local(moves_).fresh;
+    take_offers(nodes[i], fresh);
+    if (admit(nodes[i], fresh)) layer[i] = {nodes[i], RowSet(fresh.span())};
+    fresh.clear();
   });
+  std::erase_if(layer, [](const auto& column) { return column.second.empty(); });
+  return layer;
 }
 
 void Spread::take_offers(std::uint32_t index, RowBuffer& fresh) {

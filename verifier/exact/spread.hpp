@@ -31,6 +31,10 @@ class Spread {
   void run(FunctionRef<void()> between_batches = [] {});
   /// Takes in what has been offered, and returns what was new, without passing it on.
   Set settle();
+  /// The same as a list, at a cost that does not grow with the graph.
+  using Layer = std::vector<std::pair<NodeId, RowSet>>;
+  Layer settle_layer();
+  void pass_on(const Layer& layer, const EdgeMask* along);
   /// The states that every plane has. Ends the spread.
   Set result(NodeId nodes);
 
@@ -46,6 +50,7 @@ class Spread {
     RowBuffer fresh, total;
   };
 
+  void pass_on(NodeId node, RowSpan rows, const EdgeMask* along, std::uint32_t plane);
   void take_offers(std::uint32_t index, RowBuffer& fresh);
   bool admit(std::uint32_t index, RowBuffer& fresh);
   void visit(std::uint32_t index);

@@ -1,5 +1,5 @@
 // Operators, conditionals, quantifiers and record values.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "language/checker.hpp"
 
@@ -131,10 +131,8 @@ void Checker::warn_if_never_equal(const Operand& a, const Operand& b, const Loca
   // Two constants are compared on purpose, to choose between readings of a model.
   if (!is_enum(a) || !is_enum(b) || (a.value != nullptr && b.value != nullptr)) return;
   if (std::ranges::any_of(a.type->members, [&](Value member) { return b.type->contains(member); })) return;
-  const std::string warning = diagnostic(
-      at, "warning",
-      fmt::format("{} and {} have no value in common", model_.show(*a.type), model_.show(*b.type)));
-  if (std::ranges::count(model_.warnings, warning) == 0) model_.warnings.push_back(warning);
+  model_.warnings.push_back(
+      {at, fmt::format("{} and {} have no value in common", model_.show(*a.type), model_.show(*b.type))});
 }
 
 Operand Checker::membership(const Expression& written) {

@@ -1,5 +1,5 @@
 // What a name stands for: a local, a variable, a built-in, or a def, which is written out at each call.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "language/checker.hpp"
 #include "support/text.hpp"
@@ -155,6 +155,7 @@ Operand Checker::variable(const Operand& agent, const syntax::Name& name) {
                      fmt::format("{} has no variable '{}'{}", of_base ? "the base station" : "a mobile agent",
                                  name.text, did_you_mean(name.text, known)));
   }
+  (field->fixed ? reads_.fixed : reads_.others).insert(name.text);
   result.type = field->type;
   result.place.offset = field->offset;
   result.read_only = nullptr;

@@ -1,7 +1,7 @@
 // Types, and the constants that they are made from.
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "language/checker.hpp"
 #include "language/evaluator.hpp"
@@ -162,7 +162,7 @@ Operand Checker::evaluate(const syntax::Expression& written, const Type* wanted)
 Operand Checker::parameter_value(const syntax::Declaration& declared, const std::string& text,
                                  const Type* wanted) {
   const Source& source = model_.sources.emplace_back(Source{"-D " + declared.name.text, text});
-  const syntax::Expression written = parse_expression(source);
+  const syntax::Expression written = parse_expression(source, model_.warnings);
   if (wanted == nullptr) {
     try {
       wanted = build_.widened(expression(declared.operands[0]).type);

@@ -44,6 +44,12 @@ class Checker {
                        const Location& at);
 
   const Node* statement(const syntax::Statement& written);
+  /// The premises of the implications that `written` asserts: through `and`, `all` and defs.
+  std::vector<Premise> premises(const syntax::Expression& written);
+
+  /// The variables that have been named since the last call.
+  VariablesRead take_reads() { return std::exchange(reads_, {}); }
+
   /// Checks a def or a proc even if nothing calls it.
   void check_uncalled(const syntax::Declaration& declared);
 
@@ -94,6 +100,7 @@ class Checker {
   std::vector<const syntax::Declaration*> open_;  // being checked, outermost first
   std::map<const syntax::Declaration*, Operand> constants_;
   std::map<const syntax::Declaration*, const Type*> named_types_;
+  VariablesRead reads_;
   int depth_ = 0;
 };
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "language/checker.hpp"
 #include "language/parser.hpp"
@@ -29,13 +29,22 @@ class Compiler {
     build_.stamp()->high = model_.stamps;
     for (const bool of_base : {true, false}) initial_values(of_base);
     for (const Declaration& declared : declarations()) add(declared);
+    for (const Declaration& declared : declarations()) allow_idle(declared);
     for (const std::string& text : model_.setup.inits) {
-      add_init(parse_expression(model_.sources.emplace_back(Source{"--init", text})));
+      check_.take_reads();
+      add_init(parse_expression(model_.sources.emplace_back("--init", text), model_.warnings));
+      model_.added_inits.push_back(check_.take_reads());
     }
     for (const Source& probe : probes) {
-      model_.probes.push_back(property(parse_file(model_.sources.emplace_back(probe)).declarations.at(0)));
+      model_.probes.push_back(
+          property(parse_file(model_.sources.emplace_back(probe), model_.warnings).declarations.at(0)));
     }
     note_usage();
+    find_premises();
+    // A def is checked anew at each call.
+    std::set<std::pair<const Source*, std::uint32_t>> warned;
+    std::erase_if(model_.warnings,
+                  [&](const Warning& one) { return !warned.emplace(one.at.source, one.at.offset).second; });
   }
 
  private:
@@ -317,6 +326,45 @@ class Compiler {
     return made;
   }
 
+  void allow_idle(const Declaration& declared) {
+    if (declared.kind != Declared::Allow) return;
+    for (const syntax::Binder& binder : declared.binders) {
+      const std::string& name = binder.name.text;
+      std::vector<std::string> known;
+      const auto allow = [&](auto& steps) {
+        for (auto& step : steps) {
+          known.push_back(step.name.substr(step.name.find(' ') + 1));  // a table goes by its variable
+          step.may_be_idle |= known.back() == name;
+        }
+      };
+      allow(model_.rules);
+      allow(model_.actions);
+      if (std::ranges::count(known, name) == 0)
+        throw ModelError(binder.name.at,
+                         fmt::format("there is no rule or action '{}'{}", name, did_you_mean(name, known)));
+    }
+  }
+
+  // Last, since only warnings depend on them: a model that has no room left for their code does without.
+  void find_premises() {
+    auto made = model_.properties.begin();
+    for (const Declaration& declared : declarations()) {
+      if (declared.kind != Declared::Property) continue;
+      Property& property = *made++;
+      if (property.is_bound()) continue;
+      try {
+        check_.enter({property.form == Form::EveryStep ? Where::OnStep : Where::OnState});
+        const std::vector<Binding> arguments = check_.bind(declared.binders, true);
+        for (Premise premise : check_.premises(declared.operands.back())) {
+          premise.met = check_.quantify("some", arguments, premise.met, premise.at);
+          property.premises.push_back(premise);
+        }
+      } catch (const ModelError&) {
+        return;
+      }
+    }
+  }
+
   // From the code as it is after folding, so that a reading which the params switch off does not count.
   void note_usage() {
     Usage all;
@@ -361,6 +409,7 @@ std::shared_ptr<const Model> compile(std::shared_ptr<const Program> program, con
   auto model = std::make_shared<Model>();
   model->program = std::move(program);
   model->setup = setup;
+  model->warnings = model->program->warnings;
   model->has_base = std::ranges::count(model->program->declarations, Declared::Base, &Declaration::kind) > 0;
   Compiler(*model).run(probes);
   return model;

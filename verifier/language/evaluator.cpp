@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 
@@ -77,7 +77,41 @@ void wrap(Expression& inner, Kind kind, syntax::Name name = {}) {
   inner = std::move(outer);
 }
 
+bool is_bare(const Expression& expression, Kind kind) {
+  return expression.kind == kind && !expression.bracketed;
+}
+
+// Whether a chain of operators runs into an `if`.
+bool ends_in_conditional(const Expression& chain) {
+  return is_bare(chain, Kind::If) ||
+         (is_bare(chain, Kind::Operator) && ends_in_conditional(chain.operands.back()));
+}
+
+bool adds_to_zero(const Expression& chain) {
+  if (!is_bare(chain, Kind::Operator) || chain.operands.size() != 2) return false;
+  const Expression& first = chain.operands[0];
+  return (chain.name.text == "+" && first.kind == Kind::Number && first.number == 0) || adds_to_zero(first);
+}
+
 }  // namespace
+
+// An `else` takes in all that follows. That surprises where the `if` reads as one term of a chain: it has
+// another `if` after it, or a neutral 0, or it follows an operator of `outer_level` and one no tighter is
+// next.
+void ExpressionParser::warn_of_greedy_else(const Expression& conditional, int outer_level) {
+  const Expression& rest = conditional.operands[2];
+  if (!is_bare(rest, Kind::Operator) || rest.operands.size() != 2) return;
+  const int level = std::ranges::find(kOperators, rest.name.text, &Operator::text)->level;
+  if (!ends_in_conditional(rest) && !adds_to_zero(rest) && level > outer_level) return;
+  if (!warnings_.empty() && warnings_.back().at.offset == rest.at.offset &&
+      warnings_.back().at.source == rest.at.source)
+    return;
+  warnings_.push_back(
+      {rest.at,
+       fmt::format("the 'else' takes in all of this, so the '{}' counts only when the condition is false; "
+                   "put brackets round the 'if' or round this",
+                   rest.name.text)});
+}
 
 void ExpressionParser::Nesting::deepen() {
   if (++parser_.depth_ > kMaxNesting) {
@@ -169,6 +203,8 @@ Expression ExpressionParser::binary(int level) {
       wrap(left, Kind::Operator, {level == Implies ? "implies" : std::string(symbol.text), symbol.at});
       // `implies` and ^ group to the right.
       left.operands.push_back(binary(level == Implies ? Implies : (level == Power ? Negation : level + 1)));
+      if (level != Implies && is_bare(left.operands.back(), Kind::If))
+        warn_of_greedy_else(left.operands.back(), level);
     }
     left.at = since(left.at);
   }
@@ -214,6 +250,7 @@ Expression ExpressionParser::primary() {
   Expression result;
   if (accept("(")) {
     result = enclosed(")");
+    result.bracketed = true;
   } else if (accept("if")) {
     result = expression();
     wrap(result, Kind::If);
@@ -221,6 +258,7 @@ Expression ExpressionParser::primary() {
       expect(word);
       result.operands.push_back(expression());
     }
+    warn_of_greedy_else(result, -1);
   } else if (at("{") && at("=", 2)) {
     result.kind = Kind::Record;
     list("{", "}", [&] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +14,8 @@ namespace popcheck {
 /// A line end stops an expression unless a bracket is open or the next word can only continue it.
 class ExpressionParser {
  public:
-  explicit ExpressionParser(const Source& source) : tokens_(tokenize(source)) {}
+  ExpressionParser(const Source& source, std::vector<Warning>& warnings)
+      : tokens_(tokenize(source, warnings)), warnings_(warnings) {}
 
   /// An expression that is all of the source, such as the value of -D.
   syntax::Expression whole_expression();
@@ -75,6 +77,7 @@ class ExpressionParser {
     take();
   }
 
+  bool has_word(std::string_view word) const { return std::ranges::count(tokens_, word, &Token::text) > 0; }
   std::vector<syntax::Name> take_enum_names() { return std::move(enum_names_); }
 
  private:
@@ -87,7 +90,10 @@ class ExpressionParser {
   syntax::Expression enclosed(std::string_view close);
   bool operator_follows(int level) const;
 
+  void warn_of_greedy_else(const syntax::Expression& conditional, int outer_level);
+
   std::vector<Token> tokens_;
+  std::vector<Warning>& warnings_;
   std::size_t next_ = 0;
   int open_brackets_ = 0;
   int depth_ = 0;

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 
@@ -54,7 +54,8 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 
 class Lexer {
  public:
-  explicit Lexer(const Source& source) : source_(source), rest_(source.text) {}
+  Lexer(const Source& source, std::vector<Warning>& warnings)
+      : source_(source), rest_(source.text), warnings_(warnings) {}
 
   std::vector<Token> run() {
     while (!rest_.empty()) {
@@ -80,10 +81,19 @@ class Lexer {
 
   bool skip_blank() {
     if (rest_[0] == '\n') return skip(1);
-    if (rest_.starts_with("//")) return skip(rest_.find('\n'));
+    if (rest_.starts_with("//")) {
+      const std::size_t length = std::min(rest_.find('\n'), rest_.size());
+      reject_hidden_code(here(length));
+      return skip(length);
+    }
     if (rest_.starts_with("/*")) {
       const std::size_t end = rest_.find("*/", 2);
       if (end == std::string_view::npos) throw ModelError(here(2), "this comment is never closed with '*/'");
+      if (const std::size_t inner = rest_.substr(0, end).find("/*", 2); inner != std::string_view::npos) {
+        warnings_.push_back(
+            {here(2),
+             "this comment has another '/*' in it, and hides all that lies between; is a '*/' missing?"});
+      }
       return skip(end + 2);
     }
     const auto* space =
@@ -129,20 +139,22 @@ class Lexer {
     if (std::string_view("+-*/%^<>=(){}[],;:.|").find(rest_[0]) != std::string_view::npos) {
       return emit(Token::Kind::Symbol, 1, rest_.substr(0, 1));
     }
-    const std::size_t length = utf8_length(rest_);
-    if (length == 0) throw ModelError(here(1), "this byte is not UTF-8; save the file as UTF-8");
-    throw ModelError(here(length),
-                     fmt::format("unexpected character '{}'", printable(rest_.substr(0, length))));
+    const std::optional<Character> found = first_character(rest_);
+    if (!found) throw ModelError(here(1), "this byte is not UTF-8; save the file as UTF-8");
+    throw ModelError(here(found->bytes), "unexpected character " + name_character(rest_));
   }
 
   const Source& source_;
   std::string_view rest_;
+  std::vector<Warning>& warnings_;
   std::vector<Token> tokens_;
   bool starts_line_ = true;
 };
 
 }  // namespace
 
-std::vector<Token> tokenize(const Source& source) { return Lexer(source).run(); }
+std::vector<Token> tokenize(const Source& source, std::vector<Warning>& warnings) {
+  return Lexer(source, warnings).run();
+}
 
 }  // namespace popcheck

@@ -16,6 +16,6 @@ struct Token {
 };
 
 /// The last token is End. No word is a keyword here: the parser decides by position.
-std::vector<Token> tokenize(const Source& source);
+std::vector<Token> tokenize(const Source& source, std::vector<Warning>& warnings);
 
 }  // namespace popcheck

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -45,6 +46,7 @@ struct Rule {
   bool with_base = false;
   Roles roles = Roles::Unordered;
   const Node* body = nullptr;
+  bool may_be_idle = false;
 };
 
 struct Parameter {
@@ -57,9 +59,22 @@ struct Action {
   Location at;
   bool of_base = false;
   bool fair = false;
+  bool may_be_idle = false;
   std::vector<Parameter> parameters;  // after the agent
   const Node* guard = nullptr;
   const Node* body = nullptr;
+};
+
+/// The left side of an `implies` on which a property rests.
+struct Premise {
+  Location at;
+  const Node* met = nullptr;  // whether it is true for some values of the names that it is under
+  bool is_whole = false;      // the property claims nothing besides
+};
+
+/// What a condition names, whether or not folding has left the reads in.
+struct VariablesRead {
+  std::set<std::string> fixed, others;
 };
 
 struct Property {
@@ -73,6 +88,7 @@ struct Property {
   const Node* limit = nullptr;    // K
   const Node* for_all = nullptr;  // for `always` and `every step`: the condition, for all arguments at once
   Location state_at, goal_at, step_at;
+  std::vector<Premise> premises;  // of S in `every step`, of Q in `leadsto`, and else of P
 
   bool is_invariant() const { return form == Form::Always || form == Form::EveryStep; }
   bool is_bound() const { return form == Form::AtMost || form == Form::Bounded || form == Form::AtLeast; }
@@ -91,12 +107,13 @@ struct Model {
   bool has_base = false;
   Role base, mobile;
   std::vector<const Node*> inits;
+  std::vector<VariablesRead> added_inits;  // for each of setup.inits
   std::vector<Rule> rules;
   std::vector<Action> actions;
   std::vector<Property> properties;
   std::vector<Property> probes;  // conditions that a tool asked for; they are not checked
   std::vector<std::pair<std::string, std::string>> parameters;  // every param, with its value
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;  // one for each place, those of the program included
 
   bool reads_ids = false;
   bool has_oracle = false;  // a rule or an action reads an agent that takes no part in it

@@ -13,9 +13,9 @@ using syntax::Declaration;
 using syntax::Statement;
 
 // In the order of Declaration::Kind.
-const std::vector<std::string> kKeywords = {"import",      "param",  "const",    "type",    "def",
-                                            "proc",        "base",   "agent",    "init",    "rule",
-                                            "transitions", "action", "property", "replace", "fair"};
+const std::vector<std::string> kKeywords = {"import",   "param", "const",   "type", "def",         "proc",
+                                            "base",     "agent", "init",    "rule", "transitions", "action",
+                                            "property", "allow", "replace", "fair"};
 
 class Parser : public ExpressionParser {
  public:
@@ -28,6 +28,7 @@ class Parser : public ExpressionParser {
       end_of_line();
     }
     parsed.enum_names = take_enum_names();
+    parsed.names_id = has_word("id");
     return parsed;
   }
 
@@ -76,7 +77,7 @@ class Parser : public ExpressionParser {
     if (declared.fair && !at("action")) expect("action");
     const auto index =
         std::ranges::find_if(kKeywords, [&](const auto& word) { return at(word); }) - kKeywords.begin();
-    if (index > static_cast<int>(Declaration::Kind::Property)) expected("a declaration", kKeywords);
+    if (index > static_cast<int>(Declaration::Kind::Allow)) expected("a declaration", kKeywords);
     declared.kind = static_cast<Declaration::Kind>(index);
     declared.name.at = take().at;
     declaration_body(declared);
@@ -87,7 +88,8 @@ class Parser : public ExpressionParser {
   void declaration_body(Declaration& declared) {
     using enum Declaration::Kind;
     const Declaration::Kind kind = declared.kind;
-    if (kind != Import && kind != Base && kind != Agent && kind != Init) declared.name = name("a name");
+    if (kind != Import && kind != Base && kind != Agent && kind != Init && kind != Allow)
+      declared.name = name("a name");
     if (kind == Rule || kind == Action || ((kind == Def || kind == Proc || kind == Property) && at("("))) {
       list("(", ")", [&] { declared.binders.push_back(binder()); });
     }
@@ -126,6 +128,12 @@ class Parser : public ExpressionParser {
         break;
       case Transitions: braces([&] { declared.transitions.push_back(transition()); }); break;
       case Property: property(declared); break;
+      case Allow:
+        expect("idle");
+        do {
+          declared.binders.push_back({name("the name of a rule or an action"), {}});
+        } while (accept(","));
+        break;
     }
   }
 
@@ -285,10 +293,12 @@ class Parser : public ExpressionParser {
 
 }  // namespace
 
-syntax::File parse_file(const Source& source) { return Parser(source).file(); }
+syntax::File parse_file(const Source& source, std::vector<Warning>& warnings) {
+  return Parser(source, warnings).file();
+}
 
-syntax::Expression parse_expression(const Source& source) {
-  return ExpressionParser(source).whole_expression();
+syntax::Expression parse_expression(const Source& source, std::vector<Warning>& warnings) {
+  return ExpressionParser(source, warnings).whole_expression();
 }
 
 }  // namespace popcheck

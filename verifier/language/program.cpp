@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "language/parser.hpp"
 #include "support/embedded.hpp"
@@ -96,8 +96,9 @@ class Loader {
     std::set<const Source*>& importers = importers_[&source];
     if (importer != nullptr) importers = importers_[importer];
     importers.insert(&source);
-    syntax::File file = parse_file(source);
+    syntax::File file = parse_file(source, program_->warnings);
     std::ranges::move(file.enum_names, std::back_inserter(program_->enum_names));
+    program_->may_read_ids |= file.names_id;
     std::vector<Declaration> replacements;
     for (Declaration& declared : file.declarations) {
       if (declared.replaces) {
@@ -132,7 +133,7 @@ class Loader {
     try {
       text = text_of(*found);
     } catch (const InputError& error) {
-      throw ModelError(path.at, error.what());
+      throw ModelError(path.at, error.diagnostic().message);
     }
     const std::string id = identity(*found, text);
     std::vector<std::string> cycle;

@@ -16,6 +16,8 @@ struct Program {
   std::deque<Source> sources;
   std::vector<syntax::Declaration> declarations;  // in the order of the text, with replacements in place
   std::vector<syntax::Name> enum_names;
+  std::vector<Warning> warnings;
+  bool may_read_ids = false;  // whether some population can; Model::reads_ids says whether one does
 };
 
 /// `model` is a path, taken from `directory` if it is relative, or a bundled name such as "classic/flock".

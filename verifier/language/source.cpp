@@ -2,48 +2,49 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 
 namespace popcheck {
-namespace {
 
-bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; }
-
-std::size_t characters(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));
+Source::Source(std::string source_name, std::string source_text)
+    : name(std::move(source_name)), text(std::move(source_text)), line_starts{0} {
+  for (std::uint32_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n') line_starts.push_back(i + 1);
+  }
 }
-
-std::string_view line_before(const Location& at) {
-  const std::string_view before = std::string_view(at.source->text).substr(0, at.offset);
-  return before.substr(before.rfind('\n') + 1);
-}
-
-}  // namespace
 
 int Location::line() const {
-  return 1 + static_cast<int>(std::count(source->text.begin(), source->text.begin() + offset, '\n'));
+  return static_cast<int>(std::ranges::upper_bound(source->line_starts, offset) -
+                          source->line_starts.begin());
 }
 
-std::string Location::place() const {
-  return fmt::format("{}:{}:{}", source->name, line(), characters(line_before(*this)) + 1);
-}
-
-std::string diagnostic(const Location& at, std::string_view severity, std::string_view message) {
+Position Location::position() const {
   constexpr std::size_t kContext = 160;  // bytes shown on either side, where a line is very long
-  std::string_view before = line_before(at);
-  before.remove_prefix(before.size() - std::min(before.size(), kContext));
-  std::string_view after = std::string_view(at.source->text).substr(at.offset, kContext);
-  after = after.substr(0, after.find('\n'));
+  const std::string_view all = source->text;
+  const std::uint32_t start = source->line_starts[line() - 1];
+  const std::string_view before = all.substr(start, offset - start);
+  std::string_view rest = all.substr(offset, kContext);
+  rest = rest.substr(0, rest.find('\n'));
+  return {.file = source->name,
+          .line = line(),
+          .column = static_cast<int>(text_width(before)) + 1,
+          .before = std::string(before.substr(before.size() - std::min(before.size(), kContext))),
+          .marked = std::string(rest.substr(0, length)),
+          .after = std::string(rest.substr(std::min<std::size_t>(length, rest.size())))};
+}
 
-  std::string indent;
-  for (const char c : printable(before)) {
-    if (!continues_character(c)) indent += c == '\t' ? '\t' : ' ';
-  }
-  const std::size_t width = std::max<std::size_t>(characters(after.substr(0, at.length)), 1);
-  return fmt::format("{}: {}: {}\n{:>5} | {}{}\n      | {}^{}", at.place(), severity, message, at.line(),
-                     printable(before), printable(after), indent, std::string(width - 1, '~'));
+void reject_hidden_code(const Location& comment) {
+  const std::optional<std::size_t> at = find_doubtful_line_end(comment.text());
+  if (!at) return;
+  const std::string_view rest = comment.text().substr(*at);
+  throw ModelError(
+      {comment.source, static_cast<std::uint32_t>(comment.offset + *at),
+       static_cast<std::uint32_t>(first_character(rest).value().bytes)},
+      fmt::format("only some editors show {} as a line end, so what follows it may or may not be "
+                  "part of this comment; replace it with a real line end or a space",
+                  name_character(rest)));
 }
 
 }  // namespace popcheck

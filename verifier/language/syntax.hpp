@@ -53,6 +53,7 @@ struct Expression {
   Kind kind = Kind::Number;
   Location at;
   Name name;  // the name, field, function, operator or quantifier
+  bool bracketed = false;
   std::int64_t number = 0;
   std::vector<Expression> operands;
   std::vector<Binder> binders;  // Quantifier: its variables. Record: the names of the fields
@@ -97,7 +98,8 @@ struct Declaration {
     Rule,
     Transitions,
     Action,
-    Property
+    Property,
+    Allow
   };
   Kind kind = Kind::Import;
   Location at;
@@ -106,7 +108,7 @@ struct Declaration {
   bool fair = false;
   Roles roles = Roles::Unordered;
   Form form = Form::Always;
-  std::vector<Binder> binders;
+  std::vector<Binder> binders;  // Allow: what may be idle
   std::optional<Type> type;
   std::vector<Expression> operands;  // the value, the guard, or a property's parts in the order of the text
   Statement body;
@@ -117,6 +119,7 @@ struct Declaration {
 struct File {
   std::vector<Declaration> declarations;
   std::vector<Name> enum_names;  // from every enum type, wherever it stands
+  bool names_id = false;
 };
 
 }  // namespace syntax

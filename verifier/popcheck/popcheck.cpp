@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "check/request.hpp"
@@ -39,7 +39,9 @@ Answer verify(const Request& request) {
     const limits::Watchdog watchdog({request.memory_bytes, request.timeout_seconds, nullptr});
     with_threads(request.threads, [&] { result = check(model, options); });
   }
-  Answer answer{word(result.verdict()), {}, check_text(result, Style()), to_text(check_json(result))};
+  const std::string json = to_text(check_json(result));
+  result.warnings = result.all_warnings();  // the program shows some earlier, on standard error
+  Answer answer{word(result.verdict()), {}, check_text(result, Style()), json};
   for (const PropertyResult& property : result.properties) {
     const Bound bound = property.bound.value_or(Bound());
     answer.properties.push_back({property.name, word(property.verdict), bound.lower, bound.upper,

@@ -1,6 +1,6 @@
 #include "protocol/local_sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"

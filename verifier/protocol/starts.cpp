@@ -2,78 +2,126 @@
 
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "protocol/combinations.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
 namespace {
 
-// A start costs its own agents, and then a node in some engine.
-constexpr double kBytesPerStart = 64;
+// Each agent's declared initial states. Agents that have the same share a list.
+class InitialStates {
+ public:
+  explicit InitialStates(Protocol& protocol) {
+    Semantics& semantics = protocol.stepper().semantics();
+    for (int agent = 0; agent < protocol.agents(); ++agent) {
+      const auto [entry, is_new] = shared_.try_emplace(semantics.blank(agent));
+      if (is_new) {
+        for (const LocalState& state : semantics.initial_states(agent)) {
+          limits::check();
+          entry->second.push_back(protocol.intern(state));
+        }
+      }
+      lists.push_back(&entry->second);
+    }
+  }
+
+  void shuffle(Random& random) {
+    for (auto& [blank, list] : shared_) random.shuffle(list);
+  }
+
+  std::vector<const std::vector<LocalId>*> lists;
+
+ private:
+  std::map<LocalState, std::vector<LocalId>> shared_;
+};
+
+// Stops when `visit` returns false.
+void combine(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
+             Combinations combinations, FunctionRef<bool(const Configuration&)> visit) {
+  std::map<const std::vector<LocalId>*, Candidates> states;
+  for (const std::vector<LocalId>* list : lists) {
+    Candidates& own = states[list];
+    for (std::size_t i = own.size(); i < list->size(); ++i) own.push_back(protocol.state((*list)[i]).data());
+    combinations.candidates.push_back(&own);
+  }
+  Configuration configuration(lists.size());
+  combinations.for_each([&](std::span<const std::size_t> places) {
+    for (std::size_t agent = 0; agent < lists.size(); ++agent)
+      configuration[agent] = (*lists[agent])[places[agent]];
+    Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
+    return renumber_stamps(protocol.model(), stamps) || visit(configuration);
+  });
+}
+
+[[noreturn]] void no_start(const Model& model) {
+  throw ModelError(model.inits.back()->at, "there is no initial configuration: none satisfies every 'init'");
+}
 
 }  // namespace
 
-void for_each_combination(Protocol& protocol, const Candidates& candidates, const std::string& what,
-                          FunctionRef<void(const Configuration&)> visit) {
-  const int agents = protocol.agents();
-  // An agent never takes an earlier candidate than its twin: the last agent before it that it can swap with.
-  std::vector<int> twin(agents, -1);
-  std::vector<int> rank(agents, 0);
-  double total = 1;
-  for (int agent = 0; agent < agents; ++agent) {
-    for (const int other : protocol.symmetry().classes()[protocol.symmetry().class_of(agent)]) {
-      if (other < agent && candidates[other] == candidates[agent]) twin[agent] = other;
-    }
-    rank[agent] = twin[agent] < 0 ? 1 : rank[twin[agent]] + 1;
-    total *= (static_cast<double>(candidates[agent]->size()) + rank[agent] - 1) / rank[agent];
-  }
-  limits::require_memory(
-      total * (kBytesPerStart + 4 * agents),
-      fmt::format("listing {} {} (try fewer agents or smaller ranges)", format_estimate(total + 0.5), what));
-  if (total == 0) return;
-
-  std::vector<std::size_t> index(agents);
-  Configuration configuration(agents);
-  for (int changed = 0; changed >= 0;) {
-    limits::check();
-    for (int agent = changed; agent < agents; ++agent) {
-      if (agent > changed) index[agent] = twin[agent] < 0 ? 0 : index[twin[agent]];
-      configuration[agent] = (*candidates[agent])[index[agent]];
-    }
-    Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
-    if (!renumber_stamps(protocol.model(), stamps)) visit(configuration);
-    changed = agents - 1;
-    while (changed >= 0 && ++index[changed] == candidates[changed]->size()) --changed;
-  }
+void for_each_configuration(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
+                            std::span<const Node* const> conditions, const std::string& kept_as,
+                            FunctionRef<void(const Configuration&)> visit) {
+  combine(protocol, lists,
+          {.model = protocol.model(),
+           .symmetry = protocol.symmetry(),
+           .conditions = conditions,
+           .kept_as = kept_as},
+          [&](const Configuration& configuration) {
+            visit(configuration);
+            return true;
+          });
 }
 
 Starts clean_starts(Protocol& protocol) {
   limits::begin_phase("listing the initial configurations");
   Stepper& stepper = protocol.stepper();
-  std::map<LocalState, std::vector<LocalId>> states;
-  Candidates candidates;
-  for (int agent = 0; agent < protocol.agents(); ++agent) {
-    const auto [entry, is_new] = states.try_emplace(stepper.semantics().blank(agent));
-    if (is_new) {
-      for (const LocalState& state : stepper.semantics().initial_states(agent)) {
-        limits::check();
-        entry->second.push_back(protocol.intern(state));
-      }
-    }
-    candidates.push_back(&entry->second);
-  }
   Starts starts(protocol.agents());
-  for_each_combination(protocol, candidates, "initial configurations",
-                       [&](const Configuration& configuration) {
-                         if (stepper.satisfies_inits(configuration)) starts.add(configuration);
-                       });
-  if (starts.size() == 0) {
-    throw ModelError(protocol.model().inits.back()->at,
-                     "there is no initial configuration: none satisfies every 'init'");
-  }
+  for_each_configuration(protocol, InitialStates(protocol).lists, protocol.model().inits,
+                         "initial configurations", [&](const Configuration& configuration) {
+                           if (stepper.satisfies_inits(configuration)) starts.add(configuration);
+                         });
+  if (starts.size() == 0) no_start(protocol.model());
   return starts;
+}
+
+Snapshot random_start(Protocol& protocol, Random& random) {
+  limits::begin_phase("looking for an initial configuration");
+  const Model& model = protocol.model();
+  InitialStates initial(protocol);
+  Configuration drawn(model.agents());
+  // A condition on pairs costs the square of the agents.
+  for (int tries = std::min(20'000, 40'000'000 / (model.agents() * model.agents())); tries > 0; --tries) {
+    limits::check();
+    for (int agent = 0; agent < model.agents(); ++agent)
+      drawn[agent] = (*initial.lists[agent])[random.below(initial.lists[agent]->size())];
+    Snapshot snapshot = protocol.snapshot(drawn);
+    renumber_stamps(model, snapshot);
+    if (protocol.stepper().satisfies_inits(protocol.intern(snapshot))) return snapshot;
+  }
+
+  // Agents that share a list have the same cover time and no ids, so `init` cannot tell them apart.
+  std::vector<int> lists;
+  for (const auto* list : initial.lists)
+    lists.push_back(static_cast<int>(std::ranges::find(initial.lists, list) - initial.lists.begin()));
+  const Symmetry alike(lists);
+  initial.shuffle(random);
+  Configuration found;
+  combine(protocol, initial.lists, {.model = model, .symmetry = alike, .conditions = model.inits},
+          [&](const Configuration& configuration) {
+            if (protocol.stepper().satisfies_inits(configuration)) found = configuration;
+            return found.empty();
+          });
+  if (found.empty()) no_start(model);
+  for (const std::vector<int>& members : alike.classes()) {
+    std::vector<int> places = members;
+    random.shuffle(places);
+    for (std::size_t i = 0; i < members.size(); ++i) drawn[places[i]] = found[members[i]];
+  }
+  return protocol.snapshot(drawn);
 }
 
 void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, ConfigurationView configuration,

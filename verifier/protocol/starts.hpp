@@ -6,6 +6,7 @@
 
 #include "protocol/protocol.hpp"
 #include "support/function_ref.hpp"
+#include "support/random.hpp"
 
 namespace popcheck {
 
@@ -27,12 +28,14 @@ class Starts {
 /// The declared initial configurations. It is an InputError if there are none.
 Starts clean_starts(Protocol& protocol);
 
-using Candidates = std::vector<const std::vector<LocalId>*>;
+/// One of them. It is drawn uniformly unless `init` is rarely true.
+Snapshot random_start(Protocol& protocol, Random& random);
 
-/// Visits each way to give every agent one of its candidates, up to symmetry among agents that share a list
-/// of them, but only those whose stamps are ranks. Throws LimitReached at once if there are too many to keep.
-void for_each_combination(Protocol& protocol, const Candidates& candidates, const std::string& what,
-                          FunctionRef<void(const Configuration&)> visit);
+/// Visits the configurations that take each agent's state from its list, up to symmetry, but only those whose
+/// stamps are ranks. See Combinations for the rest.
+void for_each_configuration(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
+                            std::span<const Node* const> conditions, const std::string& kept_as,
+                            FunctionRef<void(const Configuration&)> visit);
 
 /// Visits the orbits of `finer` into which the orbit of `configuration` under `symmetry` falls.
 void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, ConfigurationView configuration,

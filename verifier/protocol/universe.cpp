@@ -61,10 +61,10 @@ const std::vector<LocalId>& Universe::variations(LocalId shape) {
 
 void Universe::for_each(const Configuration& family, const std::vector<LocalId>* bases,
                         FunctionRef<void(const Configuration&)> visit) {
-  Candidates candidates;
+  std::vector<const std::vector<LocalId>*> candidates;
   for (const LocalId shape : family)
     candidates.push_back(candidates.empty() && bases != nullptr ? bases : &variations(shape));
-  for_each_combination(protocol_, candidates, "configurations to start from", visit);
+  for_each_configuration(protocol_, candidates, {}, "configurations to start from", visit);
 }
 
 Count Universe::size() {

@@ -1,6 +1,6 @@
 #include "report/dot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/story.hpp"
 #include "support/text.hpp"
@@ -11,7 +11,7 @@ namespace {
 // Graphviz reads both escapes and entities in a label. Each line is set flush left.
 std::string label(std::string_view text) {
   std::string quoted = "\"";
-  for (const char c : printable(text)) {
+  for (const char c : printable_lines(text)) {
     if (c == '"' || c == '\\') quoted += '\\';
     quoted += c == '\n' ? "\\l" : (c == '&' ? "&amp;" : std::string(1, c));
   }

@@ -10,14 +10,14 @@
 
 namespace popcheck {
 
+std::string_view status_word(Status status);
+/// The system, and the options that it is checked with.
+std::string describe_case(const GateCase& gate_case);
+
 /// One line, and then each surprise with its trace.
 std::string gate_text(const GateOutcome& outcome, const Style& style);
 std::string gate_summary(const std::vector<GateOutcome>& outcomes);
 Json gate_json(const std::vector<GateOutcome>& outcomes);
 std::string junit_xml(const std::vector<GateOutcome>& outcomes);
-
-/// Workflow commands for GitHub Actions, one for each surprise.
-std::string github_annotations(const GateOutcome& outcome);
-std::string github_summary(const std::vector<GateOutcome>& outcomes);
 
 }  // namespace popcheck

@@ -5,12 +5,14 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "check/words.hpp"
+#include "report/gate_report.hpp"
 #include "report/html_trace.hpp"
 #include "report/story.hpp"
+#include "report/sweep_report.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
@@ -31,7 +33,7 @@ std::string page_files(std::string_view extension) {
 }
 
 void make_printable(Json& json) {
-  if (json.is_string()) json = printable(json.get_ref<const std::string&>());
+  if (json.is_string()) json = printable_lines(json.get_ref<const std::string&>());
   if (!json.is_structured()) return;
   for (Json& part : json) make_printable(part);
 }
@@ -109,7 +111,7 @@ Json all_rows_json(const CheckResult& result) {
 std::vector<std::string> notes_of(const CheckResult& result) {
   std::vector<std::string> notes;
   for (const std::string& note : result.notes) notes.push_back("Note: " + note + ".");
-  for (const std::string& warning : result.warnings) notes.push_back("Warning: " + warning);
+  for (const Diagnostic& warning : result.all_warnings()) notes.push_back("Warning: " + warning.brief());
   const std::string counts = describe_counts(result);
   notes.push_back(fmt::format("{}{}It took {:.2f} s.", counts, counts.empty() ? "" : " ", result.seconds));
   return notes;
@@ -159,12 +161,16 @@ std::vector<std::size_t> smallest_first(const std::vector<CheckResult>& cases) {
 }
 
 // Takes the steps of the traces that it includes out of `budget`.
-Json sweep_case_json(const CheckResult& result, std::size_t& budget) {
+Json sweep_case_json(const CheckResult& result, std::size_t& budget, std::size_t& left_out) {
   const Setup& setup = result.model->setup;
   std::vector<std::string> parameters;
   for (const auto& [name, value] : setup.parameters) parameters.push_back(name + "=" + value);
   Json rows = rows_json(result, [&](const PropertyResult& property) {
-    if (property.verdict != Verdict::Violated || budget == 0) return false;
+    if (property.verdict != Verdict::Violated) return false;
+    if (budget == 0) {
+      ++left_out;
+      return false;
+    }
     budget -= std::min(budget, property.evidence->trace().steps.size() + kStepsPerScene);
     return true;
   });
@@ -178,10 +184,6 @@ Json sweep_case_json(const CheckResult& result, std::size_t& budget) {
           {"rows", std::move(rows)}};
 }
 
-std::string_view status_word(Status status) {
-  return status == Status::Passed ? "passed" : (status == Status::Failed ? "failed" : "undecided");
-}
-
 Json gate_case_json(const GateOutcome& outcome) {
   const GateCase& gate_case = outcome.gate_case;
   Json rows = Json::array();
@@ -190,8 +192,11 @@ Json gate_case_json(const GateOutcome& outcome) {
         row_json(comparison.subject, status_word(comparison.status), comparison.message,
                  comparison.status == Status::Passed ? Json() : scene_json(comparison.evidence.get())));
   }
+  for (const std::string& note : outcome.notes) rows.push_back(row_json("note", "", note, nullptr));
+  for (const Diagnostic& warning : outcome.warnings)
+    rows.push_back(row_json("warning", "", warning.brief(), nullptr));
   const std::string place =
-      gate_case.file.empty() ? "" : fmt::format("{}:{}, ", gate_case.file, gate_case.line);
+      fmt::format("{}; {}:{}, ", describe_case(gate_case), gate_case.file, gate_case.line);
   return {{"name", gate_case.name},
           {"detail", fmt::format("{}{:.2f} s", place, outcome.seconds)},
           {"verdict", status_word(outcome.status())},
@@ -200,9 +205,16 @@ Json gate_case_json(const GateOutcome& outcome) {
 
 }  // namespace
 
-std::string check_html(const CheckResult& result) {
+std::string check_html(const CheckResult& result, const Evidence* run) {
+  Json rows = all_rows_json(result);
+  if (run != nullptr) rows.push_back(row_json("the run", "", heading_of(*run), scene_json(run)));
   return page("check", system_of(result), word(result.verdict()),
-              {{"story", Json::array()}, {"rows", all_rows_json(result)}, {"notes", notes_of(result)}});
+              {{"story", Json::array()}, {"rows", std::move(rows)}, {"notes", notes_of(result)}});
+}
+
+std::string notice_html(const std::string& title, std::string_view verdict, const std::string& reason) {
+  return page("check", title, verdict,
+              {{"story", Json::array({reason})}, {"rows", Json::array()}, {"notes", Json::array()}});
 }
 
 std::string trace_html(const Evidence& evidence) {
@@ -223,20 +235,24 @@ std::string impossibility_html(const Construction& construction, const std::vect
               {{"story", story}, {"rows", all_rows_json(premise)}, {"notes", Json::array()}});
 }
 
-std::string sweep_html(const SweepResult& result, const std::vector<std::string>& summary) {
+std::string sweep_html(const SweepResult& result) {
   Json cases(result.cases.size(), nullptr);
   std::size_t budget = kSweepSteps;
+  std::size_t left_out = 0;
   for (const std::size_t i : smallest_first(result.cases))
-    cases[i] = sweep_case_json(result.cases[i], budget);
+    cases[i] = sweep_case_json(result.cases[i], budget, left_out);
   const std::string title =
-      fmt::format("{}: {}, {} fairness, {} start", result.model, counted(result.cases.size(), "case"),
-                  word(result.options.fairness), word(result.options.start));
-  std::vector<std::string> notes;
+      fmt::format("{}: {}, {}", result.model, counted(result.cases.size(), "case"), describe_sweep(result));
+  std::vector<std::string> notes = sweep_remarks(result);
+  if (left_out > 0)
+    notes.push_back(
+        fmt::format("To keep the page small, it lacks {}; 'popcheck check --html' shows any case whole.",
+                    counted(left_out, "counterexample")));
   if (result.unacceptable > 0)
     notes.push_back(fmt::format("Left out as not acceptable: {}.", counted(result.unacceptable, "vector")));
   notes.push_back(fmt::format("It took {:.2f} s.", result.seconds));
   return page("sweep", title, word(result.verdict()),
-              {{"story", summary}, {"cases", std::move(cases)}, {"notes", notes}});
+              {{"story", sweep_summary(result)}, {"cases", std::move(cases)}, {"notes", notes}});
 }
 
 std::string gate_html(const std::vector<GateOutcome>& outcomes) {

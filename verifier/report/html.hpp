@@ -10,12 +10,14 @@
 
 namespace popcheck {
 
-std::string check_html(const CheckResult& result);
+/// `run` is that of a simulation.
+std::string check_html(const CheckResult& result, const Evidence* run = nullptr);
+/// For a command that has no result.
+std::string notice_html(const std::string& title, std::string_view verdict, const std::string& reason);
 std::string trace_html(const Evidence& evidence);
 /// `story` is the construction in words, a paragraph each.
 std::string impossibility_html(const Construction& construction, const std::vector<std::string>& story);
-/// `summary` says in words where it fails.
-std::string sweep_html(const SweepResult& result, const std::vector<std::string>& summary);
+std::string sweep_html(const SweepResult& result);
 std::string gate_html(const std::vector<GateOutcome>& outcomes);
 
 }  // namespace popcheck

@@ -1,6 +1,6 @@
 #include "report/impossibility_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "report/story.hpp"

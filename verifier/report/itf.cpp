@@ -1,7 +1,7 @@
 // Each agent is a variable of the trace, and holds a record of its own variables.
 #include "report/itf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "report/story.hpp"
@@ -18,7 +18,12 @@ std::vector<std::string> field_names(const Role& role) {
     for (const char c : slot.name) {
       if (c != ']') name += c == '[' || c == '.' ? "_" : (c == '-' ? "minus" : std::string(1, c));
     }
-    while (std::ranges::count(names, name) > 0) name += '_';
+    // A record with the field "tag" would be read as a variant.
+    const auto is_taken = [&] {
+      return name == "tag" || std::ranges::count(names, name) > 0 ||
+             (slot.name == "tag" && std::ranges::count(role.slots, name, &Slot::name) > 0);
+    };
+    while (is_taken()) name += '_';
     names.push_back(name);
   }
   return names;
@@ -47,7 +52,7 @@ Json record(const Model& model, const Role& role, const std::vector<std::string>
 
 }  // namespace
 
-Json itf_json(const Evidence& evidence) {
+Json itf_json(const Evidence& evidence, const std::string& gate_case) {
   const Model& model = evidence.model();
   const Trace& trace = evidence.trace();
   Json types = {{"event", "Str"}, {"in_loop", "Bool"}};
@@ -56,29 +61,32 @@ Json itf_json(const Evidence& evidence) {
   Json variables = Json::array();
   for (const auto& entry : types.items()) variables.push_back(entry.key());
 
-  // A lasso's last state is the one that `loop` points to, and a step with an error has no state.
-  const std::size_t count = trace.steps.size() + (trace.loop || evidence.fault() ? 0 : 1);
+  // A state names the step that led to it. So a lasso's first configuration is there twice, and the states
+  // that repeat are those after each of its steps.
+  const std::size_t count = trace.steps.size() + 1;
   const std::array names = {field_names(model.mobile), field_names(model.base)};
   Json states = Json::array();
   for (std::size_t i = 0; i < count; ++i) {
-    const bool in_core_loop = trace.core_loop && trace.core_loop->first <= i && i < trace.core_loop->second;
-    Json state = {{"#meta", {{"index", i}}},
-                  {"event", i == 0 ? "start" : event_of(model, trace.steps[i - 1])},
-                  {"in_loop", in_core_loop || (trace.loop && i >= *trace.loop)}};
+    const bool in_core_loop = trace.core_loop && trace.core_loop->first < i && i <= trace.core_loop->second;
+    const bool is_error = trace.at(i).empty();
+    Json state = {
+        {"#meta", {{"index", i}}},
+        {"event", i == 0 ? "start" : event_of(model, trace.steps[i - 1]) + (is_error ? ": error" : "")},
+        {"in_loop", in_core_loop || (trace.loop && i > *trace.loop)}};
     for (int agent = 0; agent < model.agents(); ++agent) {
       state[model.agent_name(agent)] =
-          record(model, model.role_of(agent), names[model.is_base(agent) ? 1 : 0], trace.at(i)[agent]);
+          record(model, model.role_of(agent), names[model.is_base(agent) ? 1 : 0],
+                 trace.at(is_error ? i - 1 : i)[agent]);
     }
     states.push_back(std::move(state));
   }
-  Json json = {{"#meta",
-                {{"format", "ITF"},
-                 {"source", model.program->name},
-                 {"description", heading_of(evidence) + ". " + moral_of(evidence)},
-                 {"varTypes", types}}},
-               {"vars", variables},
-               {"states", std::move(states)}};
-  if (trace.loop) json["loop"] = *trace.loop;
+  Json meta = {{"format", "ITF"},
+               {"source", model.program->name},
+               {"description", heading_of(evidence) + ". " + moral_of(evidence)}};
+  if (!gate_case.empty()) meta["case"] = gate_case;
+  meta["varTypes"] = types;
+  Json json = {{"#meta", meta}, {"vars", variables}, {"states", std::move(states)}};
+  if (trace.loop) json["loop"] = *trace.loop + 1;
   return json;
 }
 

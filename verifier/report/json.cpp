@@ -115,13 +115,19 @@ Json value_json(const Model& model, Value value, const Type& type) {
   return type.kind == Type::Kind::Enum ? Json(model.show(value, type)) : Json(value);
 }
 
+Json warnings_json(const std::vector<Diagnostic>& warnings) {
+  Json list = Json::array();
+  for (const Diagnostic& warning : warnings) list.push_back(warning.brief());
+  return list;
+}
+
 Json count_json(const std::optional<Count>& count) {
   if (!count) return nullptr;
   const std::optional<std::uint64_t> small = count->exact_in_double();
   return small ? Json(*small) : Json(count->decimal());
 }
 
-Json trace_json(const Evidence& evidence) {
+Json trace_json(const Evidence& evidence, const std::string& gate_case) {
   const Model& model = evidence.model();
   const Trace& trace = evidence.trace();
   const Property* property = model.find_property(trace.property);
@@ -129,8 +135,11 @@ Json trace_json(const Evidence& evidence) {
   json["arguments"] =
       property != nullptr ? arguments_json(model, property->parameters, trace.arguments) : Json::array();
   json["claim"] = word(trace.claim);
-  json["figure"] =
-      trace.claim == Claim::Bound || trace.claim == Claim::Stabilization ? Json(trace.figure) : Json();
+  if (!gate_case.empty()) json["case"] = gate_case;
+  json["figure"] = trace.claim == Claim::Bound || trace.claim == Claim::Stabilization ||
+                           (trace.claim == Claim::Run && trace.figure > 0)
+                       ? Json(trace.figure)
+                       : Json();
   add_system(json, model, trace.fairness, trace.start);
   if (!model.program->file.empty()) json["model_file"] = model.program->file;
   json["core_loop"] = or_null(trace.core_loop);
@@ -159,13 +168,13 @@ Json check_json(const CheckResult& result) {
   if (const std::optional<StabilizationTime>& time = result.stabilization) {
     json["stabilization"] = {{"settled", time->settled},
                              {"total", or_null(time->total)},
+                             {"properties", time->about},
+                             {"left_out", time->left_out},
                              {"trace", time->evidence ? trace_json(*time->evidence) : Json()}};
   }
   json["local"] = !result.model->has_oracle && !result.model->reads_clock;
   json["notes"] = result.notes;
-  std::vector<std::string> warnings = result.model->warnings;
-  warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
-  json["warnings"] = warnings;
+  json["warnings"] = warnings_json(result.all_warnings());
   json["seconds"] = result.seconds;
   Json& properties = json["properties"] = Json::array();
   for (const PropertyResult& property : result.properties) properties.push_back(property_json(property));

@@ -14,8 +14,10 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kSchema = 1;
 
-Json trace_json(const Evidence& evidence);
+/// `gate_case` names the case of a gate that it belongs to, if any.
+Json trace_json(const Evidence& evidence, const std::string& gate_case = "");
 Json check_json(const CheckResult& result);
+Json warnings_json(const std::vector<Diagnostic>& warnings);
 Json count_json(const std::optional<Count>& count);
 Json value_json(const Model& model, Value value, const Type& type);
 

@@ -1,6 +1,6 @@
 #include "report/schedule_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "report/terminal.hpp"

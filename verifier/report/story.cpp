@@ -1,6 +1,6 @@
 #include "report/story.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/words.hpp"
 #include "support/text.hpp"
@@ -106,7 +106,10 @@ std::string heading_of(const Evidence& evidence) {
     case Claim::Bound:
       return fmt::format("An execution in which {} counts {}: {}", subject, trace.figure, length);
     case Claim::Stabilization: return fmt::format("A slowest way to stabilize: {}", length);
-    default: return "A run of " + length;
+    default:
+      return trace.figure > std::ssize(trace.steps)
+                 ? fmt::format("The first {} of a run of {}", length, with_commas(trace.figure))
+                 : "A run of " + length;
   }
 }
 
@@ -157,7 +160,7 @@ std::string moral_of(const Evidence& evidence) {
   const Trace& trace = evidence.trace();
   if (const std::optional<Fault>& fault = evidence.fault()) {
     return fmt::format("Step {} has an error.\n{}", trace.steps.size(),
-                       diagnostic(fault->at, "error", fault->message));
+                       ModelError(fault->at, fault->message).what());
   }
   const Property* property = evidence.model().find_property(trace.property);
   if (trace.claim == Claim::Run || property == nullptr) return "It is an execution of the model.";
@@ -189,6 +192,13 @@ std::string describe_system(const Model& model, Fairness fairness, Start start) 
   return model.program->name + ": " + join(parts, ", ");
 }
 
+std::vector<std::string> describe_options(const CheckOptions& options) {
+  std::vector<std::string> parts;
+  if (options.engine != Engine::Auto) parts.push_back("engine " + word(options.engine));
+  if (!options.symmetry) parts.emplace_back("no symmetry");
+  return parts;
+}
+
 std::string describe_bound(const PropertyResult& result) {
   if (!result.bound) return "";
   const Bound& bound = *result.bound;
@@ -200,10 +210,25 @@ std::string describe_bound(const PropertyResult& result) {
 }
 
 std::string describe_stabilization(const StabilizationTime& time) {
-  if (!time.settled) return "Stabilization time: not known, because " + time.obstacle + ".";
-  if (!time.counted) return "Stabilization time: unbounded.";
-  return fmt::format("Stabilization time: {} ({} with those while a fair action is enabled).",
-                     counted(*time.counted, "meeting"), time.total ? with_commas(*time.total) : "unbounded");
+  std::string text = fmt::format("Stabilization time of {}: ", listed(time.about));
+  if (!time.settled) {
+    text += "not known, because " + time.obstacle + ".";
+  } else if (!time.counted) {
+    text += "unbounded.";
+  } else if (time.total) {
+    text += counted(*time.total, "meeting") + " in the worst case.";
+    if (time.total != time.counted)
+      text += fmt::format(" Counting only the meetings at which no fair action is enabled, it is {}.",
+                          with_commas(*time.counted));
+  } else {
+    text += counted(*time.counted, "meeting") +
+            " in the worst case, counting only those at which no fair action is enabled. The "
+            "total has no bound, since an agent may put such an action off for any finite time.";
+  }
+  if (time.left_out.empty()) return text;
+  return fmt::format(
+      "{} This says nothing of {}: only 'always', 'eventually always' and 'every step' have such a time.",
+      text, listed(time.left_out));
 }
 
 std::string describe_counts(const CheckResult& result) {

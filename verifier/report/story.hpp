@@ -22,6 +22,8 @@ std::string moral_of(const Evidence& evidence);
 
 /// "mutex: 3 agents, cover times (4,4,4), clean start".
 std::string describe_system(const Model& model, Fairness fairness, Start start);
+/// "engine exact", and the like: what the options change beyond the system.
+std::vector<std::string> describe_options(const CheckOptions& options);
 /// "exactly 12", "between 9 and 12", "unbounded"; empty if nothing is known.
 std::string describe_bound(const PropertyResult& result);
 std::string describe_stabilization(const StabilizationTime& time);

@@ -4,9 +4,10 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "check/remarks.hpp"
 #include "check/words.hpp"
 #include "report/story.hpp"
 
@@ -78,9 +79,14 @@ std::string describe_group(const Group& group) {
   const std::string parameters = parameters_of(group[0]);
   std::string text = parameters.empty() ? "" : "With " + parameters + ": ";
   if (count(Verdict::Holds) == group.size())
-    return text + fmt::format("{}, and everything holds in each.", counted(group.size(), "case"));
-  text += fmt::format("{}, of which {} hold, {} fail and {} are inconclusive.", counted(group.size(), "case"),
-                      count(Verdict::Holds), count(Verdict::Violated), count(Verdict::Inconclusive));
+    return text + fmt::format("{}, and everything holds in {}.", counted(group.size(), "case"),
+                              group.size() == 1 ? "it" : "each");
+  const auto share = [&](Verdict verdict, std::string_view one, std::string_view several) {
+    return fmt::format("{} {}", with_commas(count(verdict)), count(verdict) == 1 ? one : several);
+  };
+  text += fmt::format("{}, of which {}, {} and {} inconclusive.", counted(group.size(), "case"),
+                      share(Verdict::Holds, "holds", "hold"), share(Verdict::Violated, "fails", "fail"),
+                      share(Verdict::Inconclusive, "is", "are"));
   Group failing = group;
   std::erase_if(failing, [](const CheckResult* one) { return one->verdict() != Verdict::Violated; });
   if (failing.empty()) return text;
@@ -108,7 +114,8 @@ std::string grid_text(const Group& group, const Style& style) {
     cells[setup_of(one).cover[0]][*columns.insert(fastest_other(one)).first].insert(one->verdict());
   const std::size_t width = std::to_string(*columns.rbegin()).size() + 1;
   std::string text =
-      printable(fmt::format("{} {}\n", counted(setup_of(group[0]).agents, "agent"), parameters_of(group[0])));
+      printable(fmt::format("{} {}", counted(setup_of(group[0]).agents, "agent"), parameters_of(group[0]))) +
+      "\n";
   text +=
       fmt::format("{:>8}  the least cover time of the others\n{:>8} ", "", group[0]->model->agent_name(0));
   for (const int column : columns) text += fmt::format("{:>{}}", column, width);
@@ -143,7 +150,36 @@ std::string csv_cell(const std::string& text) {
   const std::string safe =
       !is_number && std::string_view("=+-@\t").find(text[0]) != std::string_view::npos ? "'" + text : text;
   if (safe.find_first_of(",\"\n") == std::string::npos) return printable(safe);
-  return "\"" + printable(join(split(safe, '"'), "\"\"")) + "\"";
+  return "\"" + printable_lines(join(split(safe, '"'), "\"\"")) + "\"";
+}
+
+// Users' names give way to the table's own, and a param's to a property's.
+std::vector<std::string> csv_columns(const SweepResult& result) {
+  std::vector<std::string> last;
+  if (!result.grid.design_for.empty()) last.emplace_back("design_for");
+  if (!result.grid.inits.empty()) last.emplace_back("init");
+  std::set<std::string> taken{"agents", "cover", "verdict"};
+  taken.insert(last.begin(), last.end());
+  const auto unique = [&](std::string name, const std::string& kind) {
+    while (!taken.insert(name).second) name = kind + "." + name;
+    return name;
+  };
+  std::vector<std::string> verdicts{"verdict"};
+  for (const PropertyResult& property : result.cases.front().properties) {
+    const std::string name = verdicts.emplace_back(unique(property.name, "property"));
+    if (!property.bound) continue;
+    for (const char* end : {".lower", ".upper"}) verdicts.push_back(unique(name + end, "property"));
+  }
+  std::vector<std::string> columns{"agents", "cover"};
+  for (const auto& [name, values] : result.grid.parameters) columns.push_back(unique(name, "param"));
+  columns.insert(columns.end(), verdicts.begin(), verdicts.end());
+  columns.insert(columns.end(), last.begin(), last.end());
+  return columns;
+}
+
+std::string csv_row(std::vector<std::string> cells) {
+  std::ranges::transform(cells, cells.begin(), csv_cell);
+  return join(cells, ",") + "\n";
 }
 
 }  // namespace
@@ -169,10 +205,36 @@ std::vector<std::string> sweep_summary(const SweepResult& result) {
   return sentences;
 }
 
+std::string describe_sweep(const SweepResult& result) {
+  std::vector<std::string> parts{word(result.options.fairness) + " fairness",
+                                 word(result.options.start) + " start"};
+  if (!result.grid.design_for.empty()) parts.push_back("designed for " + show_cover(result.grid.design_for));
+  for (const std::string& init : result.grid.inits) parts.push_back("init " + init);
+  std::ranges::move(describe_options(result.options), std::back_inserter(parts));
+  if (!result.options.properties.empty()) parts.push_back("only " + listed(result.options.properties));
+  return join(parts, ", ");
+}
+
+std::vector<std::string> sweep_remarks(const SweepResult& result) {
+  std::vector<std::string> remarks;
+  for (const std::string& note : notes_on_inits(*result.cases.front().model, result.options.start))
+    remarks.push_back("Note: " + note + ".");
+  std::map<std::string, Group> warned;
+  for (const CheckResult& one : result.cases) {
+    for (const Diagnostic& warning : one.all_warnings()) warned[warning.brief()].push_back(&one);
+  }
+  for (const auto& [warning, cases] : warned) {
+    const std::string first(trim(population_of(cases[0]) + " " + parameters_of(cases[0])));
+    remarks.push_back(
+        cases.size() == result.cases.size()
+            ? "Warning: " + warning
+            : fmt::format("Warning: {} (in {}, from {} on)", warning, counted(cases.size(), "case"), first));
+  }
+  return remarks;
+}
+
 std::string sweep_text(const SweepResult& result, const Style& style) {
-  std::string text = style.bold(fmt::format("{}: {} fairness, {} start", result.model,
-                                            word(result.options.fairness), word(result.options.start))) +
-                     "\n\n";
+  std::string text = style.bold(result.model + ": " + describe_sweep(result)) + "\n\n";
   const bool has_grid = result.cases.size() > kMaxListed && !result.cases[0].model->setup.cover.empty();
   for (const Group& group : has_grid ? groups_of(result, true) : std::vector<Group>())
     text += grid_text(group, style);
@@ -185,31 +247,26 @@ std::string sweep_text(const SweepResult& result, const Style& style) {
     text += fmt::format("  and {} more; --csv and --json have every case\n", listed - kMaxListed);
   if (!text.ends_with("\n\n")) text += "\n";
   for (const std::string& sentence : sweep_summary(result)) text += wrapped(sentence);
+  for (const std::string& remark : sweep_remarks(result)) text += printable(remark) + "\n";
   return text + fmt::format("It took {:.2f} s.\n", result.seconds);
 }
 
 std::string sweep_csv(const SweepResult& result) {
-  std::string text;
+  std::string text = csv_row(csv_columns(result));
   for (const CheckResult& one : result.cases) {
     const Setup& setup = one.model->setup;
-    std::vector<std::pair<std::string, std::string>> cells = {{"agents", std::to_string(setup.agents)},
-                                                              {"cover", join(setup.cover, ",")}};
-    cells.insert(cells.end(), setup.parameters.begin(), setup.parameters.end());
-    cells.emplace_back("verdict", word(one.verdict()));
+    std::vector<std::string> cells{std::to_string(setup.agents), join(setup.cover, ",")};
+    for (const auto& [name, value] : setup.parameters) cells.push_back(value);
+    cells.push_back(word(one.verdict()));
     for (const PropertyResult& property : one.properties) {
-      cells.emplace_back(property.name, word(property.verdict));
-      if (property.property == nullptr || !property.property->is_bound()) continue;
-      const Bound bound = property.bound.value_or(Bound());
-      cells.emplace_back(property.name + ".lower", bound.lower ? std::to_string(*bound.lower) : "");
-      cells.emplace_back(property.name + ".upper", bound.upper ? std::to_string(*bound.upper) : "");
+      cells.push_back(word(property.verdict));
+      if (!property.bound) continue;
+      for (const std::optional<Value>& end : {property.bound->lower, property.bound->upper})
+        cells.push_back(end ? std::to_string(*end) : "");
     }
-    std::vector<std::string> names;
-    std::vector<std::string> values;
-    for (const auto& [name, value] : cells) {
-      names.push_back(csv_cell(name));
-      values.push_back(csv_cell(value));
-    }
-    text += (text.empty() ? join(names, ",") + "\n" : "") + join(values, ",") + "\n";
+    if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));
+    if (!setup.inits.empty()) cells.push_back(join(setup.inits, "; "));
+    text += csv_row(std::move(cells));
   }
   return text;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/words.hpp"
 #include "report/story.hpp"
@@ -134,7 +134,16 @@ std::string trace_text(const Evidence& evidence, const Style& style, Captions ca
     ++i;
   }
   const std::string moral = moral_of(evidence);
-  return text + (evidence.fault() ? printable(moral) + "\n" : wrapped(moral));
+  return text + (evidence.fault() ? printable_lines(moral) + "\n" : wrapped(moral));
+}
+
+std::string warnings_text(const std::vector<Diagnostic>& warnings, const Style& style,
+                          std::string_view indent) {
+  std::string text;
+  for (const Diagnostic& warning : warnings)
+    text +=
+        fmt::format("{}{}{}\n", indent, style.verdict(Verdict::Inconclusive, "Warning: "), warning.brief());
+  return text;
 }
 
 std::string check_text(const CheckResult& result, const Style& style) {
@@ -154,8 +163,7 @@ std::string check_text(const CheckResult& result, const Style& style) {
   text += "\n" + reasons_text(result);
   if (result.stabilization) text += wrapped(describe_stabilization(*result.stabilization));
   for (const std::string& note : result.notes) text += wrapped("Note: " + note + ".");
-  for (const std::string& warning : result.warnings)
-    text += style.verdict(Verdict::Inconclusive, "Warning: ") + printable(warning) + "\n";
+  text += warnings_text(result.warnings, style);
   const std::string counts = describe_counts(result);
   return text +
          wrapped(fmt::format("{}{}It took {:.2f} s.", counts, counts.empty() ? "" : " ", result.seconds));

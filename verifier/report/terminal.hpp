@@ -31,6 +31,10 @@ std::string trace_text(const Evidence& evidence, const Style& style, Captions ca
 /// A verdict for each property, then each counterexample.
 std::string check_text(const CheckResult& result, const Style& style);
 
+/// A line for each.
+std::string warnings_text(const std::vector<Diagnostic>& warnings, const Style& style,
+                          std::string_view indent = "");
+
 /// Breaks a paragraph at spaces. Each line starts with `indent`.
 std::string wrapped(std::string_view paragraph, std::string_view indent = "");
 

@@ -1,83 +1,17 @@
 #include "report/trace_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "check/request.hpp"
 #include "check/words.hpp"
 #include "report/json.hpp"
+#include "report/json_input.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
 namespace {
-
-// A JSON value that knows where it stands, for errors.
-class Item {
- public:
-  Item(const Json& json, std::string path) : json_(json), path_(std::move(path)) {}
-
-  const Json& json() const { return json_; }
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw InputError(fmt::format("{}: {}", path_, problem));
-  }
-
-  std::optional<Item> find(const std::string& key) const {
-    if (!json_.is_object()) fail("expected an object");
-    const auto found = json_.find(key);
-    if (found == json_.end() || found->is_null()) return std::nullopt;
-    return Item(*found, path_ + (path_.ends_with("'") ? ", at " : ".") + key);
-  }
-
-  Item operator[](const std::string& key) const {
-    if (std::optional<Item> found = find(key)) return *found;
-    fail(fmt::format("'{}' is missing", key));
-  }
-
-  std::vector<Item> list(std::optional<std::size_t> size = std::nullopt) const {
-    if (!json_.is_array() || (size && json_.size() != *size))
-      fail(size ? fmt::format("expected a list of {}", *size) : "expected a list");
-    std::vector<Item> items;
-    for (const Json& item : json_) items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
-    return items;
-  }
-
-  bool is_value() const {
-    return json_.is_number_integer() &&
-           (!json_.is_number_unsigned() || json_.get<std::uint64_t>() >> 63U == 0);
-  }
-
-  int integer(int low = 0, int high = std::numeric_limits<int>::max()) const {
-    if (!is_value() || json_.get<Value>() < low || json_.get<Value>() > high)
-      fail(fmt::format("expected a whole number from {} to {}", low, high));
-    return json_.get<int>();
-  }
-
-  std::string text() const {
-    if (!json_.is_string()) fail("expected a string");
-    return json_.get<std::string>();
-  }
-
-  template <class Enum>
-  Enum choice() const {
-    return parse_word<Enum>(text(), path_);
-  }
-
- private:
-  const Json& json_;
-  std::string path_;
-};
-
-Json parse(const std::string& text, const std::string& name) {
-  try {
-    return Json::parse(text, [&](int depth, auto, const Json&) {
-      if (depth > 32) throw InputError(fmt::format("'{}' is nested too deeply to be a trace", name));
-      return true;
-    });
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw InputError(fmt::format("'{}' is not JSON: {}", name, message.substr(message.find("] ") + 2, 200)));
-  }
-}
 
 std::vector<int> cover_in(const Item& root, const std::string& key) {
   std::vector<int> cover;
@@ -93,14 +27,15 @@ Setup setup_in(const Item& root, Fairness fairness) {
   try {
     set_population(setup, root["agents"].integer(2, kMaxAgents), cover_in(root, "cover"), fairness);
   } catch (const InputError& error) {
-    root.fail(error.what());
+    root.fail(error.diagnostic().message);
   }
   if (const std::optional<Item> parameters = root.find("parameters")) {
     if (!parameters->json().is_object()) parameters->fail("expected an object");
     for (const auto& entry : parameters->json().items()) {
       const Item value = (*parameters)[entry.key()];
-      setup.parameters.emplace_back(entry.key(),
-                                    value.json().is_string() ? value.text() : value.json().dump());
+      setup.parameters.emplace_back(entry.key(), value.json().is_primitive() && !value.json().is_string()
+                                                     ? value.json().dump()
+                                                     : value.text());
     }
   }
   if (const std::optional<Item> inits = root.find("init")) {
@@ -111,7 +46,13 @@ Setup setup_in(const Item& root, Fairness fairness) {
 
 class Reader {
  public:
-  Reader(const Item& root, const Model& model) : root_(root), model_(model), semantics_(model) {}
+  Reader(const Item& root, const Model& model) : root_(root), model_(model), semantics_(model) {
+    for (const bool of_base : {false, true}) {
+      for (const Slot& slot :
+           std::span((of_base ? model.base : model.mobile).slots).subspan(kFirstVariableSlot))
+        variables_[of_base ? 1 : 0].insert(slot.name);
+    }
+  }
 
   Trace read(Fairness fairness) {
     Trace trace;
@@ -126,7 +67,10 @@ class Reader {
     } else if (trace.property != kNoErrors && trace.claim != Claim::Run) {
       other_model(fmt::format("it has no property '{}'", trace.property));
     }
-    for (const Item& item : root_["steps"].list()) trace.steps.push_back(step(item, trace.steps.size() + 1));
+    for (const Item& item : root_["steps"].list()) {
+      limits::check();
+      trace.steps.push_back(step(item, trace.steps.size() + 1));
+    }
     if (const std::optional<Item> loop = root_.find("loop")) trace.loop = loop->integer();
     if (const std::optional<Item> core = root_.find("core_loop"))
       trace.core_loop = {core->list(2)[0].integer(), core->list(2)[1].integer()};
@@ -151,7 +95,7 @@ class Reader {
   }
 
   Value value(const Item& item, const Type& type, std::size_t number) const {
-    const Json& json = item.json();
+    const nlohmann::json& json = item.json();
     if (type.kind == Type::Kind::Bool && json.is_boolean()) return json.get<bool>() ? 1 : 0;
     if (type.kind == Type::Kind::Enum && json.is_string()) {
       const auto found = std::ranges::find(model_.enum_names, item.text());
@@ -183,8 +127,7 @@ class Reader {
       LocalState& state = result.emplace_back(semantics_.blank(agent));
       if (!variables.json().is_object()) variables.fail("expected an object");
       for (const auto& entry : variables.json().items()) {
-        if (std::ranges::count(slots.begin() + kFirstVariableSlot, slots.end(), entry.key(), &Slot::name) > 0)
-          continue;
+        if (variables_[model_.is_base(agent) ? 1 : 0].contains(entry.key())) continue;
         const std::string problem =
             fmt::format("{} has no variable '{}'", model_.agent_name(agent), entry.key());
         number == 0 ? other_model(problem) : throw Rejection(number, problem);
@@ -217,14 +160,15 @@ class Reader {
   const Item& root_;
   const Model& model_;
   Semantics semantics_;
+  std::array<std::set<std::string>, 2> variables_;  // of a mobile agent and of the base station
 };
 
 }  // namespace
 
 std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::string& name,
                                             const ProgramFinder& find) {
-  const Json json = parse(text, name);
-  const Item file(json, "'" + name + "'");
+  const nlohmann::json json = parse_json(text, name);
+  const Item file(json, name);
   // The report of `impossibility` or `simulate` has one trace in it.
   const Item root = file.find("trace").value_or(file);
   if (!root.find("steps")) root.fail("this is not a trace; 'popcheck check ... --traces DIR' writes them");
@@ -232,17 +176,25 @@ std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::
     root.fail(fmt::format("its format has version {}, and this popcheck reads version {}", schema, kSchema));
   }
   const auto fairness = root["fairness"].choice<Fairness>();
-  const Setup setup = setup_in(root, fairness);
+  Setup setup = setup_in(root, fairness);
   const std::optional<Item> model_file = root.find("model_file");
   const std::shared_ptr<const Program> program =
       find(root["model"].text(), model_file ? model_file->text() : "");
+  // The keys of an object have no order, so the params take that of the model.
+  std::ranges::stable_sort(setup.parameters, {}, [&](const auto& parameter) {
+    return std::ranges::find_if(program->declarations, [&](const syntax::Declaration& declared) {
+      return declared.kind == syntax::Declaration::Kind::Param && declared.name.text == parameter.first;
+    });
+  });
   std::shared_ptr<const Model> model;
   try {
     model = compile(program, setup);
   } catch (const InputError& error) {
-    root.fail(fmt::format(
-        "this trace may be for a different model than '{}', which does not take its settings:\n{}",
-        program->name, error.what()));
+    throw InputError(Diagnostic{
+        .message = fmt::format(
+            "'{}': this trace may be for a different model than '{}', which does not take its settings:",
+            name, program->name),
+        .notes = {error.diagnostic()}});
   }
   return Evidence::replay(model, Reader(root, *model).read(fairness));
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"

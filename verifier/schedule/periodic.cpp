@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/interner.hpp"
 #include "support/limits.hpp"
@@ -206,6 +206,15 @@ bool keeps_cover_times(const CoverTimes& times, const std::vector<Pair>& period,
     met[pair] = true;
   }
   return std::ranges::count(met, false) == 0;
+}
+
+std::optional<bool> acceptable_by_density(std::vector<int> cover) {
+  std::ranges::sort(cover);
+  long double density = 0;
+  for (std::size_t i = 0; i < cover.size(); ++i)
+    density += static_cast<long double>(cover.size() - 1 - i) / cover[i];
+  if (cover[0] >= pair_count(static_cast<int>(cover.size())) || density <= 5.0 / 6 - 1e-12) return true;
+  return density > 1 + 1e-12 ? std::optional(false) : std::nullopt;
 }
 
 Acceptability examine(const CoverTimes& times) {

@@ -24,6 +24,9 @@ struct Acceptability {
 
 Acceptability examine(const CoverTimes& times);
 
+/// What examine() would say, where the deadlines' shares of all meetings decide it. It lists no pairs.
+std::optional<bool> acceptable_by_density(std::vector<int> cover);
+
 /// A way to go on for ever from these ages, if one is found.
 std::optional<Schedule> continue_from(const CoverTimes& times, const Ages& ages);
 

@@ -2,15 +2,23 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
+#include <climits>
 #include <filesystem>
+#include <optional>
 #include <system_error>
+#include <thread>
+#include <utility>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/errors.hpp"
+#include "support/limits.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -23,37 +31,125 @@ namespace fs = std::filesystem;
                                std::generic_category().message(code)));
 }
 
-// Returns an errno, or 0.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  ~Descriptor() { release(); }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int get() const { return number_; }
+  /// Returns an errno, or 0: a write may fail as late as this.
+  int release() { return number_ >= 0 && close(std::exchange(number_, -1)) != 0 ? errno : 0; }
+
+ private:
+  int number_;
+};
+
+using Status = struct stat;
+
+std::optional<Status> status_of(const std::string& path) {
+  Status found{};
+  return stat(path.c_str(), &found) == 0 ? std::optional(found) : std::nullopt;
+}
+
+bool has_open(int descriptor, const Status& file) {
+  Status found{};
+  return fstat(descriptor, &found) == 0 && found.st_dev == file.st_dev && found.st_ino == file.st_ino;
+}
+
+// A descriptor that the process was given for writing to this file, as by `>> log`.
+std::optional<int> inherited_descriptor(const Status& file) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator("/dev/fd", ignored)) {
+    const int number = std::stoi(entry.path().filename());
+    if (has_open(number, file) && (fcntl(number, F_GETFL) & O_ACCMODE) != O_RDONLY) return number;
+  }
+  return std::nullopt;
+}
+
+// After Ctrl-C the results are still written, but not to a reader that takes nothing for this long.
+bool is_stuck(const Stopwatch& waiting) { return limits::was_interrupted() && waiting.seconds() > 0.5; }
+
+bool is_ready(int descriptor, short event) {
+  pollfd request{.fd = descriptor, .events = event};
+  return poll(&request, 1, 50) > 0;
+}
+
+// Returns an errno, or 0. A pipe that is ready takes PIPE_BUF bytes without blocking.
 int write_all(int file, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(file, text.data(), text.size());
-    if (written < 0 && errno != EINTR) return errno;
+  const bool is_disk = lseek(file, 0, SEEK_CUR) >= 0;
+  for (Stopwatch waiting; !text.empty();) {
+    if (!is_ready(file, POLLOUT)) {
+      if (is_stuck(waiting)) return EINTR;
+      continue;
+    }
+    const ssize_t written =
+        write(file, text.data(), std::min<std::size_t>(text.size(), is_disk ? INT_MAX : PIPE_BUF));
+    if (written < 0 && errno != EINTR && errno != EAGAIN) return errno;
     if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
+    waiting = {};
   }
   return 0;
 }
 
-// A device or a pipe cannot be replaced by renaming.
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_other(fs::status(path, ignored));
+int write_in_place(const std::string& path, const Status& old, std::string_view text) {
+  int number = -1;
+  for (const Stopwatch waiting; (number = open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0;) {
+    if (errno != ENXIO || !S_ISFIFO(old.st_mode)) return errno;  // a FIFO has no reader yet
+    if (is_stuck(waiting)) return EINTR;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  Descriptor file(number);
+  const auto size = static_cast<off_t>(text.size());
+  // Room is claimed first, so that a full disk leaves the old text.
+  if (const int code = S_ISREG(old.st_mode) && size > 0 ? posix_fallocate(number, 0, size) : 0)
+    return ftruncate(number, old.st_size) == 0 ? code : errno;
+  if (const int code = write_all(number, text)) return code;
+  return S_ISREG(old.st_mode) && ftruncate(number, size) != 0 ? errno : file.release();
 }
 
-// The file that a link leads to, so that the link survives.
-std::string destination(const std::string& path) {
+// Where the links of a path end, even if nothing is there yet.
+fs::path destination(fs::path path) {
   std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  return error ? path : real.string();
+  for (int links = 0; links < 40 && fs::is_symlink(path, error); ++links)
+    path = path.parent_path() / fs::read_symlink(path, error);
+  return path;
 }
 
-std::string temporary_for(const std::string& target) {
-  return (fs::path(target).parent_path() / fmt::format(".popcheck-{}.tmp", getpid())).string();
-}
+// A new file beside `target`, which is gone afterwards unless it has been renamed.
+struct Temporary {
+  explicit Temporary(const fs::path& target)
+      : path(target.parent_path() / fmt::format(".popcheck-{}-{:x}.tmp", getpid(),
+                                                std::chrono::steady_clock::now().time_since_epoch().count())),
+        file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)),
+        error(file.get() < 0 ? errno : 0) {}
+  ~Temporary() {
+    if (error == 0) unlink(path.c_str());
+  }
 
-int create(const std::string& file, const std::string& shown) {
-  const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) fail("write", shown, errno);
-  return descriptor;
+  fs::path path;
+  Descriptor file;
+  int error;
+};
+
+int write_anywhere(const std::string& path, std::string_view text) {
+  if (path == "-") return write_all(STDOUT_FILENO, text);
+  const std::optional<Status> old = status_of(path);
+  if (const std::optional<int> given = old ? inherited_descriptor(*old) : std::nullopt)
+    return write_all(*given, text);
+  if (old && (!S_ISREG(old->st_mode) || old->st_nlink > 1)) return write_in_place(path, *old, text);
+
+  const fs::path target = destination(path);
+  Temporary fresh(target);
+  if (old && (fresh.error != 0 || fchown(fresh.file.get(), old->st_uid, old->st_gid) != 0 ||
+              fchmod(fresh.file.get(), old->st_mode & 0777U) != 0))
+    return write_in_place(path, *old, text);
+  if (fresh.error != 0) return fresh.error;
+  if (const int code = write_all(fresh.file.get(), text)) return code;
+  if (const int code = fresh.file.release()) return code;
+  if (rename(fresh.path.c_str(), target.c_str()) == 0) return 0;
+  return old && errno == EBUSY ? write_in_place(path, *old, text) : errno;  // it is mounted there
 }
 
 }  // namespace
@@ -67,6 +163,7 @@ std::string normalize_text(std::string_view raw, const std::string& name) {
     throw InputError(fmt::format("'{}' is not a text file: byte {} is zero", name, nul + 1));
   }
   if (raw.starts_with("\xEF\xBB\xBF")) raw.remove_prefix(3);
+  if (raw.find('\r') == std::string_view::npos) return std::string(raw);
   std::string text;
   text.reserve(raw.size());
   for (std::size_t i = 0; i < raw.size(); ++i) {
@@ -80,61 +177,65 @@ std::string normalize_text(std::string_view raw, const std::string& name) {
 }
 
 std::string read_text(const std::string& path, std::size_t max_bytes) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) fail("read", path, errno);
-  std::string raw;
-  std::array<char, 65536> block{};
-  ssize_t length = 0;
-  while (raw.size() <= max_bytes && (length = read(file, block.data(), block.size())) > 0) {
-    raw.append(block.data(), static_cast<std::size_t>(length));
-  }
-  const int code = errno;
-  close(file);
-  if (length < 0) fail("read", path, code);
-  if (raw.size() > max_bytes) {
+  const auto require_at_most = [&](std::size_t bytes) {
+    if (bytes <= max_bytes) return;
     throw InputError(fmt::format("'{}' is larger than the limit of {}", path,
                                  format_bytes(static_cast<double>(max_bytes))));
+  };
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  if (file.get() < 0) fail("read", path, errno);
+  require_at_most(status_of(path).value_or(Status{}).st_size);
+  std::string raw;
+  std::array<char, 65536> block{};
+  for (ssize_t length = -1; length != 0; limits::check()) {
+    if (!is_ready(file.get(), POLLIN)) continue;
+    length = read(file.get(), block.data(), block.size());
+    if (length < 0 && errno != EINTR && errno != EAGAIN) fail("read", path, errno);
+    if (length > 0) require_at_most(raw.append(block.data(), static_cast<std::size_t>(length)).size());
   }
   return normalize_text(raw, path);
 }
 
+std::string read_head(const std::string& path, std::size_t bytes) {
+  if (std::error_code ignored; !fs::is_regular_file(fs::symlink_status(path, ignored))) return "";
+  std::string head(bytes, '\0');
+  head.resize(std::max<ssize_t>(
+      read(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)).get(), head.data(), bytes), 0));
+  return head;
+}
+
 void write_file(const std::string& path, std::string_view text) {
-  if (path == "-") {
-    if (const int code = write_all(STDOUT_FILENO, text)) fail("write", path, code);
-    return;
-  }
-  const bool stream = is_stream(path);
-  const std::string target = destination(path);
-  const std::string written = stream ? path : temporary_for(target);
-  const int file = create(written, path);
-  if (struct stat old{}; !stream && stat(target.c_str(), &old) == 0) fchmod(file, old.st_mode & 0777U);
-  int code = write_all(file, text);
-  if (close(file) != 0 && code == 0) code = errno;
-  if (!stream && code == 0 && rename(written.c_str(), target.c_str()) != 0) code = errno;
-  if (code == 0) return;
-  if (!stream) unlink(written.c_str());
-  fail("write", path, code);
+  if (const int code = write_anywhere(path, text)) fail("write", path, code);
 }
 
 void check_writable(const std::string& path) {
   if (path == "-") return;
-  std::error_code ignored;
-  if (path.empty()) fail("write", path, ENOENT);
-  if (fs::is_directory(path, ignored)) fail("write", path, EISDIR);
-  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) fail("write", path, errno);
-  if (is_stream(path)) return;
-  const std::string probe = temporary_for(destination(path));
-  close(create(probe, path));
-  unlink(probe.c_str());
+  const std::optional<Status> old = status_of(path);
+  if (!old && errno != ENOENT) fail("write", path, errno);
+  if (!old) {
+    if (const int code = Temporary(destination(path)).error) fail("write", path, code);
+  } else if (S_ISDIR(old->st_mode)) {
+    fail("write", path, EISDIR);
+  } else if (!inherited_descriptor(*old) && access(path.c_str(), W_OK) != 0) {
+    fail("write", path, errno);
+  }
 }
 
 void prepare_directory(const std::string& path) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error) fail("make the directory", path, error.value());
-  const std::string probe = temporary_for(path + "/any");
-  close(create(probe, path));
-  unlink(probe.c_str());
+  if (const int code = Temporary(path + "/any").error) fail("write", path, code);
+}
+
+std::string file_identity(const std::string& path) {
+  if (path == "-" || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1") return "-";
+  std::error_code ignored;
+  const std::optional<Status> file = status_of(path);
+  if (!file) return fs::weakly_canonical(fs::absolute(destination(path), ignored), ignored);
+  if (S_ISCHR(file->st_mode)) return "";
+  if (has_open(STDOUT_FILENO, *file) && !has_open(STDERR_FILENO, *file)) return "-";
+  return fmt::format("{}:{}", file->st_dev, file->st_ino);
 }
 
 }  // namespace popcheck

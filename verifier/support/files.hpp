@@ -11,7 +11,11 @@ namespace popcheck {
 std::string read_text(const std::string& path, std::size_t max_bytes);
 std::string normalize_text(std::string_view raw, const std::string& name);
 
-/// Writes all of `text` or leaves the file as it was. "-" is standard output.
+/// The first bytes of a regular file. Empty for anything else, a link included.
+std::string read_head(const std::string& path, std::size_t bytes);
+
+/// "-" is standard output. A file is replaced whole or left as it was, and keeps its links and its owner.
+/// What is no regular file, or is already open, is written in place; there Ctrl-C ends a write that is stuck.
 void write_file(const std::string& path, std::string_view text);
 
 /// Fails now if write_file(path) is bound to fail later.
@@ -19,5 +23,9 @@ void check_writable(const std::string& path);
 
 /// Makes the directory if need be, and checks that files can be written there.
 void prepare_directory(const std::string& path);
+
+/// Equal for two paths if writing to one would spoil what the other has, or will have. "-" for standard
+/// output, under any name; empty for a device that keeps nothing, such as /dev/null or a terminal.
+std::string file_identity(const std::string& path);
 
 }  // namespace popcheck

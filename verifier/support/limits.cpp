@@ -1,17 +1,14 @@
 #include "support/limits.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <condition_variable>
-#include <cstdlib>
-#include <fstream>
 #include <limits>
 #include <mutex>
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
+
+#include "support/machine.hpp"
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -36,49 +33,7 @@ std::atomic<const char*> phase = "starting";
 std::atomic<std::uint64_t> phase_states = 0;
 std::atomic<Clock::time_point> phase_start;
 
-// Allocates nothing, since the program's operator new calls it.
-std::uint64_t resident_bytes() {
-  const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return 0;
-  std::array<char, 128> text{};
-  const ssize_t length = read(file, text.data(), text.size() - 1);
-  close(file);
-  if (length <= 0) return 0;
-  char* rest = nullptr;
-  static_cast<void>(std::strtoull(text.data(), &rest, 10));
-  return std::strtoull(rest, nullptr, 10) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-}
-
-std::uint64_t number_in(const std::string& path) {
-  std::ifstream file(path);
-  std::uint64_t number = 0;
-  return file >> number ? number : kUnlimited;
-}
-
-// A cgroup is bound by each of its ancestors too.
-std::uint64_t cgroup_limit() {
-  std::uint64_t least = kUnlimited;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    for (std::string path = line.substr(line.rfind(':') + 1);; path.erase(path.rfind('/'))) {
-      least = std::min(least, number_in(unified ? "/sys/fs/cgroup" + path + "/memory.max"
-                                                : "/sys/fs/cgroup/memory" + path + "/memory.limit_in_bytes"));
-      if (path.find('/') == std::string::npos) break;
-    }
-  }
-  return least;
-}
-
-std::uint64_t default_memory() {
-  auto available = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::ifstream info("/proc/meminfo");
-  for (std::string key; info >> key;) {
-    if (std::uint64_t kib = 0; key == "MemAvailable:" && info >> kib) available = kib * 1024;
-  }
-  return std::min(available, cgroup_limit()) / 5 * 4;
-}
+std::uint64_t default_memory() { return resident_bytes() + available_bytes() / 5 * 4; }
 
 void return_free_memory() {
 #ifdef __GLIBC__
@@ -135,12 +90,14 @@ Watchdog::~Watchdog() {
   thread_.request_stop();
   thread_.join();
   memory_limit = kUnlimited;
-  timed_out = interrupted = detail::alarm = false;
+  timed_out = detail::alarm = false;
 }
 
 bool must_stop() { return timed_out || interrupted || Clock::now() > inner_deadline.load(); }
 
 void interrupt() { interrupted = detail::alarm = true; }
+
+bool was_interrupted() { return interrupted; }
 
 std::uint64_t memory_left() {
   const std::uint64_t limit = memory_limit;

@@ -53,6 +53,7 @@ bool must_stop();
 
 /// Safe to call from a signal handler.
 void interrupt();
+bool was_interrupted();
 
 /// The bytes that may still be allocated.
 std::uint64_t memory_left();

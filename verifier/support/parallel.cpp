@@ -9,6 +9,7 @@
 #include <tbb/task_arena.h>
 
 #include "support/limits.hpp"
+#include "support/machine.hpp"
 
 #ifdef POPCHECK_TSAN
 #include <sanitizer/tsan_interface.h>
@@ -29,7 +30,10 @@ void happens_after(void*) {}
 }  // namespace
 
 void with_threads(int threads, FunctionRef<void()> work) {
-  const int count = std::min(threads > 0 ? threads : tbb::info::default_concurrency(), kMaxThreads);
+  const int count =
+      threads > 0
+          ? std::min(threads, kMaxThreads)
+          : std::min({tbb::info::default_concurrency(), cores_in_quota().value_or(kMaxThreads), kMaxThreads});
   const tbb::global_control workers(tbb::global_control::max_allowed_parallelism,
                                     static_cast<std::size_t>(count));
   tbb::task_arena(count).execute([&] { work(); });

@@ -49,13 +49,18 @@ class PerThread {
   template <class... Arguments>
   T& local(Arguments&&... arguments) {
     std::unique_ptr<Padded>& slot = slots_[thread_index()];
-    if (!slot) slot.reset(new Padded{T(std::forward<Arguments>(arguments)...)});
+    if (!slot) {
+      slot.reset(new Padded{T(std::forward<Arguments>(arguments)...)});
+      for (int known = used_;
+           known <= thread_index() && !used_.compare_exchange_weak(known, thread_index() + 1);) {
+      }
+    }
     return slot->value;
   }
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    for (const std::unique_ptr<Padded>& slot : slots_) {
+    for (const std::unique_ptr<Padded>& slot : std::span(slots_).first(used_)) {
       if (slot) visit(slot->value);
     }
   }
@@ -65,6 +70,7 @@ class PerThread {
     T value;
   };
   std::array<std::unique_ptr<Padded>, kMaxThreads> slots_;
+  std::atomic<int> used_ = 0;  // no later slot is
 };
 
 /// A one-byte lock, for sections of a few instructions.

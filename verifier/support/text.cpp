@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace popcheck {
 namespace {
@@ -107,35 +108,20 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string>& 
   return best != nullptr ? fmt::format("; did you mean '{}'?", *best) : "";
 }
 
-std::size_t utf8_length(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  unsigned code = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xC0U) != 0x80) return 0;
-    code = code << 6U | (next & 0x3FU);
+std::string escaped(std::string_view text, const std::map<char, std::string_view>& escapes) {
+  std::string result;
+  for (const char c : printable_lines(text)) {
+    const auto found = escapes.find(c);
+    result += found != escapes.end() ? found->second : std::string_view(&c, 1);
   }
-  constexpr std::array<unsigned, 5> kLeast = {0, 0, 0x80, 0x800, 0x10000};
-  const bool no_character = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-  return code < kLeast[length] || code > 0x10FFFF || no_character ? 0 : length;
+  return result;
 }
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const std::size_t length = utf8_length(text);
-    const bool control = (lead < 0x20 && lead != '\n' && lead != '\t') || lead == 0x7F ||
-                         (length == 2 && lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0);
-    const bool escape = control || length == 0;
-    shown += escape ? fmt::format("\\x{:02x}", lead) : std::string(text.substr(0, length));
-    text.remove_prefix(escape ? 1 : length);
-  }
-  return shown;
+std::string listed(std::vector<std::string> items) {
+  if (items.size() < 2) return join(items, "");
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return join(items, ", ") + " and " + last;
 }
 
 }  // namespace popcheck

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "support/unicode.hpp"
 
 namespace popcheck {
 
@@ -28,11 +31,10 @@ std::string_view trim(std::string_view text);
 /// "; did you mean 'x'?" for the candidate nearest to a misspelt name, or nothing if none is near.
 std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates);
 
-/// The length of the valid UTF-8 character that starts `text`, or 0.
-std::size_t utf8_length(std::string_view text);
+/// Printable, with each of these characters written as given.
+std::string escaped(std::string_view text, const std::map<char, std::string_view>& escapes);
 
-/// Shows control characters (but for line ends and tabs) and invalid UTF-8 as \xNN, so that users' text
-/// cannot drive a terminal or spoil a document.
-std::string printable(std::string_view text);
+/// "a", "a and b", "a, b and c".
+std::string listed(std::vector<std::string> items);
 
 }  // namespace popcheck

@@ -2,9 +2,11 @@
 #include "trace/replay.hpp"
 
 #include <algorithm>
+#include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "protocol/combinations.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
@@ -17,17 +19,34 @@ bool same_inputs(const Role& role, const LocalState& a, const LocalState& b) {
   return true;
 }
 
-// Whether the agents from `agent` on can be given candidates so that the whole is a declared initial
-// configuration.
-bool completes(const Model& model, Semantics& semantics,
-               const std::vector<std::vector<LocalState>>& candidates, Snapshot& snapshot,
-               std::size_t agent) {
-  limits::check();
-  if (agent == snapshot.size()) return semantics.satisfies_inits({view_of(snapshot).data()});
-  return std::ranges::any_of(candidates[agent], [&](const LocalState& state) {
-    snapshot[agent] = state;
-    return completes(model, semantics, candidates, snapshot, agent + 1);
+// Whether some declared initial configuration agrees with the trace's: wholly, or else in the inputs.
+void check_initial(const Model& model, const Trace& trace, Semantics& semantics) {
+  std::map<LocalState, std::vector<LocalState>> declared;
+  std::map<LocalState, Candidates> agreeing;
+  Combinations initial{
+      .model = model, .symmetry = Symmetry(std::vector<int>(model.agents())), .conditions = model.inits};
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    std::vector<LocalState>& states = declared[semantics.blank(agent)];
+    if (states.empty()) states = semantics.initial_states(agent);
+    const LocalState& own = trace.initial[agent];
+    const auto [entry, is_new] = agreeing.try_emplace(own);
+    for (std::size_t i = 0; is_new && i < states.size(); ++i) {
+      if (trace.start == Start::Clean ? states[i] == own : same_inputs(model.role_of(agent), states[i], own))
+        entry->second.push_back(states[i].data());
+    }
+    if (entry->second.empty())
+      throw Rejection(
+          0, fmt::format("{} does not start with its declared initial values", model.agent_name(agent)));
+    initial.candidates.push_back(&entry->second);
+  }
+  bool satisfied = false;
+  initial.for_each([&](std::span<const std::size_t> places) {
+    std::vector<const Value*> view;
+    for (const Candidates* list : initial.candidates) view.push_back((*list)[places[view.size()]]);
+    satisfied = semantics.satisfies_inits({view.data()});
+    return !satisfied;
   });
+  if (!satisfied) throw Rejection(0, "it does not satisfy 'init'");
 }
 
 void check_start(const Model& model, const Trace& trace, Semantics& semantics) {
@@ -48,20 +67,7 @@ void check_start(const Model& model, const Trace& trace, Semantics& semantics) {
     }
   }
   if (renumber_stamps(model, snapshot)) throw Rejection(0, "its stamps are not numbered 1, 2, ... by rank");
-  if (trace.start == Start::Any && !has_inputs) return;
-
-  std::vector<std::vector<LocalState>> candidates;
-  for (int agent = 0; agent < model.agents(); ++agent) {
-    std::erase_if(candidates.emplace_back(semantics.initial_states(agent)), [&](const LocalState& state) {
-      return trace.start == Start::Clean ? state != snapshot[agent]
-                                         : !same_inputs(model.role_of(agent), state, snapshot[agent]);
-    });
-    if (candidates.back().empty()) {
-      throw Rejection(
-          0, fmt::format("{} does not start with its declared initial values", model.agent_name(agent)));
-    }
-  }
-  if (!completes(model, semantics, candidates, snapshot, 0)) throw Rejection(0, "it does not satisfy 'init'");
+  if (trace.start == Start::Clean || has_inputs) check_initial(model, trace, semantics);
 }
 
 void check_participants(const Model& model, const TraceStep& taken, std::size_t number) {
@@ -143,6 +149,7 @@ std::shared_ptr<const Evidence> Evidence::replay(std::shared_ptr<const Model> mo
   check_loops(checked, evidence->trace_, semantics);
   if (evidence->trace_.fairness == Fairness::Cover) check_schedule(checked, evidence->trace_);
   evidence->moral_ = check_claim(checked, evidence->trace_, semantics);
+  evidence->warnings_ = idly_fair_actions(checked, evidence->trace_, semantics);
   return evidence;
 }
 

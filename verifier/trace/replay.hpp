@@ -44,6 +44,7 @@ class Evidence {
   const RuleSet& rules(std::size_t step) const { return rules_[step]; }
   const std::optional<Fault>& fault() const { return fault_; }
   const Moral& moral() const { return moral_; }
+  const std::vector<Warning>& warnings() const { return warnings_; }
 
  private:
   Evidence(std::shared_ptr<const Model> model, Trace trace)
@@ -55,11 +56,14 @@ class Evidence {
   std::vector<RuleSet> rules_;
   std::optional<Fault> fault_;
   Moral moral_;
+  std::vector<Warning> warnings_;
 };
 
 // The parts of the replay.
 void check_schedule(const Model& model, const Trace& trace);
 void check_loops(const Model& model, const Trace& trace, Semantics& semantics);
+/// The actions to which a loop is fair only because a step that changes nothing counts as taking them.
+std::vector<Warning> idly_fair_actions(const Model& model, const Trace& trace, Semantics& semantics);
 Moral check_claim(const Model& model, const Trace& trace, Semantics& semantics);
 
 }  // namespace popcheck

@@ -1,7 +1,7 @@
 // Whether a valid execution shows what the trace says that it shows.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "trace/replay.hpp"
 

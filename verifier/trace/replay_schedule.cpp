@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "trace/replay.hpp"
@@ -123,6 +123,19 @@ class LoopCheck {
     }
   }
 
+  // Whether it could change something throughout the loop, and never does.
+  bool neglects(const Step& action) {
+    for (std::size_t i = begin_; i < end_; ++i) {
+      if (trace_.steps[i].step == action && trace_.at(i) != trace_.at(i + 1)) return false;
+      const std::size_t outcomes = semantics_.take(view_of(trace_.at(i)), action).size();
+      bool can_change = false;
+      for (std::size_t k = 0; k < outcomes && !can_change; ++k)
+        can_change = semantics_.after(trace_.at(i), action, k) != trace_.at(i);
+      if (!can_change) return false;
+    }
+    return true;
+  }
+
  private:
   void require_closed() {
     if (meetings_in(trace_, begin_, end_).empty()) throw Rejection(end_, "the loop has no meeting");
@@ -163,6 +176,27 @@ void check_loops(const Model& model, const Trace& trace, Semantics& semantics) {
       *trace.core_loop != std::pair(*trace.loop, trace.steps.size())) {
     throw Rejection(*trace.loop + 1, "the two loops overlap");
   }
+}
+
+std::vector<Warning> idly_fair_actions(const Model& model, const Trace& trace, Semantics& semantics) {
+  std::vector<LoopCheck> loops;
+  if (trace.core_loop)
+    loops.emplace_back(model, trace, semantics, trace.core_loop->first, trace.core_loop->second);
+  if (last_loop_must_be_fair(model, trace))
+    loops.emplace_back(model, trace, semantics, *trace.loop, trace.steps.size());
+  std::vector<Warning> warnings;
+  int warned = Step::kMeeting;
+  for (const Step& step : fair_actions(model)) {
+    if (step.action == warned ||
+        std::ranges::none_of(loops, [&](LoopCheck& loop) { return loop.neglects(step); }))
+      continue;
+    const Action& action = model.actions[warned = step.action];
+    warnings.push_back({action.at, fmt::format("the loop in the trace for '{}' is fair only because {}'s "
+                                               "'{}' counts as taken when it changes nothing; "
+                                               "if that should not count, rule it out in the action's 'when'",
+                                               trace.property, model.agent_name(step.first), action.name)});
+  }
+  return warnings;
 }
 
 void check_schedule(const Model& model, const Trace& trace) {

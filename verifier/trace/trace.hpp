@@ -28,7 +28,7 @@ struct Trace {
   Claim claim = Claim::Violation;
   std::string property;
   std::vector<Value> arguments;  // of the property
-  Value figure = 0;
+  Value figure = 0;              // for a Run that has been cut short, the steps of the whole
   Fairness fairness = Fairness::Cover;
   Start start = Start::Clean;
 

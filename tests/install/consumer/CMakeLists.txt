@@ -10,5 +10,9 @@ else()
   find_package(popcheck 1.0 REQUIRED)
 endif()
 
+# The library must also go into a shared one.
+add_library(plugin SHARED plugin.cpp)
+target_link_libraries(plugin PRIVATE popcheck::popcheck)
+
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE popcheck::popcheck)

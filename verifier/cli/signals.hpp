@@ -1,0 +1,13 @@
+#pragma once
+
+namespace popcheck::cli {
+
+/// A closed pipe or a full file becomes a failed write, which is reported. Ctrl-C asks for the results so
+/// far.
+void handle_signals();
+
+/// A shell leaves a loop only if its command died of Ctrl-C, so on a terminal this ends the process that way.
+/// Elsewhere it returns, as scripts rely on the exit code.
+void pass_on_interrupt();
+
+}  // namespace popcheck::cli

@@ -1,0 +1,20 @@
+// What this machine, or the container that the process is in, lets it use.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace popcheck {
+
+/// Allocates nothing, since the program's operator new calls it.
+std::uint64_t resident_bytes();
+
+// `root` stands before /proc and /sys.
+
+/// The memory that is still to be had.
+std::uint64_t available_bytes(const std::string& root = "");
+/// The cores that a quota of processor time amounts to, rounded up, if there is one.
+std::optional<int> cores_in_quota(const std::string& root = "");
+
+}  // namespace popcheck

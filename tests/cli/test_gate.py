@@ -47,7 +47,8 @@ class Gate(ProgramTest):
         self.assertLessEqual(summary.stat().st_size, 1 << 20)
         self.assertRegex(summary.read_text(), r"(?s)12 failed.*leaves out \d+ checks")
         self.write("repo/ci/g.toml", gate("covr = 3"))
-        self.assertIn("::error file=ci/g.toml,line=4,col=1,", self.popcheck("gate repo/ci/g.toml", 2, env=github).stdout)
+        output = self.popcheck("gate repo/ci/g.toml", 2, env=github).stdout
+        self.assertIn("::error file=ci/g.toml,line=4,col=1,", output)
 
     def test_expectations(self):
         for expect, code in [
@@ -151,6 +152,7 @@ class Formats(ProgramTest):
         self.popcheck("check mutex --cover 4,4,4 -D switch_reloads=true --itf out --traces out", 1)
         itf, trace = self.read_json("out/lockout_freedom.itf.json"), self.read_json("out/lockout_freedom.json")
         self.assertEqual(set(itf["vars"]), set(itf["#meta"]["varTypes"]))
+        self.assertEqual((itf["loop"], len(itf["states"])), (trace["loop"] + 1, len(trace["steps"]) + 1))
         self.assertEqual([state["in_loop"] for state in itf["states"]],
                          [i >= itf["loop"] for i in range(len(itf["states"]))])
         self.assertEqual([" meets " in state["event"] for state in itf["states"][itf["loop"]:]],

@@ -111,7 +111,8 @@ class Headings(ProgramTest):
                       self.page("out.html")["cases"][0]["detail"])
 
     def test_stabilization_time_in_plain_words(self):
-        model = "base { c: 0..3 = 0 }\nagent { w: bool = false }\nrule r(base, x) { %s base.c = max(base.c - 1, 0) }\n" \
+        model = "base { c: 0..3 = 0 }\nagent { w: bool = false }\n" \
+                "rule r(base, x) { %s base.c = max(base.c - 1, 0) }\n" \
                 "fair action rest(x) when x.w { x.w = false }\nproperty p: always base.c == 0\n"
         for guard, words in (("", "of p: 3 meetings in the worst case.\n"), ("if x.w { return };", "no bound")):
             self.write("m.pop", model % guard)

@@ -1,6 +1,6 @@
-// The engines against the reference, on seeded random models. POPCHECK_MODELS and POPCHECK_SEED change how
-// many and from where. A disagreement is shrunk and printed as a model file.
-#include <cstdlib>
+// The engines against the reference.
+
+#include <map>
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 #include "check/request.hpp"
 #include "check/sampling.hpp"
 #include "check/words.hpp"
-#include "generator.hpp"
+#include "harness.hpp"
 #include "protocol/universe.hpp"
 #include "reference.hpp"
 #include "report/json.hpp"
@@ -21,20 +21,38 @@ namespace {
 
 constexpr std::size_t kMaxStates = 25'000;
 
-struct Disagreement : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+// Each is known by a piece of text.
+const std::map<std::string, std::string> kConstructs = {{"array", "array["},
+                                                        {"record", "record {"},
+                                                        {"enum", "red"},
+                                                        {"stamp", "stamp"},
+                                                        {"fixed", "fixed"},
+                                                        {"init", "\ninit"},
+                                                        {"def", "def "},
+                                                        {"proc call", "{ act("},
+                                                        {"return", "return"},
+                                                        {"for", "for i"},
+                                                        {"while loop", "{ left -= 1"},
+                                                        {"let", "let "},
+                                                        {"choose", "choose"},
+                                                        {"either", "either"},
+                                                        {"assert", "assert"},
+                                                        {"transitions", "transitions"},
+                                                        {"both ways", "both ways"},
+                                                        {"ordered", "ordered"},
+                                                        {"fair action", "fair action"},
+                                                        {"id", ".id"},
+                                                        {"cv", ".cv"},
+                                                        {"if then else", " then "},
+                                                        {"base station", "base {"},
+                                                        {"any start", "--start any"}};
 
 struct Tally {
-  std::size_t models = 0;
+  std::map<std::string, std::size_t> uses;
   std::size_t holding = 0, violated = 0;
   std::size_t provable = 0,
               proved = 0;  // true properties under cover times, and those that the envelope proves
 };
-
-void expect(bool fine, const std::string& what) {
-  if (!fine) throw Disagreement(what);
-}
 
 CheckResult check_with(const std::shared_ptr<const Model>& model, CheckOptions options, Engine engine,
                        bool symmetry, int threads) {
@@ -121,13 +139,24 @@ std::string report(CheckResult result) {
   return to_text(check_json(result));
 }
 
-// Throws Disagreement. Does nothing with a model that is too large.
-void compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
+bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   const auto program = load_program_text("random.pop", random.text());
   const auto model = compile(program, random.setup);
   const std::optional<Reference> reference = run_reference(*model, random.options, kMaxStates);
-  if (!reference) return;
-  const int threads = 1 << (seed % 3);
+  if (!reference) return false;
+  if (reference->covered == 0) {
+    try {
+      Protocol protocol(model, random.options.fairness, true);
+      clean_starts(protocol);
+    } catch (const InputError&) {
+      return false;
+    }
+    throw Disagreement("there is no initial configuration, but one is found");
+  }
+  const std::string source = random.text();
+  for (const auto& [construct, sign] : kConstructs)
+    tally.uses[construct] += source.find(sign) != std::string::npos ? 1 : 0;
+  const int threads = seed % 7 < 2 ? 2 << (seed % 7) : 1;
   const CheckResult exact = check_with(model, random.options, Engine::Exact, true, threads);
   compare_exactly(exact, *reference, "the exact engine");
   compare_exactly(check_with(model, random.options, Engine::Exact, false, 1), *reference,
@@ -143,8 +172,7 @@ void compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
     const auto read = replay_text(text, "trace", [&](const auto&, const auto&) { return program; });
     expect(to_text(trace_json(*read)) == text, "a trace changes when it is read back");
   }
-  ++tally.models;
-  if (random.options.fairness != Fairness::Cover) return;
+  if (random.options.fairness != Fairness::Cover) return true;
 
   CheckOptions options = random.options;
   options.stabilization_time = false;
@@ -160,51 +188,24 @@ void compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   if (seed % 4 == 1)
     compare_exactly(check_with(model, options, Engine::Auto, true, threads), *reference, "auto");
   if (seed % 4 == 3) compare_search(model, options, *reference);
-}
-
-std::optional<std::string> failure(const RandomCase& random, std::uint64_t seed, Tally& tally,
-                                   bool may_be_ill_formed) {
-  try {
-    compare(random, seed, tally);
-    return std::nullopt;
-  } catch (const InputError& error) {
-    return may_be_ill_formed ? std::nullopt : std::optional(error.what());
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-}
-
-RandomCase shrunk(RandomCase random, std::uint64_t seed) {
-  Tally ignored;
-  for (std::size_t i = random.lines.size(); i-- > 0;) {
-    RandomCase smaller = random;
-    smaller.lines.erase(smaller.lines.begin() + static_cast<std::ptrdiff_t>(i));
-    if (failure(smaller, seed, ignored, true)) random = std::move(smaller);
-  }
-  return random;
-}
-
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no other thread runs yet
-  return text != nullptr ? std::stoull(text) : otherwise;
+  return true;
 }
 
 TEST_CASE("the engines agree with the reference on random models") {
   Tally tally;
-  const std::uint64_t wanted = setting("POPCHECK_MODELS", 400);
-  for (std::uint64_t seed = setting("POPCHECK_SEED", 1); tally.models < wanted; ++seed) {
-    if (!failure(random_case(seed), seed, tally, false)) continue;
-    const RandomCase small = shrunk(random_case(seed), seed);
-    FAIL(fmt::format("seed {}: {}\n{}", seed,
-                     failure(small, seed, tally, false).value_or("it does not fail again"), small.text()));
-  }
+  const std::size_t models = for_random_models(
+      600, [&](const RandomCase& random, std::uint64_t seed) { return compare(random, seed, tally); });
   fmt::print(
       "{} models; {} properties hold and {} do not. Under cover times the envelope shows {} of {} true "
       "ones.\n",
-      tally.models, tally.holding, tally.violated, tally.proved, tally.provable);
+      models, tally.holding, tally.violated, tally.proved, tally.provable);
+  for (const auto& [construct, count] : tally.uses) {
+    fmt::print("{:>5.1f}% {}\n", 100.0 * static_cast<double>(count) / static_cast<double>(models), construct);
+    CHECK(count > 0);
+  }
   // The models must stay varied, and the envelope useful.
-  CHECK(tally.holding > tally.models);
-  CHECK(tally.violated > tally.models);
+  CHECK(tally.holding > models);
+  CHECK(tally.violated > models);
   CHECK(tally.proved * 10 >= tally.provable * 8);
 }
 

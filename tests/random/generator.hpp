@@ -16,6 +16,7 @@ struct RandomCase {
   std::string text() const;
 };
 
-RandomCase random_case(std::uint64_t seed);
+/// A `risky` one has run-time errors more often than not.
+RandomCase random_case(std::uint64_t seed, bool risky = false);
 
 }  // namespace popcheck::testing

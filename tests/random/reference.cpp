@@ -305,6 +305,7 @@ std::optional<Reference> run_reference(const Model& model, const CheckOptions& o
                                        std::size_t max_states) {
   const std::optional<StateGraph> graph =
       build_state_graph(model, options.fairness, options.start, max_states);
+  if (graph && graph->starts == 0) return Reference();
   return graph ? std::optional(Analysis(model, options, *graph).run()) : std::nullopt;
 }
 

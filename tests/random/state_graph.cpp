@@ -68,9 +68,13 @@ std::optional<std::set<Snapshot>> start_configurations(const Model& model, Seman
                                                        std::size_t most) {
   std::vector<std::vector<LocalState>> locals;
   for (int agent = 0; agent < model.agents(); ++agent) locals.push_back(semantics.initial_states(agent));
+  double combinations = 1;
+  for (const std::vector<LocalState>& states : locals) combinations *= static_cast<double>(states.size());
+  if (combinations > static_cast<double>(most)) return std::nullopt;
   std::set<Snapshot> starts;
   for (Snapshot clean : product(locals)) {
     if (!semantics.satisfies_inits({view_of(clean).data()}) || starts.contains(clean)) continue;
+
     double size = 1;
     for (int agent = 0; agent < model.agents(); ++agent) {
       locals[agent] = start == Start::Any ? with_any_values(model.role_of(agent), clean[agent])
@@ -130,6 +134,11 @@ std::optional<StateGraph> build_state_graph(const Model& model, Fairness fairnes
   if (!starts) return std::nullopt;
   for (const Snapshot& snapshot : *starts) vertex(configuration(snapshot), 0, 0);
   graph.starts = graph.vertices.size();
+  // An arbitrary start that is far too large is known without a search.
+  if (start == Start::Any && graph.starts * std::ranges::count_if(ages, [](const auto& row) {
+                               return std::ranges::max(row) >= 0;
+                             }) > 4 * max_states)
+    return std::nullopt;
   for (std::size_t from = 0; from < graph.vertices.size(); ++from) {
     if (graph.vertices.size() > max_states) return std::nullopt;
     const int here = graph.vertices[from].configuration;

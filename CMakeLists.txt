@@ -21,7 +21,7 @@ find_package(Boost 1.71 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 # The options of our own targets. They do not reach a project that links the library.

@@ -30,7 +30,7 @@ _popcheck() {
   case $previous in
     --fairness) _popcheck_offer -W "cover weak global" ;;
     --start) _popcheck_offer -W "clean any" ;;
-    --engine) _popcheck_offer -W "auto exact envelope" ;;
+    --engine) _popcheck_offer -W "$("$program" check --help 2> /dev/null | sed -n 's/,//g; s/.*--engine KIND\(.*\)(.*/\1/p')" ;;
     --model) _popcheck_offer_models ;;
     --json | --html | --junit | --dot | --csv) _popcheck_offer_files "" ;;
     --traces | --itf)

@@ -13,23 +13,24 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # A folder uses only those before it.
-set(folders support language schedule protocol trace analysis envelope exact check report popcheck)
+set(folders support syntax model schedule protocol trace analysis envelope exact decide studies report formats popcheck)
 list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(popcheck STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
 add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
-target_include_directories(popcheck SYSTEM PRIVATE "${TOML_INCLUDE_DIR}" "${UTF8_INCLUDE_DIR}")
+target_include_directories(popcheck SYSTEM PRIVATE "${UTF8_INCLUDE_DIR}")
 # It may go into a shared library. Nothing there replaces its functions, so they can still be inlined.
 set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(popcheck PRIVATE -fno-semantic-interposition)
 target_compile_definitions(popcheck PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads
-                      $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+                      $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+                      $<BUILD_INTERFACE:tomlplusplus::tomlplusplus>)
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-file(GLOB cool_sources CONFIGURE_DEPENDS report/*.cpp cli/*.cpp check/gate*.cpp
-     language/check_*.cpp language/*parser.cpp language/compile.cpp language/program.cpp)
+file(GLOB cool_sources CONFIGURE_DEPENDS syntax/*.cpp model/check_*.cpp model/compile.cpp model/builder.cpp
+     studies/*.cpp report/*.cpp formats/*.cpp cli/*.cpp)
 set_source_files_properties(${cool_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 if(POPCHECK_SANITIZE MATCHES "thread")

@@ -128,6 +128,13 @@ class Headings(ProgramTest):
                 for phrase in ("takes in all", "never has an effect", "is never true"):
                     self.assertIn(phrase, report)
 
+    def test_json_has_the_place_of_a_warning_and_of_a_mistake(self):
+        for body, code, expected in (("action a(x) { }", 0, ("warning", 3, 1)),
+                                     ("rule r(x, y) { z }", 2, ("error", 3, 18))):
+            self.write("m.pop", f"agent {{ v: bool = true }}\nproperty p: always true\n{body}\n")
+            (found,) = self.report("check m.pop --cover 3,3", code)["diagnostics"]
+            self.assertEqual((found["file"], found["severity"], found["line"], found["column"]), ("m.pop", *expected))
+
     def test_csv_columns_do_not_collide(self):
         self.write("m.pop", "param p = 1\nparam verdict = 2\nagent { v: bool = true }\nproperty p: always true\n"
                             "property cover: always false\n")

@@ -56,6 +56,14 @@ class Limits(ProgramTest):
                                  {"small": "violated", "fine": "inconclusive", "no_errors": "inconclusive"})
                 self.popcheck("replay out/small.json")
 
+    def test_memory_changes_a_result_only_when_it_runs_out(self):
+        command = "check mutex --agents 4 --cover 9"
+        ample, enough, scarce = ({**self.report(f"{command} --memory {size}", None), "seconds": 0}
+                                 for size in ("1000G", "6G" if SANITIZED else "200M", "14M"))
+        self.assertTrue(ample == enough and ample["limits"] == [])
+        self.assertEqual(scarce["limits"], ["memory"])
+        self.assertIn("the memory limit cut some work short", scarce["notes"][-1])
+
     def test_a_shallow_violation_ends_an_endless_exploration(self):
         report = self.report("check oppnet --agents 3 --fairness weak -D preset=printed --property exclusion", 1)
         self.assertLessEqual(len(report["properties"][0]["trace"]["steps"]), 6)

@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     read_input({data, data + size});
   } catch (const popcheck::InputError&) {
-  } catch (const popcheck::LimitReached&) {
+  } catch (const popcheck::GaveUp&) {
   }
   return 0;
 }

@@ -1,5 +1,5 @@
-#include "check/gate.hpp"
 
+#include "formats/gate_file.hpp"
 #include "fuzz_target.hpp"
 #include "support/files.hpp"
 

@@ -6,20 +6,23 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "check/request.hpp"
-#include "check/sampling.hpp"
-#include "check/words.hpp"
+#include "decide/request.hpp"
+#include "decide/sampling.hpp"
+#include "decide/words.hpp"
+#include "formats/json.hpp"
+#include "formats/result_json.hpp"
+#include "formats/trace_json.hpp"
+#include "formats/trace_reader.hpp"
 #include "harness.hpp"
 #include "protocol/universe.hpp"
 #include "reference.hpp"
-#include "report/json.hpp"
-#include "report/trace_reader.hpp"
-#include "support/parallel.hpp"
+#include "report/terminal.hpp"
 
 namespace popcheck::testing {
 namespace {
 
-constexpr std::size_t kMaxStates = 25'000;
+// Most of the time goes into the largest models, so only some seeds allow those.
+std::size_t most_states(std::uint64_t seed) { return seed % 29 == 0 ? 25'000 : 1'500; }
 
 // Each is known by a piece of text.
 const std::map<std::string, std::string> kConstructs = {{"array", "array["},
@@ -54,13 +57,11 @@ struct Tally {
               proved = 0;  // true properties under cover times, and those that the envelope proves
 };
 
-CheckResult check_with(const std::shared_ptr<const Model>& model, CheckOptions options, Engine engine,
+CheckResult check_with(const std::shared_ptr<const Model>& model, CheckOptions options, const char* engine,
                        bool symmetry, int threads) {
   options.engine = engine;
   options.symmetry = symmetry;
-  CheckResult result;
-  with_threads(threads, [&] { result = check(model, options); });
-  return result;
+  return check_on(threads, model, options);
 }
 
 // Whatever is said must be true, though not everything need be said.
@@ -72,7 +73,7 @@ void compare_soundly(const std::vector<PropertyResult>& results, const Reference
     expect(result.verdict != Verdict::Holds || (truth.holds && !reference.has_errors),
            what + " wrongly holds");
     expect(result.verdict != Verdict::Violated || !truth.holds, what + " is wrongly violated");
-    const bool is_reachable = result.property != nullptr && result.property->form == Form::Reachable;
+    const bool is_reachable = result.form == Form::Reachable;
     expect(
         result.verdict != (is_reachable ? Verdict::Holds : Verdict::Violated) || result.evidence != nullptr,
         what + " has no trace");
@@ -88,7 +89,7 @@ void compare_soundly(const std::vector<PropertyResult>& results, const Reference
 
 void compare_exactly(const CheckResult& result, const Reference& reference, const std::string& who) {
   compare_soundly(result.properties, reference, who);
-  const bool from_any = result.options.start == Start::Any;
+  const bool from_any = result.system.start == Start::Any;
   expect(result.properties.back().verdict == (reference.has_errors ? Verdict::Violated : Verdict::Holds),
          who + " on no_errors");
   if (from_any)
@@ -127,9 +128,9 @@ void compare_search(const std::shared_ptr<const Model>& model, const CheckOption
                     const Reference& reference) {
   Protocol protocol(model, options.fairness, true);
   Ledger ledger(protocol, select_properties(*model, {}), true);
-  Sampler sampler(protocol, ledger, options.start, require_acceptable(*protocol.times()));
+  Sampler sampler(protocol, ledger, options.start, require_acceptable(protocol.topology()));
   const Starts starts = options.start == Start::Any ? Universe(protocol).all() : clean_starts(protocol);
-  sampler.run(starts, 9000, [&](const Task& task) { return ledger.is_open(task); });
+  sampler.run(starts, 9000, Wanted::Open);
   std::vector<PropertyResult> results = ledger.results("");
   compare_soundly(results, reference, "the search");
 }
@@ -142,7 +143,7 @@ std::string report(CheckResult result) {
 bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   const auto program = load_program_text("random.pop", random.text());
   const auto model = compile(program, random.setup);
-  const std::optional<Reference> reference = run_reference(*model, random.options, kMaxStates);
+  const std::optional<Reference> reference = run_reference(*model, random.options, most_states(seed));
   if (!reference) return false;
   if (reference->covered == 0) {
     try {
@@ -157,36 +158,36 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   for (const auto& [construct, sign] : kConstructs)
     tally.uses[construct] += source.find(sign) != std::string::npos ? 1 : 0;
   const int threads = seed % 7 < 2 ? 2 << (seed % 7) : 1;
-  const CheckResult exact = check_with(model, random.options, Engine::Exact, true, threads);
+  const CheckResult exact = check_with(model, random.options, "exact", true, threads);
   compare_exactly(exact, *reference, "the exact engine");
-  compare_exactly(check_with(model, random.options, Engine::Exact, false, 1), *reference,
+  compare_exactly(check_with(model, random.options, "exact", false, 1), *reference,
                   "the exact engine without symmetry");
   if (threads > 1 && seed % 2 == 0) {
-    expect(report(exact) == report(check_with(model, random.options, Engine::Exact, true, 1)),
+    expect(report(exact) == report(check_with(model, random.options, "exact", true, 1)),
            "the report depends on the threads");
   }
-  for (const PropertyResult& property : exact.properties) {
+  for (const PropertyResult& property : exact.properties)
     ++(property.verdict == Verdict::Holds ? tally.holding : tally.violated);
-    if (!property.evidence || seed % 4 != 0) continue;
-    const std::string text = to_text(trace_json(*property.evidence));
-    const auto read = replay_text(text, "trace", [&](const auto&, const auto&) { return program; });
-    expect(to_text(trace_json(*read)) == text, "a trace changes when it is read back");
+  if (seed % 4 == 0) {
+    const std::string text = to_text(check_json(exact));
+    const CheckResult read = read_result(text, "result", [&](const auto&, const auto&) { return program; });
+    expect(to_text(check_json(read)) == text && check_text(read, Style()) == check_text(exact, Style()),
+           "a result changes when it is read back");
   }
   if (random.options.fairness != Fairness::Cover) return true;
 
   CheckOptions options = random.options;
   options.stabilization_time = false;
-  const CheckResult envelope = check_with(model, options, Engine::Envelope, seed % 5 != 0, threads);
+  const CheckResult envelope = check_with(model, options, "envelope", seed % 5 != 0, threads);
   compare_soundly(envelope.properties, *reference, "the envelope");
   for (const PropertyResult& property : envelope.properties) {
-    if (reference->has_errors || property.property == nullptr ||
+    if (reference->has_errors || property.form == Form::NoErrors ||
         !reference->properties.at(property.name).holds)
       continue;
     ++tally.provable;
     if (property.verdict == Verdict::Holds) ++tally.proved;
   }
-  if (seed % 4 == 1)
-    compare_exactly(check_with(model, options, Engine::Auto, true, threads), *reference, "auto");
+  if (seed % 4 == 1) compare_exactly(check_with(model, options, "auto", true, threads), *reference, "auto");
   if (seed % 4 == 3) compare_search(model, options, *reference);
   return true;
 }
@@ -194,7 +195,7 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
 TEST_CASE("the engines agree with the reference on random models") {
   Tally tally;
   const std::size_t models = for_random_models(
-      600, [&](const RandomCase& random, std::uint64_t seed) { return compare(random, seed, tally); });
+      1500, [&](const RandomCase& random, std::uint64_t seed) { return compare(random, seed, tally); });
   fmt::print(
       "{} models; {} properties hold and {} do not. Under cover times the envelope shows {} of {} true "
       "ones.\n",

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "check/words.hpp"
+#include "decide/words.hpp"
 #include "phrases.hpp"
 #include "support/text.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "check/check.hpp"
+#include "decide/check.hpp"
 
 namespace popcheck::testing {
 

@@ -6,6 +6,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "support/budget.hpp"
+
 namespace popcheck::testing {
 namespace {
 
@@ -36,6 +38,11 @@ RandomCase shrunk(const Trial& trial, RandomCase random, std::uint64_t seed) {
 }
 
 }  // namespace
+
+CheckResult check_on(int threads, const std::shared_ptr<const Model>& model, const CheckOptions& options) {
+  Budget budget({.threads = threads, .memory = ~std::uint64_t{0}});
+  return check(model, options, budget);
+}
 
 std::size_t for_random_models(std::size_t usual_count, const Trial& trial, const Maker& make) {
   const std::uint64_t wanted = setting("POPCHECK_MODELS", usual_count);

@@ -17,6 +17,9 @@ inline void expect(bool fine, const std::string& what) {
   if (!fine) throw Disagreement(what);
 }
 
+/// With no limits.
+CheckResult check_on(int threads, const std::shared_ptr<const Model>& model, const CheckOptions& options);
+
 /// Throws for a disagreement. Returns false for a model that does not suit, which is not counted.
 using Trial = std::function<bool(const RandomCase&, std::uint64_t seed)>;
 using Maker = std::function<RandomCase(std::uint64_t seed)>;

@@ -47,7 +47,9 @@ class Analysis {
     result.has_errors = !no_errors.holds;
     result.configurations = configurations.size();
     result.covered = graph_.starts;
-    for (const Property& property : model_.properties) result.properties[property.name] = decide(property);
+    for (const Property& property : model_.properties) {
+      if (!property.is_built_in()) result.properties[property.name] = decide(property);
+    }
     if (options_.stabilization_time) measure_stabilization(result);
     return result;
   }
@@ -133,7 +135,7 @@ class Analysis {
       component = components(set);
     }
     std::vector<Step> duties = fair_actions(model_);
-    for (const auto& [a, b] : all_pairs(model_.agents())) duties.push_back(Step::meeting(a, b));
+    for (const Step& meeting : all_meetings(Topology(model_.agents()))) duties.push_back(meeting);
     if (options_.fairness == Fairness::Global)
       duties = {Step()};  // any meeting: closure has seen to the rest
     for (const Step& duty : duties) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "check/check.hpp"
+#include "decide/check.hpp"
 
 namespace popcheck::testing {
 

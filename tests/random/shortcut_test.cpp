@@ -1,12 +1,14 @@
 // Shortcuts against the long way round.
 #include <doctest/doctest.h>
 
-#include "check/ledger.hpp"
-#include "check/request.hpp"
-#include "check/sweep.hpp"
+#include "decide/ledger.hpp"
+#include "decide/request.hpp"
 #include "exact/exact.hpp"
 #include "harness.hpp"
 #include "protocol/universe.hpp"
+#include "schedule/cover_text.hpp"
+#include "studies/sweep.hpp"
+#include "support/budget.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -43,17 +45,18 @@ TEST_CASE("a sweep says what check says of every ordered vector in its range") {
     }
     Grid grid{.agents = Range{3, 3}, .cover = {{3, 4}}};
     for (const auto& [name, value] : random.setup.parameters) grid.parameters.push_back({name, {value}});
-    const SweepResult swept = sweep(program, grid, random.options);
+    Budget budget({});
+    const SweepResult swept = sweep(program, grid, random.options, budget);
 
     for (const std::shared_ptr<const Model>& model : models) {
       std::vector<int> cover = model->setup.cover;
       const auto find = [&] {
         return std::ranges::find(swept.cases, cover,
-                                 [](const CheckResult& one) { return one.model->setup.cover; });
+                                 [](const CheckResult& one) { return one.system.setup.cover; });
       };
       if (find() == swept.cases.end()) std::sort(cover.begin() + model->first_mobile(), cover.end());
       expect(find() != swept.cases.end(), "no case stands for " + show_cover(cover));
-      expect_same(find()->properties, check(model, random.options).properties,
+      expect_same(find()->properties, check_on(1, model, random.options).properties,
                   show_cover(model->setup.cover));
     }
     return true;
@@ -66,15 +69,16 @@ TEST_CASE("from any start, the exact engine says the same with no help from the 
     const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
     if (!has_start(model)) return false;
     CheckOptions options = random.options;
-    options.engine = Engine::Exact;
+    options.engine = "exact";
     options.stabilization_time = false;
-    const CheckResult helped = check(model, options);
+    const CheckResult helped = check_on(1, model, options);
 
     Protocol protocol(model, Fairness::Cover, false);
     Exact space(protocol, protocol.symmetry(), 1e6);
     space.explore(Universe(protocol).all(), nullptr);
-    expect(find_fault(space).found == (helped.properties.back().verdict == Verdict::Violated), "no_errors");
-    if (find_fault(space).found) return true;
+    const bool has_errors = space.graph().has_faults();
+    expect(has_errors == (helped.properties.back().verdict == Verdict::Violated), "no_errors");
+    if (has_errors) return true;
     space.keep_core();
     Ledger ledger(protocol, select_properties(*model, options.properties), false);
     for (Task& task : ledger.tasks()) ledger.consult(task, space);

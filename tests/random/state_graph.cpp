@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "schedule/cover_times.hpp"
+#include "schedule/topology.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using AgeTable = std::vector<std::vector<int>>;
 
 AgeTable age_table(const std::vector<int>& cover) {
-  const std::vector<Pair> pairs = all_pairs(static_cast<int>(cover.size()));
+  const std::vector<Pair> pairs = Topology(cover).pairs();
   std::vector<std::vector<int>> vectors{std::vector<int>(pairs.size())};
   std::map<std::vector<int>, int> numbers{{vectors[0], 0}};
   AgeTable next;
@@ -98,11 +98,12 @@ std::optional<StateGraph> build_state_graph(const Model& model, Fairness fairnes
   const int agents = model.agents();
   if (fairness == Fairness::Cover && !tables.contains(model.setup.cover))
     tables[model.setup.cover] = age_table(model.setup.cover);
-  const AgeTable no_ages{std::vector<int>(pair_count(agents))};
+  const Topology topology(agents);
+  const AgeTable no_ages{std::vector<int>(topology.size())};
   const AgeTable& ages = fairness == Fairness::Cover ? tables[model.setup.cover] : no_ages;
 
   std::vector<Step> steps;
-  for (const auto& [a, b] : all_pairs(agents)) steps.push_back(Step::meeting(a, b));
+  for (const auto& [a, b] : topology.pairs()) steps.push_back(Step::meeting(a, b));
   for (int agent = 0; agent < agents; ++agent) {
     for (int action = 0; action < std::ssize(model.actions); ++action) {
       if (model.can_take(agent, model.actions[action])) steps.push_back(Step::of_action(agent, action));
@@ -155,8 +156,8 @@ std::optional<StateGraph> build_state_graph(const Model& model, Fairness fairnes
     }
     for (int i = 0; i < std::ssize(graph.transitions[here]); ++i) {
       const auto [step, after] = graph.transitions[here][i];
-      const int age = step.is_meeting() ? ages[ages_of[from]][pair_number(agents, step.first, step.second)]
-                                        : ages_of[from];
+      const int age =
+          step.is_meeting() ? ages[ages_of[from]][topology.number(step.first, step.second)] : ages_of[from];
       if (age < 0) continue;
       if (after < 0) {
         graph.vertices[from].has_fault = true;

@@ -1,6 +1,8 @@
-#include "check/impossibility.hpp"
+#include "studies/impossibility.hpp"
 
 #include <doctest/doctest.h>
+
+#include "support/budget.hpp"
 
 namespace popcheck {
 namespace {
@@ -22,7 +24,8 @@ bool schedule_breaks_safety(const Trace& trace, const Model& model) {
 TEST_CASE("the schedule of Theorem 2 breaks Algorithm 1 only while its estimates are frozen at S1") {
   ImpossibilityRequest request{load_program("mutex"), {3, {3, 3, 3}}};
   request.quick = true;
-  const Construction construction = construct_impossibility(request);
+  Budget budget({});
+  const Construction construction = construct_impossibility(request, budget);
   REQUIRE(construction.outcome == Construction::Outcome::Constructed);
   const Trace& trace = construction.large->trace();
   CHECK(schedule_breaks_safety(trace, construction.large->model()));

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "schedule/automaton.hpp"
+#include "schedule/cover_text.hpp"
 #include "schedule/periodic.hpp"
 #include "support/components.hpp"
 #include "support/random.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 // Definition 1, on three turns of the period.
 bool covers(const std::vector<int>& cover, const std::vector<Pair>& period) {
-  for (const auto& [a, b] : all_pairs(static_cast<int>(cover.size()))) {
+  for (const auto& [a, b] : std::vector(Topology(cover).pairs())) {
     std::size_t waited = 0;
     bool met = false;
     for (std::size_t i = 0; i < 3 * period.size(); ++i) {
@@ -30,16 +31,16 @@ TEST_CASE("acceptability agrees with the age automaton, whose size does not depe
     for (int& time : cover) time = 2 + static_cast<int>(random.below(cover.size() == 3 ? 8 : 12));
     cover[0] = std::min(cover[0], 6);
     if (random.below(2) == 0) cover[1] = cover[2];
-    const CoverTimes times(cover);
-    const Acceptability found = examine(times);
-    const AgeAutomaton plain(times, Symmetry::none(times.agents()), 1e7);
+    const Topology topology(cover);
+    const Acceptability found = examine(topology);
+    const AgeAutomaton plain(topology, Symmetry::none(topology.agents()), 1e7);
     CAPTURE(show_cover(cover));
     CHECK(found.acceptable == (plain.rows() > 0));
-    CHECK(AgeAutomaton(times, Symmetry(cover), 1e7).states() == plain.rows());
+    CHECK(AgeAutomaton(topology, Symmetry(cover), 1e7).states() == plain.rows());
     if (plain.rows() == 0) continue;
     CHECK(covers(cover, found.period));
     const std::span<const Age> ages = plain.ages(static_cast<Row>(random.below(plain.rows())));
-    CHECK(continue_from(times, {ages.begin(), ages.end()}).has_value());
+    CHECK(continue_from(topology, {ages.begin(), ages.end()}).has_value());
   }
 }
 
@@ -50,11 +51,11 @@ TEST_CASE("large vectors that round robin cannot serve get a schedule") {
     const int pairs = pair_count(static_cast<int>(cover.size()));
     for (int& time : cover)
       time = pairs / 2 + static_cast<int>(random.below(3 * static_cast<std::uint64_t>(pairs)));
-    const CoverTimes times(cover);
-    if (times.allows_round_robin() || times.density() > 5.0 / 6) continue;
+    const Topology topology(cover);
+    if (topology.allows_round_robin() || topology.density() > 5.0 / 6) continue;
     ++found;
     CAPTURE(show_cover(cover));
-    CHECK(covers(cover, examine(times).period));
+    CHECK(covers(cover, examine(topology).period));
   }
 }
 

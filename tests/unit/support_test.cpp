@@ -1,9 +1,10 @@
+#include <future>
 #include <numeric>
 #include <random>
 
 #include <doctest/doctest.h>
 
-#include "language/code.hpp"
+#include "model/code.hpp"
 #include "popcheck/popcheck.hpp"
 #include "support/count.hpp"
 #include "support/interner.hpp"
@@ -37,6 +38,8 @@ TEST_CASE("arithmetic never wraps") {
 TEST_CASE("counts go beyond 64 bits") {
   CHECK(Count::binomial(100, 50).decimal() == "100891344545564193334812497256");
   Count edge(std::uint64_t{1} << 53U);
+  CHECK(Count::parse("100891344545564193334812497256").value().decimal() ==
+        Count::binomial(100, 50).decimal());
   CHECK(edge.exact_in_double());
   CHECK_FALSE((edge += 1).exact_in_double());
 }
@@ -140,6 +143,24 @@ TEST_CASE("the public interface gives verdicts, bounds and errors") {
   CHECK(verify(request).verdict == "violated");
   request.cover = {2, 2, 2};
   CHECK_THROWS_AS(verify(request), std::runtime_error);
+}
+
+TEST_CASE("two calls run at the same time, each within its own time limit") {
+  const auto endless = [](double seconds) {
+    return verify({.model = "mutex",
+                   .agents = 14,
+                   .cover = {100},
+                   .properties = {"lockout_freedom"},
+                   .engine = "envelope",
+                   .threads = 1,
+                   .timeout_seconds = seconds});
+  };
+  std::future<Answer> slow = std::async(std::launch::async, endless, 3.0);
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  CHECK(endless(0.1).verdict == "inconclusive");
+  CHECK(verify({.model = "mutex", .cover = {3, 3, 3}}).verdict == "holds");
+  CHECK(slow.wait_for(std::chrono::seconds(0)) == std::future_status::timeout);
+  CHECK(slow.get().json.find(R"("limits": ["time"])") != std::string::npos);
 }
 
 }  // namespace

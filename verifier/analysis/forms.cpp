@@ -22,7 +22,7 @@ class Question {
 
   Finding always() const {
     const Set bad = all().without(space_->where(all(), {property_, property_->for_all, {}}));
-    return finding(!bad.empty(), [bad] { return Route{{}, bad, {}}; });
+    return finding(!bad.empty(), [bad] { return Route{.goal = bad}; });
   }
 
   Finding every_step() const {
@@ -30,9 +30,16 @@ class Question {
     return finding(bad->any(), [space = space_, bad] { return route_through(*space, bad); });
   }
 
+  Finding no_errors() const {
+    if (!space_->graph().has_faults()) return {};
+    const SharedSteps faults =
+        select_steps(*space_, all(), [](Stepper&, auto, const Step&, auto after) { return after.empty(); });
+    return finding(faults->any(), [space = space_, faults] { return route_through(*space, faults); });
+  }
+
   Finding reachable() const {
     const Set good = states(property_->state);
-    return finding(!good.empty(), [good] { return Route{{}, good, {}}; });
+    return finding(!good.empty(), [good] { return Route{.goal = good}; });
   }
 
   Finding leads_to() const {
@@ -40,7 +47,7 @@ class Question {
     const Set unserved = all().without(states(property_->goal).nodes);
     const Set waiting = asking.only(unserved.nodes);
     const Set region = space_->reach(waiting, unserved, nullptr);
-    Finding result = loop_in(region, {}, {{waiting, region, nullptr, nullptr}});
+    Finding result = loop_in(region, {}, {{.entry = waiting, .within = region}});
     result.vacuous = asking.empty();
     return result;
   }
@@ -51,7 +58,7 @@ class Question {
     const auto from_bad = std::make_shared<Steps>(Steps{
         [good](Stepper& stepper, auto before, const Step&, auto) { return !stepper.holds(good, before); },
         space_->graph().edges_where([&](NodeId node, const Edge&) { return bad[node]; })});
-    return loop_in(all(), {true, from_bad}, {});
+    return loop_in(all(), {.through = from_bad}, {});
   }
 
   Finding always_eventually() const { return loop_in(all().without(states(property_->state).nodes), {}, {}); }
@@ -69,7 +76,7 @@ class Question {
     if (region.empty() || (is_least && !runs->figure)) return result;
     result.trace = [=, *this](std::size_t budget) -> std::optional<Trace> {
       if (!runs->figure && space_->precision() != Precision::Over) {
-        return loop_in(region, {false, counted}, {}).trace(budget);
+        return loop_in(region, {.fair = false, .through = counted}, {}).trace(budget);
       }
       const std::vector<Leg> legs = wants_trace ? runs->legs : measure(*space_, region, counted, true).legs;
       std::optional<Trace> trace =
@@ -137,14 +144,14 @@ class Question {
       legs.resize(std::max<Value>(std::ssize(legs), std::clamp<Value>(limit(), 0, 100) + 1), legs.back());
     }
     std::optional<Set> goal = legs.empty() ? std::optional(region) : std::nullopt;
-    return {std::move(legs), std::move(goal), {}, true};
+    return {.legs = std::move(legs), .goal = std::move(goal), .part_will_do = true};
   }
 
   Route complete_run(const Set& region, std::vector<Leg> legs) const {
     const Set outside = all().without(region.nodes);
     const SharedSteps any_step = select_steps(
         *space_, outside, [](Stepper&, auto, const Step&, auto after) { return !after.empty(); });
-    legs.insert(legs.begin(), {outside, outside, nullptr, any_step});
+    legs.insert(legs.begin(), {.entry = outside, .within = outside, .cross = any_step});
     return {std::move(legs), outside, {}};
   }
 
@@ -190,6 +197,7 @@ Finding examine(Space& space, const Property& property, const std::vector<Value>
                 bool wants_trace) {
   const Question question(space, property, arguments);
   switch (property.form) {
+    case Form::NoErrors: return question.no_errors();
     case Form::Always: return question.always();
     case Form::EveryStep: return question.every_step();
     case Form::Reachable: return question.reachable();
@@ -208,20 +216,6 @@ std::vector<const Premise*> unmet_premises(const Space& space, const Property& p
     if (premise.is_whole) break;
   }
   return unmet;
-}
-
-Finding find_fault(Space& space) {
-  Finding result;
-  if (!space.graph().has_faults()) return result;
-  const SharedSteps faults = select_steps(
-      space, space.reached(), [](Stepper&, auto, const Step&, auto after) { return after.empty(); });
-  result.found = faults->any();
-  result.trace = [&space, faults](std::size_t budget) {
-    std::optional<Trace> trace = follow(space, route_through(space, faults), budget);
-    if (trace) trace->property = kNoErrors;
-    return trace;
-  };
-  return result;
 }
 
 }  // namespace popcheck

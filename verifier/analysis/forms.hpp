@@ -34,7 +34,4 @@ std::vector<const Premise*> unmet_premises(const Space& space, const Property& p
 std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
                                                     const Trace& trace, std::size_t taken);
 
-/// The built-in property `no_errors`.
-Finding find_fault(Space& space);
-
 }  // namespace popcheck

@@ -7,6 +7,7 @@
 namespace popcheck {
 
 void Graph::seal(NodeId nodes) {
+  POPCHECK_ASSERT(edge_count() == 0);
   first_edge_.assign(std::size_t{nodes} + 1, 0);
   std::atomic<bool> faults = false;
   parallel_for(nodes, 4096, [&](NodeId node) {

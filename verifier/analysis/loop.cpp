@@ -1,6 +1,9 @@
-// A loop meets its obligations one by one, each by the shortest way, and then goes home. Under symmetry it
-// may come home with the agents in other places; the same steps, with the agents renamed, then repeat until
-// it closes.
+// In a strongly connected component every step can be reached from every state, and so can home. So a loop
+// meets its obligations one by one, each by the shortest way, and then goes home.
+//
+// Under symmetry it may come home with the agents in other places. The same steps, with the agents renamed in
+// that way, are then possible again. A permutation has a finite order, so repeating them closes the loop, and
+// no turn undoes an obligation that the first has met.
 #include "analysis/loop.hpp"
 
 #include <algorithm>
@@ -46,7 +49,8 @@ class LoopBuilder {
 
   void check_length(std::size_t steps) const {
     if (steps * protocol_.agents() <= kMaxLoopCells) return;
-    throw LimitReached(
+    throw GaveUp(
+        Cause::TooLarge,
         fmt::format("a fair loop that breaks it would have more than {}, too many to write out and replay; "
                     "try fewer agents",
                     counted(steps - 1, "step")));
@@ -99,7 +103,7 @@ class LoopBuilder {
     // With ages, the loop cannot close until every pair has met.
     oblige({}, [](const State&, const Move& move) { return move.step.is_meeting(); });
     if (protocol_.fairness() != Fairness::Weak) return;
-    for (const auto& [a, b] : all_pairs(protocol_.agents())) {
+    for (const auto& [a, b] : protocol_.topology().pairs()) {
       oblige({a, b},
              [wanted = Step::meeting(a, b)](const State&, const Move& move) { return move.step == wanted; });
     }
@@ -132,9 +136,9 @@ class LoopBuilder {
     State result;
     permute<LocalId>(places, state.agents, result.agents);
     result.ages = state.ages;
-    if (const CoverTimes* times = protocol_.times()) {
-      for (const auto& [a, b] : times->pairs())
-        result.ages[times->number(places[a], places[b])] = state.ages[times->number(a, b)];
+    if (const Topology& topology = protocol_.topology(); topology.has_deadlines()) {
+      for (const auto& [a, b] : topology.pairs())
+        result.ages[topology.number(places[a], places[b])] = state.ages[topology.number(a, b)];
     }
     return result;
   }
@@ -188,7 +192,10 @@ class LoopBuilder {
 }  // namespace
 
 void add_loop(Space& space, Path& path, const Set& component, const Ending& ending) {
+  POPCHECK_ASSERT(space.precision() != Precision::Over && space.contains(component, path.end()));
+  const State home = path.end();
   path.append(LoopBuilder(space, component, path.end()).build(ending));
+  POPCHECK_ASSERT(path.end() == home);
 }
 
 }  // namespace popcheck

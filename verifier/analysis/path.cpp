@@ -10,11 +10,11 @@ namespace popcheck {
 std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symmetry& symmetry) {
   limits::check();
   const Model& model = protocol.model();
-  const CoverTimes* times = protocol.times();
+  const Topology& topology = protocol.topology();
   std::vector<int> agents;
   std::map<std::pair<int, LocalId>, int> alike;
   for (int agent = 0; agent < model.agents(); ++agent) {
-    if (times != nullptr || ++alike[{symmetry.class_of(agent), state.agents[agent]}] <= 2)
+    if (topology.has_deadlines() || ++alike[{symmetry.class_of(agent), state.agents[agent]}] <= 2)
       agents.push_back(agent);
   }
 
@@ -22,12 +22,13 @@ std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symme
   for (std::size_t i = 0; i < agents.size(); ++i) {
     for (std::size_t j = i + 1; j < agents.size(); ++j) steps.push_back(Step::meeting(agents[i], agents[j]));
   }
-  if (times != nullptr) {
+  if (topology.has_deadlines()) {
     const auto slack = [&](const Step& step) {
-      return times->slack(state.ages, times->number(step.first, step.second));
+      return topology.slack(state.ages, topology.number(step.first, step.second));
     };
-    std::erase_if(
-        steps, [&, urgency = times->urgency(state.ages)](const Step& step) { return slack(step) > urgency; });
+    std::erase_if(steps, [&, urgency = topology.urgency(state.ages)](const Step& step) {
+      return slack(step) > urgency;
+    });
     std::ranges::stable_sort(steps, {}, slack);
   }
   std::vector<Step> actions = all_actions(model);
@@ -39,8 +40,8 @@ std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symme
   for (const Step& step : steps) {
     for (const Outcome& outcome : stepper.outcomes(state.agents, step)) {
       State& after = moves.emplace_back(Move{step, state}).after;
-      if (step.is_meeting() && times != nullptr)
-        CoverTimes::advance(after.ages, times->number(step.first, step.second));
+      if (step.is_meeting() && topology.has_deadlines())
+        Topology::advance(after.ages, topology.number(step.first, step.second));
       stepper.apply(after.agents, step, outcome);
     }
   }
@@ -81,16 +82,16 @@ Trace trace_of(Protocol& protocol, const Path& path) {
 }
 
 bool add_continuation(const Protocol& protocol, Trace& trace) {
-  const CoverTimes* times = protocol.times();
-  if (times == nullptr) return true;
-  std::vector<Age> last_met(times->size());
+  const Topology& topology = protocol.topology();
+  if (!topology.has_deadlines()) return true;
+  std::vector<Age> last_met(topology.size());
   Age now = 0;
   for (const TraceStep& taken : trace.steps) {
-    if (taken.step.is_meeting()) last_met[times->number(taken.step.first, taken.step.second)] = ++now;
+    if (taken.step.is_meeting()) last_met[topology.number(taken.step.first, taken.step.second)] = ++now;
   }
   Ages ages;
   for (const Age then : last_met) ages.push_back(now - then);
-  trace.continuation = continue_from(*times, ages);
+  trace.continuation = continue_from(topology, ages);
   return trace.continuation.has_value();
 }
 

@@ -1,8 +1,12 @@
+// An engine knows sets of states up to symmetry, and a trace needs concrete agents. So a route is first
+// solved backward, on sets: each leg gets the distances to the states from which the rest can be done. A
+// search then goes forward on concrete states, and asks the engine only how far each successor is. Distances
+// do not change under a renaming of agents, so the search never needs to know the engine's, and where they
+// are exact some successor is always one step nearer.
 #include "analysis/route.hpp"
 
 #include <map>
 #include <queue>
-#include <stdexcept>
 
 #include "analysis/loop.hpp"
 
@@ -89,8 +93,9 @@ class Search {
 
   // A guide vouches for the states in it, but the last step may lead anywhere, even into a dead end.
   bool can_go_on(const State& state) const {
-    const CoverTimes* times = space_.protocol().times();
-    return times == nullptr || times->allows_round_robin() || continue_from(*times, state.ages).has_value();
+    const Topology& topology = space_.protocol().topology();
+    return !topology.has_deadlines() || topology.allows_round_robin() ||
+           continue_from(topology, state.ages).has_value();
   }
 
   Space& space_;
@@ -138,14 +143,14 @@ SharedSteps select_steps(const Space& space, const Set& from, StepTest test) {
 
 Route route_through(Space& space, const SharedSteps& steps) {
   const Set sources = space.preimage(nullptr, space.reached(), steps->mask);
-  return {{{sources, sources, nullptr, steps}}, {}, {}};
+  return {.legs = {{.entry = sources, .within = sources, .cross = steps}}};
 }
 
 void walk(Space& space, Path& path, const Set& to, const Set& within) {
   std::vector<Stage> stages;
   stages.push_back({space.directions(space.singleton(path.end()), to, within, nullptr), nullptr, nullptr});
   const auto [moves, arrived] = Search(space, stages, nullptr).run(path.end(), 0);
-  if (!arrived) throw std::logic_error("a path that the engine promised is not there");
+  POPCHECK_ASSERT(arrived);
   path.append(moves);
 }
 

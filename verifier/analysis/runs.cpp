@@ -17,6 +17,7 @@ Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, bo
     }
     entry = space.image(layer, region, &counted->mask);
     Set next = space.reach(entry, region, nullptr);
+    POPCHECK_ASSERT((next.nodes - layer.nodes).none());
     if (space.same(next, layer)) return runs;
     layer = std::move(next);
   }

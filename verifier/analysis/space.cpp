@@ -5,6 +5,7 @@
 namespace popcheck {
 
 void Space::set_explored(Set initial, Set reached) {
+  POPCHECK_ASSERT(reached_.empty() && (initial.nodes - reached.nodes).none());
   initial_ = std::move(initial);
   reached_ = std::move(reached);
 }
@@ -13,6 +14,7 @@ void Space::keep_core() {
   limits::begin_phase("finding the core");
   cyclic_ = recurrent(reached_, {});
   reached_ = reach(*cyclic_, reached_, nullptr);
+  POPCHECK_ASSERT((cyclic_->nodes - reached_.nodes).none());
 }
 
 Bits Space::where(const Set& set, const Condition& condition) const {
@@ -69,6 +71,7 @@ Starts Space::configurations(const Set& set) const {
 }
 
 std::pair<NodeId, Configuration> Space::least_node(const Set& set, bool sort) const {
+  POPCHECK_ASSERT(!set.empty());
   const auto precedes = [&](LocalId a, LocalId b) { return protocol_.precedes(a, b); };
   std::pair<NodeId, Configuration> least;
   Configuration agents;

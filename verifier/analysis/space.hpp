@@ -24,6 +24,24 @@ enum class Precision {
   Under,  // every path is an execution
 };
 
+/// What settled a property, in the words of a report.
+struct Method {
+  std::string_view engine;
+  std::string_view how;
+};
+
+/// The words for a space's results.
+struct Credit {
+  std::string_view name;
+  Method proof;      // for what none of its paths does
+  Method execution;  // for what a trace shows
+};
+
+constexpr Method kExactly{.engine = "exact", .how = "by the exact engine"};
+constexpr Credit kExactCredit{.name = "the exact engine", .proof = kExactly, .execution = kExactly};
+constexpr Credit kSampleCredit{.name = "a search",
+                               .execution = {.engine = "search", .how = "by a search of some executions"}};
+
 /// Which cycles count.
 struct Cycles {
   bool fair = true;
@@ -62,6 +80,7 @@ class Space {
   const Symmetry& symmetry() const { return symmetry_; }
   Precision precision() const { return precision_; }
   const Graph& graph() const { return graph_; }
+  virtual Credit credit() const { return precision_ == Precision::Exact ? kExactCredit : kSampleCredit; }
 
   /// Called again and again during explore() with the number of nodes so far. It may throw.
   using Watcher = std::function<void(std::size_t)>;

@@ -8,6 +8,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "cli/signals.hpp"
+#include "decide/words.hpp"
 #include "popcheck/popcheck.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -70,7 +72,7 @@ class Command {
   }
 
   Command& engine() {
-    option("--engine", to_.engine, "KIND", "auto (the default), exact or envelope");
+    option("--engine", to_.engine, "KIND", join(engine_names(), ", ") + " (the first is the default)");
     command_.add_flag("--no-symmetry", to_.no_symmetry, "Tell all agents apart");
     return *this;
   }
@@ -231,7 +233,7 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   } catch (const CLI::Success& done) {
     std::ostringstream text;
     app.exit(done, text, text);
-    write_file("-", text.str());
+    write_file("-", text.str(), interrupted());
     return kHolds;
   } catch (const CLI::ParseError& error) {
     explain(app, words, error);

@@ -11,8 +11,12 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
+#include "formats/csv.hpp"
+#include "formats/gate_file.hpp"
+#include "formats/github.hpp"
+#include "formats/junit.hpp"
+#include "formats/study_json.hpp"
 #include "report/gate_report.hpp"
-#include "report/github.hpp"
 #include "report/html.hpp"
 #include "report/sweep_report.hpp"
 #include "support/files.hpp"
@@ -120,10 +124,10 @@ int run_sweep(const Arguments& arguments, Outputs& outputs) {
   if (!arguments.cover.empty()) grid.cover = parse_cover_ranges(arguments.cover, "--cover");
   for (const auto& [name, list] : setup.parameters) grid.parameters.emplace_back(name, values_in(list, name));
   SweepResult result;
-  within_limits(arguments, [&] {
+  within_limits(arguments, [&](Budget& budget) {
     const std::shared_ptr<const Program> program = load_program(arguments.subject);
     outputs.protect(*program);
-    result = sweep(program, grid, options);
+    result = sweep(program, grid, options, budget);
   });
   outputs.write(arguments.json, [&] { return to_text(sweep_json(result)); });
   outputs.write(arguments.csv, [&] { return sweep_csv(result); });
@@ -137,7 +141,7 @@ int run_gate(const Arguments& arguments, Outputs& outputs) {
   const bool on_github = environment("GITHUB_ACTIONS") == "true";
   const std::string workspace(environment("GITHUB_WORKSPACE"));
   std::vector<GateOutcome> outcomes;
-  within_limits(arguments, [&] {
+  within_limits(arguments, [&](Budget& budget) {
     std::vector<GateCase> cases;
     try {
       cases = parse_gate(read_text(path, kMaxGateBytes), path);
@@ -151,13 +155,12 @@ int run_gate(const Arguments& arguments, Outputs& outputs) {
     cases = chosen(std::move(cases), arguments);
     std::set<std::string> warned;
     for (const GateCase& one : cases) {
-      limits::count_cases(outcomes.size(), cases.size());
-      GateOutcome shown = outcomes.emplace_back(run_gate_case(one));
+      budget.count_cases(outcomes.size(), cases.size());
+      GateOutcome shown = outcomes.emplace_back(run_gate_case(one, budget));
       std::erase_if(shown.warnings, [&](const Diagnostic& warning) {
         return !warned.insert(one.check + warning.brief()).second;
       });
-      std::erase_if(shown.notes,
-                    [&](const std::string& note) { return !warned.insert(one.check + note).second; });
+
       outputs.print(gate_text(shown, outputs.style()));
     }
   });

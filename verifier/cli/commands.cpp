@@ -9,12 +9,15 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
+#include "formats/study_json.hpp"
+#include "formats/trace_json.hpp"
+#include "formats/trace_reader.hpp"
 #include "report/html.hpp"
 #include "report/schedule_report.hpp"
 #include "report/story.hpp"
-#include "report/trace_reader.hpp"
+#include "schedule/cover_text.hpp"
 #include "support/files.hpp"
-#include "support/parallel.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
@@ -59,10 +62,12 @@ std::string overridden_defaults(const Model& traced) {
 
 }  // namespace
 
-void within_limits(const Arguments& arguments, FunctionRef<void()> work) {
+void within_limits(const Arguments& arguments, FunctionRef<void(Budget&)> work) {
   {
-    const limits::Watchdog watchdog(limit_settings(arguments));
-    with_threads(arguments.threads, work);
+    Budget budget(budget_settings(arguments));
+    std::optional<GaveUp> obstacle;
+    budget.spend([&] { obstacle = limits::attempt([&] { work(budget); }); });
+    if (obstacle) throw GaveUp(*obstacle);
   }
   erase_progress();
 }
@@ -72,7 +77,7 @@ int run_schedule(const Arguments& arguments, Outputs& outputs) {
   if (cover.size() < 2)
     throw InputError("give a cover time for each of at least two agents, as in 'popcheck schedule 4,4,4'");
   CoverStudy study;
-  within_limits(arguments, [&] { study = study_cover(cover); });
+  within_limits(arguments, [&](Budget& budget) { study = study_cover(cover, budget); });
   outputs.write(arguments.json, [&] { return to_text(schedule_json(study)); });
   outputs.print(schedule_text(study));
   return !study.found.acceptable ? kUndecided : (*study.found.acceptable ? kHolds : kViolated);
@@ -81,7 +86,7 @@ int run_schedule(const Arguments& arguments, Outputs& outputs) {
 int run_replay(const Arguments& arguments, Outputs& outputs) {
   std::shared_ptr<const Evidence> evidence;
   try {
-    within_limits(arguments, [&] {
+    within_limits(arguments, [&](Budget&) {
       evidence = replay_text(read_text(arguments.subject, kMaxTraceBytes), arguments.subject,
                              [&](const std::string& name, const std::string& file) {
                                auto program = program_for_trace(arguments, name, file);
@@ -109,15 +114,12 @@ int run_replay(const Arguments& arguments, Outputs& outputs) {
   });
   outputs.write(arguments.html, [&] { return trace_html(*evidence); });
   outputs.write_trace(trace.claim == Claim::Run ? "run" : trace.property, *evidence);
-  outputs.print(
-      fmt::format("{}\n\n{}\n{}\n{}\n",
-                  outputs.style().bold(describe_system(evidence->model(), trace.fairness, trace.start)),
-                  outputs.style().bold(heading_of(*evidence)), trace_text(*evidence, outputs.style()),
-                  outputs.style().verdict(Verdict::Holds, "The trace is valid.")));
+  outputs.print(fmt::format("{}\n\n{}\n{}\n{}\n", outputs.style().bold(describe_system(system_of(*evidence))),
+                            outputs.style().bold(heading_of(*evidence)),
+                            trace_text(*evidence, outputs.style()),
+                            outputs.style().verdict(Verdict::Holds, "The trace is valid.")));
   outputs.print(overridden_defaults(evidence->model()));
-  std::vector<Diagnostic> warnings;
-  std::ranges::transform(evidence->warnings(), std::back_inserter(warnings), &Warning::diagnostic);
-  outputs.print(warnings_text(warnings, outputs.style()));
+  outputs.print(warnings_text(diagnostics(evidence->warnings()), outputs.style()));
   return kHolds;
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/outputs.hpp"
+#include "support/budget.hpp"
 #include "support/function_ref.hpp"
 
 namespace popcheck::cli {
@@ -18,6 +19,6 @@ int run_list(const Arguments& arguments, Outputs& outputs);
 
 /// Runs `work` within the limits and with the threads that the command line gives. Results are written
 /// afterwards, so that a limit never costs them.
-void within_limits(const Arguments& arguments, FunctionRef<void()> work);
+void within_limits(const Arguments& arguments, FunctionRef<void(Budget&)> work);
 
 }  // namespace popcheck::cli

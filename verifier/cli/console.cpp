@@ -36,7 +36,7 @@ std::string_view environment(const char* name) {
 
 bool wants_colour(int descriptor) { return is_terminal(descriptor) && environment("NO_COLOR").empty(); }
 
-void show_progress(const limits::Progress& progress) {
+void show_progress(const Progress& progress) {
   const bool redraws = is_terminal(STDERR_FILENO);
   const std::scoped_lock lock(mutex);
   if (redraws ? progress.seconds < kQuietSeconds : progress.seconds < last_line + kSecondsBetweenLines)
@@ -71,10 +71,8 @@ std::string inert(std::string_view text) {
     const auto first =
         std::ranges::find_if(line, [](char c) { return c > ' ' && c < '\x7F'; }) - line.begin();
     if (line.compare(first, 2, "::") == 0) line.replace(first, 1, "\\x3a");
-    for (std::size_t at = 0; (at = line.find("##[", at)) != std::string::npos;)
-      line.replace(at + 2, 1, "\\x5b");
   }
-  return join(lines, "\n");
+  return replaced(join(lines, "\n"), "##[", "##\\x5b");
 }
 
 void complain(std::string_view message) {

@@ -1,14 +1,15 @@
 // Standard error, which messages and the progress line share.
 #pragma once
 
+#include <string>
 #include <string_view>
 
-#include "support/limits.hpp"
+#include "support/budget.hpp"
 
 namespace popcheck::cli {
 
 /// On a terminal, one line that is redrawn; otherwise a plain line now and then.
-void show_progress(const limits::Progress& progress);
+void show_progress(const Progress& progress);
 void erase_progress();
 
 /// A CI service takes some lines of a log for commands. This keeps users' text from making one.

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/signals.hpp"
+#include "support/limits.hpp"
 
 namespace {
 
@@ -18,9 +19,14 @@ int run_command(const Arguments& arguments) {
       {"replay", run_replay}, {"list", run_list}};
   Outputs outputs(arguments);
   int code = kUndecided;
-  if (const auto obstacle =
-          limits::attempt([&] { code = commands.at(arguments.command)(arguments, outputs); }))
-    outputs.write_no_result(*obstacle);
+  try {
+    if (const auto obstacle =
+            limits::attempt([&] { code = commands.at(arguments.command)(arguments, outputs); }))
+      outputs.write_no_result(*obstacle);
+  } catch (const InputError& error) {
+    outputs.write_error(error.diagnostic());
+    throw;
+  }
   return outputs.finish(code);
 }
 

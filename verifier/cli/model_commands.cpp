@@ -3,17 +3,21 @@
 
 #include <nlohmann/json.hpp>
 
-#include "check/request.hpp"
-#include "check/simulate.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
-#include "report/dot.hpp"
-#include "report/gate_report.hpp"
+#include "decide/request.hpp"
+#include "decide/simulate.hpp"
+#include "formats/dot.hpp"
+#include "formats/junit.hpp"
+#include "formats/result_json.hpp"
+#include "formats/study_json.hpp"
 #include "report/html.hpp"
 #include "report/impossibility_report.hpp"
 #include "report/story.hpp"
+#include "schedule/cover_text.hpp"
+#include "support/limits.hpp"
 
 namespace popcheck::cli {
 namespace {
@@ -30,6 +34,12 @@ void write_traces(Outputs& outputs, const CheckResult& result) {
   if (result.stabilization) update_trace(outputs, "stabilization-time", result.stabilization->evidence);
 }
 
+// The warnings of the model's text have been shown before the work began.
+void print_result(Outputs& outputs, CheckResult result, const Model& model) {
+  result.warnings.erase(result.warnings.begin(), result.warnings.begin() + std::ssize(model.warnings));
+  outputs.print(check_text(result, outputs.style()));
+}
+
 }  // namespace
 
 int run_check(const Arguments& arguments, Outputs& outputs) {
@@ -37,10 +47,10 @@ int run_check(const Arguments& arguments, Outputs& outputs) {
   std::shared_ptr<const Model> model;
   CheckResult result;
   ConfigurationGraph graph;
-  std::optional<std::string> no_graph;
-  within_limits(arguments, [&] {
+  std::optional<GaveUp> no_graph;
+  within_limits(arguments, [&](Budget& budget) {
     model = load_model(arguments, options.fairness, outputs);
-    result = check(model, options);
+    result = check(model, options, budget);
     if (!arguments.dot.empty())
       no_graph = limits::attempt([&] { graph = configuration_graph(model, options); });
   });
@@ -48,12 +58,11 @@ int run_check(const Arguments& arguments, Outputs& outputs) {
   outputs.write(arguments.json, [&] { return to_text(check_json(result)); });
   write_traces(outputs, result);
   outputs.write(arguments.html, [&] { return check_html(result); });
-  outputs.write(arguments.junit, [&] {
-    return junit_xml({expect_all_to_hold(result, describe_system(*model, options.fairness, options.start))});
-  });
-  outputs.print(check_text(result, outputs.style()));
+  outputs.write(arguments.junit,
+                [&] { return junit_xml({expect_all_to_hold(result, describe_system(result.system))}); });
+  print_result(outputs, result, *model);
   outputs.write(arguments.dot, [&] {
-    if (no_graph) throw InputError("the graph is not drawn: " + *no_graph);
+    if (no_graph) throw InputError(std::string("the graph is not drawn: ") + no_graph->what());
     return graph_dot(graph, *model, options);
   });
   return exit_code(result.verdict());
@@ -66,8 +75,10 @@ int run_simulate(const Arguments& arguments, Outputs& outputs) {
       whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),
       whole_number(arguments.steps, "--steps", 0, kMaxSteps), options.attain_bounds};
   Simulation simulation;
-  within_limits(arguments, [&] {
-    simulation = simulate(load_model(arguments, options.fairness, outputs), options, wanted);
+  std::shared_ptr<const Model> model;
+  within_limits(arguments, [&](Budget& budget) {
+    model = load_model(arguments, options.fairness, outputs);
+    simulation = simulate(model, options, wanted, budget);
   });
 
   const CheckResult& result = simulation.result;
@@ -78,12 +89,12 @@ int run_simulate(const Arguments& arguments, Outputs& outputs) {
     return to_text(json);
   });
   for (const PropertyResult& property : result.properties) {
-    if (property.property == nullptr || property.property->is_invariant())
+    if (property.form == Form::NoErrors || model->find_property(property.name)->is_invariant())
       update_trace(outputs, property.name, property.evidence);
   }
   update_trace(outputs, "random-run", simulation.run);
   outputs.write(arguments.html, [&] { return check_html(result, simulation.run.get()); });
-  outputs.print(check_text(result, outputs.style()));
+  print_result(outputs, result, *model);
   return exit_code(result.verdict());
 }
 
@@ -98,12 +109,12 @@ int run_impossibility(const Arguments& arguments, Outputs& outputs) {
     request.large_agents = static_cast<int>(whole_number(arguments.agents, "--agents", 2, kMaxAgents));
   if (!arguments.properties.empty()) request.property = arguments.properties.front();
   Construction construction;
-  within_limits(arguments, [&] {
+  within_limits(arguments, [&](Budget& budget) {
     request.program = load_program(arguments.subject);
     outputs.protect(*request.program);
-    construction = construct_impossibility(request);
+    construction = construct_impossibility(request, budget);
   });
-  for (const Warning& warning : construction.premise.model->warnings) complain(warning.diagnostic().text());
+  for (const Diagnostic& warning : construction.premise.warnings) complain(warning.text());
 
   outputs.write(arguments.json, [&] { return to_text(impossibility_json(construction)); });
   if (construction.large) {

@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "cli/console.hpp"
-#include "report/gate_report.hpp"
+#include "cli/signals.hpp"
+#include "formats/itf.hpp"
+#include "formats/json.hpp"
+#include "formats/junit.hpp"
+#include "formats/trace_json.hpp"
 #include "report/html.hpp"
-#include "report/itf.hpp"
-#include "report/json.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -34,8 +36,10 @@ bool is_our_trace(const std::string& path, const std::string& gate_case) {
 }
 
 // As the command's own JSON says "undecided".
-Json no_result_json(const std::string& command, const std::string& reason) {
+Json no_result_json(const std::string& command, const GaveUp& obstacle) {
+  const std::string reason = obstacle.what();
   Json json = {{"schema", kSchema}, {"verdict", "inconclusive"}, {"reason", reason}};
+  if (is_limit(obstacle.cause())) json["limits"] = limits_json({obstacle.cause()});
   if (command == "check" || command == "simulate") json["properties"] = Json::array();
   if (command == "sweep") json.update({{"summary", Json::array({reason})}, {"cases", Json::array()}});
   if (command == "gate") json.update({{"passed", false}, {"checks", Json::array()}});
@@ -115,7 +119,7 @@ void Outputs::write(const std::string& path, FunctionRef<std::string()> make) {
   if (path.empty()) return;
   erase_progress();
   try {
-    write_file(path, make());
+    write_file(path, make(), interrupted());
     written_.insert(path);
   } catch (const InputError& error) {
     fail(error.what());
@@ -167,13 +171,21 @@ std::set<std::string> Outputs::traces() const {
   return names;
 }
 
-void Outputs::write_no_result(const std::string& reason) {
+void Outputs::write_error(const Diagnostic& error) {
+  if (arguments_.json.empty() || file_identity(arguments_.json) != "-") return;
+  write(arguments_.json, [&] {
+    return to_text({{"schema", kSchema}, {"diagnostics", diagnostics_json({error})}});
+  });
+}
+
+void Outputs::write_no_result(const GaveUp& obstacle) {
+  const std::string reason = obstacle.what();
   complain("popcheck: inconclusive: " + printable(reason));
   const std::string title = fmt::format("{} {}", arguments_.command, arguments_.subject);
   const auto write_once = [&](const std::string& path, FunctionRef<std::string()> make) {
     if (!written_.contains(path)) write(path, make);
   };
-  write_once(arguments_.json, [&] { return to_text(no_result_json(arguments_.command, reason)); });
+  write_once(arguments_.json, [&] { return to_text(no_result_json(arguments_.command, obstacle)); });
   write_once(arguments_.html,
              [&] { return notice_html(title, "inconclusive", "There is no result: " + reason + "."); });
   write_once(arguments_.junit, [&] {

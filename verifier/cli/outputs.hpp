@@ -34,7 +34,9 @@ class Outputs {
   std::set<std::string> traces() const;
 
   /// For a command that a limit has ended before it had a result: no file is left to tell of an earlier run.
-  void write_no_result(const std::string& reason);
+  void write_no_result(const GaveUp& obstacle);
+  /// For a mistake in the input. That replaces no file, so it goes only to JSON on standard output.
+  void write_error(const Diagnostic& error);
 
   void fail(std::string_view message);
   /// One output that fails does not cost the others, so failures show only here. Returns the exit code.

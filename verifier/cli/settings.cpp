@@ -6,9 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "check/request.hpp"
-#include "check/words.hpp"
 #include "cli/console.hpp"
+#include "cli/signals.hpp"
+#include "decide/request.hpp"
+#include "decide/words.hpp"
+#include "schedule/cover_text.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
@@ -46,7 +48,7 @@ CheckOptions check_options(const Arguments& arguments) {
   CheckOptions options;
   options.fairness = parse_word<Fairness>(arguments.fairness, "--fairness");
   options.start = parse_word<Start>(arguments.start, "--start");
-  options.engine = parse_word<Engine>(arguments.engine, "--engine");
+  options.engine = parse_engine(arguments.engine, "--engine");
   options.symmetry = !arguments.no_symmetry;
   options.stabilization_time = arguments.stabilization_time;
   options.attain_bounds = !arguments.traces.empty() || !arguments.html.empty() || !arguments.itf.empty();
@@ -81,8 +83,8 @@ std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fai
   return model;
 }
 
-limits::Settings limit_settings(const Arguments& arguments) {
-  limits::Settings settings;
+Budget::Settings budget_settings(const Arguments& arguments) {
+  Budget::Settings settings{.threads = arguments.threads, .interrupt = &interrupted()};
   if (!arguments.memory.empty()) {
     std::map<std::string, double> units;
     for (double scale = 1; const std::string prefix : {"k", "m", "g", "t"})

@@ -1,10 +1,10 @@
 // From the words of the command line to the library's terms. Everything here throws InputError.
 #pragma once
 
-#include "check/check.hpp"
 #include "cli/arguments.hpp"
 #include "cli/outputs.hpp"
-#include "support/limits.hpp"
+#include "decide/check.hpp"
+#include "support/budget.hpp"
 
 namespace popcheck::cli {
 
@@ -16,6 +16,6 @@ CheckOptions check_options(const Arguments& arguments);
 Setup partial_setup(const Arguments& arguments);
 /// The model, for the population given. Its warnings go to standard error.
 std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs);
-limits::Settings limit_settings(const Arguments& arguments);
+Budget::Settings budget_settings(const Arguments& arguments);
 
 }  // namespace popcheck::cli

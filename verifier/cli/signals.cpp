@@ -5,11 +5,10 @@
 
 #include <unistd.h>
 
-#include "support/limits.hpp"
-
 namespace popcheck::cli {
 namespace {
 
+std::atomic<bool> signalled = false;
 std::atomic<bool> on_terminal = false;
 
 void interrupt(int signal, siginfo_t* origin, void*) {
@@ -17,7 +16,7 @@ void interrupt(int signal, siginfo_t* origin, void*) {
   if (signal == SIGINT &&
       (origin->si_code == SI_KERNEL || isatty(STDOUT_FILENO) != 0 || isatty(STDERR_FILENO) != 0))
     on_terminal = true;
-  limits::interrupt();
+  signalled = true;
 }
 
 }  // namespace
@@ -30,6 +29,8 @@ void handle_signals() {
   action.sa_flags = SA_RESTART | SA_SIGINFO;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
+
+const std::atomic<bool>& interrupted() { return signalled; }
 
 void pass_on_interrupt() {
   if (!on_terminal) return;

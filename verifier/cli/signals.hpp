@@ -1,10 +1,14 @@
 #pragma once
+#include <atomic>
 
 namespace popcheck::cli {
 
 /// A closed pipe or a full file becomes a failed write, which is reported. Ctrl-C asks for the results so
 /// far.
 void handle_signals();
+
+/// Set by Ctrl-C and by SIGTERM.
+const std::atomic<bool>& interrupted();
 
 /// A shell leaves a loop only if its command died of Ctrl-C, so on a terminal this ends the process that way.
 /// Elsewhere it returns, as scripts rely on the exit code.

@@ -38,9 +38,9 @@ class CycleFinder {
       keep_promising_components();
       if (!cycles_.fair || is_global || set_.empty()) break;
       raise();
-      if (!drop_dead_edges() || protocol_.times() == nullptr) break;
+      if (!drop_dead_edges() || !protocol_.has_ages()) break;
     }
-    if (protocol_.times() == nullptr) set_.contents = nullptr;
+    if (!protocol_.has_ages()) set_.contents = nullptr;
     return {std::move(set_), std::move(component_)};
   }
 
@@ -50,7 +50,7 @@ class CycleFinder {
     std::atomic<bool> dropped = false;
     parallel_for_each(set_.nodes, [&](NodeId node) {
       const Deadlines deadlines(protocol_, nodes_[node],
-                                protocol_.times() != nullptr ? ages_in(set_, node) : nullptr);
+                                protocol_.has_ages() ? ages_in(set_, node) : nullptr);
       graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (live_[number] == 0 || (set_.nodes[edge.target] && deadlines.allow(Transfer::of(edge.label))))
           return;
@@ -144,8 +144,10 @@ class CycleFinder {
   }
 
   void raise() {
-    const AgeFormat format{true, protocol_.times() != nullptr, marks_};
-    Flow flow(protocol_, nodes_, graph_, {format, nullptr, &live_, false, mark_of_action_, nullptr});
+    const AgeFormat format{.has_ages = true, .ticks = protocol_.has_ages(), .marks = marks_};
+    Flow flow(
+        protocol_, nodes_, graph_,
+        {.format = format, .along = &live_, .obeys_deadlines = false, .mark_of_action = mark_of_action_});
     parallel_for_each(set_.nodes, [&](NodeId node) {
       thread_local std::vector<LeastAge> entries;
       const unsigned ages = age_count(nodes_[node].size());

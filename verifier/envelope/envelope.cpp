@@ -1,3 +1,7 @@
+// Lower ages allow every meeting that higher ones do. So one vector of least ages for each configuration
+// stands for all the states that have it: whatever one of them can do, the vector allows, and the vector
+// after the step stands for the state after it. Each operation here returns a set that covers the true one in
+// that sense, so an empty result is a proof, and anything else is only a suspicion.
 #include "envelope/envelope.hpp"
 
 #include "envelope/cycles.hpp"
@@ -34,13 +38,20 @@ class NodeGuide final : public Guide {
 // Renumbering stamps changes agents that take no part in a step, which an edge's label cannot say.
 Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry, std::optional<NodeId> near)
     : Space(protocol, protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : symmetry,
-            protocol.times() != nullptr ? Precision::Over : (near ? Precision::Under : Precision::Exact)),
+            protocol.has_ages() ? Precision::Over : (near ? Precision::Under : Precision::Exact)),
       nodes_(protocol, Space::symmetry()),
-      format_{protocol.times() != nullptr, true, 0},
+      format_{.has_ages = protocol.has_ages(), .ticks = true},
       near_(near) {}
 
+Credit Envelope::credit() const {
+  if (precision() != Precision::Over) return Space::credit();
+  return {.name = "the envelope",
+          .proof = {.engine = "envelope", .how = "proved by the envelope"},
+          .execution = {.engine = "search", .how = "by a search guided by the envelope"}};
+}
+
 Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
-  return {protocol(), nodes_, graph(), {format_, within, along, true, {}, nullptr}};
+  return {protocol(), nodes_, graph(), {.format = format_, .within = within, .along = along}};
 }
 
 // Returns the nodes that are new, which last until this thread's next call.
@@ -78,7 +89,7 @@ std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) 
 void Envelope::explore(const Starts& starts, const Watcher& watcher) {
   limits::begin_phase(format_.has_ages ? "building the envelope" : "exploring configurations");
   Flow all(protocol(), nodes_, graph(),
-           {format_, nullptr, nullptr, true, {}, [&](auto expansions) { expand(expansions); }});
+           {.format = format_, .expand = [&](auto expansions) { expand(expansions); }});
   Flow first = flow(nullptr, nullptr);
   parallel_for(starts.size(), 256, [&](std::size_t i) {
     for_each_arrangement(protocol().symmetry(), symmetry(), starts[i],
@@ -186,6 +197,7 @@ Set Envelope::preimage(const Set* to, const Set& within, const EdgeMask& along) 
 }
 
 bool Envelope::same(const Set& a, const Set& b) const {
+  POPCHECK_ASSERT(!format_.has_ages || a.empty() || b.empty() || (a.contents && b.contents));
   if (a.nodes != b.nodes) return false;
   std::atomic<bool> differ = false;
   parallel_for_each(format_.has_ages ? a.nodes : Bits(), [&](NodeId node) {
@@ -200,6 +212,7 @@ Set Envelope::recurrent(const Set& set, const Cycles& cycles) {
 }
 
 Set Envelope::component(const Set& set, const Cycles& cycles) {
+  POPCHECK_ASSERT(precision() != Precision::Over);
   const Components found = find_components(protocol(), nodes_, growing_graph(), set, cycles);
   if (found.states.empty()) return found.states;
   const std::uint32_t chosen = found.number[least_node(found.states, true).first];
@@ -257,7 +270,7 @@ Directions Envelope::directions(const Set& from, const Set& to, const Set& withi
 }
 
 State Envelope::pick(const Set& set) const {
-  return {least_node(set, true).second, Ages(format_.has_ages ? pair_count(protocol().agents()) : 0)};
+  return {least_node(set, true).second, Ages(format_.has_ages ? protocol().topology().size() : 0)};
 }
 
 Set Envelope::singleton(const State& state) const {

@@ -14,6 +14,7 @@ class Envelope final : public Space {
   /// without ages, and makes it an Under space.
   Envelope(Protocol& protocol, const Symmetry& symmetry, std::optional<NodeId> near = std::nullopt);
 
+  Credit credit() const override;
   void explore(const Starts& starts, const Watcher& watcher) override;
   Counts count(const Set& set) const override;
 

@@ -1,3 +1,6 @@
+// Entries only ever go down, and lower entries allow more edges and carry lower entries along them. So the
+// fixpoint exists, and is the same in whatever order the threads get to the nodes. A node is visited again
+// whenever an entry of its own has fallen since its last visit began.
 #include "envelope/flow.hpp"
 
 #include <mutex>
@@ -174,7 +177,7 @@ void Flow::run(FunctionRef<void()> between_batches) {
 
 Set Flow::result() {
   worklist_.take_all();
-  Set set{worklist_.touched(nodes_.size()), nullptr};
+  Set set{.nodes = worklist_.touched(nodes_.size())};
   if (!settings_.format.has_ages) return set;
   auto ages = std::make_shared<AgeMap>(set.nodes);
   ages->storage = storage_;

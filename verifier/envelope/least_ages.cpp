@@ -1,3 +1,6 @@
+// An edge says only which groups its agents leave and join. Everyone else keeps their local state, and so is
+// found in the target by it. A pair's new age is 0 if it met and else one more, so the least over all pairs
+// that arrive between two groups is again a lower bound.
 #include "envelope/least_ages.hpp"
 
 #include <algorithm>
@@ -60,9 +63,9 @@ void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, 
 }
 
 Deadlines::Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ages)
-    : ages_(protocol.times() != nullptr ? ages : nullptr), urgency_(std::numeric_limits<int>::max()) {
+    : ages_(protocol.has_ages() ? ages : nullptr), urgency_(std::numeric_limits<int>::max()) {
   if (ages_ == nullptr) return;
-  const int pairs = protocol.times()->size();
+  const int pairs = protocol.topology().size();
   thread_local std::vector<std::pair<int, int>> due;  // a slack, and how many pairs have it
   due.clear();
   for (unsigned b = 0; b < groups.size(); ++b) {

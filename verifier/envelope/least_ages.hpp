@@ -35,7 +35,7 @@ void zero_ages(Groups groups, LeastAge* ages);
 void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, Transfer transfer,
            const LeastAge* before, LeastAge* after);
 
-/// Which meetings some ages allow. Like CoverTimes::urgency, it allows no fewer when the ages are lower.
+/// Which meetings some ages allow. Like Topology::urgency, it allows no fewer when the ages are lower.
 class Deadlines {
  public:
   Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ages);

@@ -1,3 +1,5 @@
+// Agents of one class with equal local states can swap places without changing anything, so one step for each
+// two groups stands for all of theirs. Groups are sorted by their states, which gives each multiset one key.
 #include "envelope/multisets.hpp"
 
 #include <algorithm>
@@ -15,13 +17,15 @@ constexpr Group group(LocalId state, unsigned size) { return state << 8U | size;
 
 void require_countable(int agents) {
   if (agents > kMaxMultisetAgents) {
-    throw LimitReached(
+    throw GaveUp(
+        Cause::TooLarge,
         fmt::format("at most {} agents can be checked; 'popcheck simulate' takes more", kMaxMultisetAgents));
   }
 }
 
 Multisets::Multisets(Protocol& protocol, const Symmetry& symmetry) : protocol_(protocol) {
   require_countable(protocol.agents());
+  POPCHECK_ASSERT(symmetry.agents() == protocol.agents());
   for (const std::vector<int>& members : symmetry.classes()) {
     if (members.size() == 1) {
       apart_.push_back(members[0]);
@@ -84,6 +88,7 @@ void Multisets::lay_out(NodeId node, Layout& layout) const {
       layout.members[g] = {next[0], next[size_of(groups[g]) > 1 ? 1 : 0]};
       for (unsigned left = size_of(groups[g]); left > 0; --left) layout.agents[*next++] = state;
     }
+    POPCHECK_ASSERT(next == members.end());
   }
 }
 

@@ -12,7 +12,7 @@
 namespace popcheck {
 
 constexpr int kMaxMultisetAgents = 250;
-/// Throws LimitReached for more than that.
+/// Throws GaveUp for more than that.
 void require_countable(int agents);
 
 /// | local state: 24 bits | agents: 8 bits |

@@ -1,3 +1,10 @@
+// What a meeting does to a configuration does not depend on the ages, and what it does to the ages does not
+// depend on the configuration. So the states form a product, and a whole column of ages crosses an edge at
+// once.
+//
+// A row stands for its orbit under symmetry. A move that leaves that orbit's representative renames the
+// agents to get back to one, and the edge renames the column in the same way. So each bit is a real state,
+// and each real state is a renaming of some bit.
 #include "exact/exact.hpp"
 
 #include "exact/hull.hpp"
@@ -36,13 +43,13 @@ class LayerGuide final : public Guide {
 
 Exact::Exact(Protocol& protocol, const Symmetry& symmetry, double max_rows)
     : Space(protocol, symmetry, Precision::Exact),
-      matrix_(std::make_unique<AgeAutomaton>(*protocol.times(), symmetry, max_rows), growing_graph(),
+      matrix_(std::make_unique<AgeAutomaton>(protocol.topology(), symmetry, max_rows), growing_graph(),
               static_cast<int>(protocol.model().actions.size())),
       actions_(all_actions(protocol.model())) {}
 
 Exact::Exact(Protocol& protocol, const Sample& sample)
     : Space(protocol, Symmetry::none(protocol.agents()), Precision::Under),
-      matrix_(std::make_unique<AgeAutomaton>(*protocol.times(), sample.period), growing_graph(),
+      matrix_(std::make_unique<AgeAutomaton>(protocol.topology(), sample.period), growing_graph(),
               static_cast<int>(protocol.model().actions.size())) {
   const Model& model = protocol.model();
   for (const Step& step : all_actions(model)) {
@@ -96,9 +103,8 @@ void Exact::expand(NodeId node, std::span<const std::uint32_t> labels) {
 
 void Exact::explore(const Starts& starts, const Watcher& watcher) {
   limits::begin_phase(precision() == Precision::Exact ? "exploring states" : "trying a periodic schedule");
-  Spread all(matrix_, {Direction::Forward, nullptr, nullptr, {}, [&](NodeId node, auto labels) {
-                         expand(node, labels);
-                       }});
+  POPCHECK_ASSERT(rows() > 0);  // the cover times are acceptable
+  Spread all(matrix_, {.expand = [&](NodeId node, auto labels) { expand(node, labels); }});
   const Row start = matrix_.automaton().start();
   const Word bit = Word{1} << (start % 64);
   const RowSpan zero_ages{&bit, start / 64, start / 64 + 1};
@@ -160,7 +166,7 @@ void Exact::for_each_step(const Set& set, NodeId node, StepVisitor visit) const 
 }
 
 Set Exact::spread(const Set& from, const Set& within, const EdgeMask* along, Direction direction) {
-  Spread states(matrix_, {direction, &within, along, {}, nullptr});
+  Spread states(matrix_, {.direction = direction, .within = &within, .along = along});
   states.offer(from);
   states.run();
   return states.result(graph().nodes());
@@ -175,14 +181,14 @@ Set Exact::coreach(const Set& to, const Set& within) {
 }
 
 Set Exact::image(const Set& from, const Set& within, const EdgeMask* along) {
-  Spread states(matrix_, {Direction::Forward, &within, nullptr, {}, nullptr});
+  Spread states(matrix_, {.direction = Direction::Forward, .within = &within});
   states.pass_on(from, along);
   return states.settle();
 }
 
 Set Exact::preimage(const Set* to, const Set& within, const EdgeMask& along) {
   if (to != nullptr) {
-    Spread states(matrix_, {Direction::Backward, &within, nullptr, {}, nullptr});
+    Spread states(matrix_, {.direction = Direction::Backward, .within = &within});
     states.pass_on(*to, &along);
     return states.settle();
   }
@@ -240,7 +246,7 @@ Set Exact::component(const Set& set, const Cycles& cycles) {
 }
 
 Directions Exact::directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) {
-  Spread states(matrix_, {Direction::Backward, &within, nullptr, {}, nullptr});
+  Spread states(matrix_, {.direction = Direction::Backward, .within = &within});
   states.offer(to);
   auto guide = std::make_unique<LayerGuide>(*this);
   for (std::uint32_t distance = 0;; ++distance) {
@@ -265,6 +271,7 @@ Directions Exact::directions(const Set& from, const Set& to, const Set& within, 
 Exact::Cells Exact::least_cell(const Set& set) const {
   const NodeId node = least_node(set, false).first;
   const RowSpan rows = rows_in(set, node);
+  POPCHECK_ASSERT(!rows.empty() && rows.words[0] != 0);  // columns are trimmed
   return {rows.begin * 64 + static_cast<Row>(std::countr_zero(rows.words[0])), {node}};
 }
 

@@ -16,7 +16,7 @@ struct Sample {
 
 class Exact final : public Space {
  public:
-  /// Throws LimitReached if the age automaton has more than `max_rows`.
+  /// Throws GaveUp if the age automaton has more than `max_rows`.
   Exact(Protocol& protocol, const Symmetry& symmetry, double max_rows);
   Exact(Protocol& protocol, const Sample& sample);
 

@@ -1,6 +1,9 @@
 // Fair cycles by the method of Emerson and Lei: keep only the states that, for each thing that a cycle must
 // do, are reached from a step that does it; and repeat. Between rounds, states that nothing leads to are
 // peeled off, which is much cheaper than a round.
+//
+// No round removes a state of such a cycle. And once no round removes anything, a first component of what is
+// left is reached only from itself, so it has all of those steps within it.
 #include "exact/hull.hpp"
 
 #include <atomic>
@@ -12,7 +15,7 @@ namespace popcheck {
 namespace {
 
 Set after_steps(Matrix& matrix, const Set& set, const EdgeMask& steps, Direction direction) {
-  Spread spread(matrix, {direction, &set, nullptr, {}, nullptr});
+  Spread spread(matrix, {.direction = direction, .within = &set});
   spread.pass_on(set, &steps);
   spread.run();
   return spread.result(matrix.graph().nodes());
@@ -23,7 +26,7 @@ Set after_steps(Matrix& matrix, const Set& set, const EdgeMask& steps, Direction
 Set after_action(Matrix& matrix, const Set& set, int action, const std::vector<int>& places,
                  Direction direction) {
   const Graph& graph = matrix.graph();
-  Spread spread(matrix, {direction, &set, nullptr, places, nullptr});
+  Spread spread(matrix, {.direction = direction, .within = &set, .places = places});
   std::atomic<bool> ever_enabled = false;
   const auto is_enabled = [&](NodeId node, int place) {
     return std::ranges::count(graph.edges(node), matrix.label_of(Step::of_action(place, action)),

@@ -8,7 +8,7 @@
 
 #include "analysis/set.hpp"
 #include "exact/row_moves.hpp"
-#include "language/evaluator.hpp"
+#include "model/evaluator.hpp"
 
 namespace popcheck {
 
@@ -33,6 +33,7 @@ class Matrix {
   std::uint32_t words() const { return forward_.words(); }
   /// The first call for Backward prepares it, and must not come from a parallel loop.
   const RowMoves& moves(Direction direction);
+
   /// How many columns are worth visiting at once.
   std::size_t batch() const { return std::clamp<std::size_t>(32768 / words(), 64, 4096); }
 

@@ -1,3 +1,5 @@
+// Every state of a cycle has a neighbour on that cycle, so none of them ever falls, and what does fall is on
+// no cycle. Removing a state can only take support from others, so the order does not matter.
 #include "exact/peel.hpp"
 
 #include "analysis/worklist.hpp"

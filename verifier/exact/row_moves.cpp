@@ -1,3 +1,6 @@
+// Some moves take bits of one word to bits of another and keep their order. Those are a gather and a scatter
+// under two masks, which the processor does in two instructions. The rows are sorted so that most moves are
+// like that.
 #include "exact/row_moves.hpp"
 
 #include <numeric>
@@ -25,7 +28,8 @@ RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
   for (std::uint32_t label = 0; label < labels(); ++label) {
     Window& window = targets_[label];
     window.offset = std::exchange(image_words_, image_words_ + window.end - window.begin);
-    if (image_words_ >> 26U != 0) throw LimitReached("the age automaton is too large for the exact engine");
+    if (image_words_ >> 26U != 0)
+      throw GaveUp(Cause::TooLarge, "the age automaton is too large for the exact engine");
     const std::vector<Word> zeros(sources[label].end - sources[label].begin);
     sources_.emplace_back(RowSpan{zeros.data(), sources[label].begin, sources[label].end});
   }

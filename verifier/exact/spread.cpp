@@ -1,3 +1,6 @@
+// A cell has the rows that it has seen and those that wait. A visit takes the waiting ones that are new and
+// sends their images on, so each state crosses each edge once, and the result does not depend on the order of
+// visits. Only one thread visits a cell at a time, so only the waiting rows need a lock.
 #include "exact/spread.hpp"
 
 #include <mutex>
@@ -14,7 +17,7 @@ Spread::Spread(Matrix& matrix, Settings settings)
       worklist_(settings_.direction, matrix.batch()) {
   if (planes_ == 1) return;
   if (std::uint64_t{planes_} * matrix.graph().nodes() >> 32U != 0)
-    throw LimitReached("there are too many configurations for the exact engine");
+    throw GaveUp(Cause::TooLarge, "there are too many configurations for the exact engine");
   const bool forward = settings_.direction == Direction::Forward;
   const std::vector<int>& places = settings_.places;
   for (const AgeAutomaton::Label& label : matrix.automaton().labels()) {
@@ -75,6 +78,7 @@ void Spread::pass_on(const Layer& layer, const EdgeMask* along) {
 }
 
 Spread::Layer Spread::settle_layer() {
+  POPCHECK_ASSERT(planes_ == 1);
   const std::vector<NodeId> nodes = worklist_.take_all();
   Layer layer(nodes.size());
   parallel_for(nodes.size(), matrix_.batch() / 16, [&](std::size_t i) {
@@ -143,6 +147,7 @@ void Spread::run(FunctionRef<void()> between_batches) {
 }
 
 Set Spread::settle() {
+  POPCHECK_ASSERT(planes_ == 1);
   Bits offered(matrix_.graph().nodes());
   for (const NodeId node : worklist_.take_all()) offered.set(node);
   return make_set(offered, moves_.words(), [&](NodeId node, RowBuffer& fresh) {

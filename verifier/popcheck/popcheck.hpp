@@ -47,7 +47,7 @@ struct Answer {
 };
 
 /// Throws std::runtime_error, with a message that names the place and the cause, for a bad model or request.
-/// Calls from several threads take turns, since limits belong to the process.
+/// Calls from several threads run side by side, each within its own limits.
 Answer verify(const Request& request);
 
 }  // namespace popcheck

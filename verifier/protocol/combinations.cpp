@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "language/range_evaluator.hpp"
+#include "model/range_evaluator.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -36,9 +36,9 @@ class Enumeration {
   bool extend(int agent, Truth truth, bool retry) {
     limits::check();
     if (++tries_ > kMaxTries)
-      throw LimitReached(
-          fmt::format("more than {} ways to start were tried; try fewer agents or smaller ranges",
-                      with_commas(kMaxTries)));
+      throw GaveUp(Cause::TooLarge,
+                   fmt::format("more than {} ways to start were tried; try fewer agents or smaller ranges",
+                               with_commas(kMaxTries)));
     if (agent == agents_) return visit_(index_);
     if (truth == Truth::Maybe && retry) {
       truth = evaluator_.test(wanted_.conditions, ranges_);

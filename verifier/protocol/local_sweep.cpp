@@ -24,7 +24,8 @@ class LocalSweep {
     const LocalSpace space(protocol, family[step.second]);
     const double steps = static_cast<double>(space.size()) * firsts_.size();
     if (steps > kMaxLocalSteps) {
-      throw LimitReached(
+      throw GaveUp(
+          Cause::TooLarge,
           fmt::format("two agents can meet in {} pairs of local states, too many to try; use smaller "
                       "ranges or cover times",
                       format_estimate(steps)));
@@ -90,10 +91,10 @@ LocalSpace::LocalSpace(const Protocol& protocol, LocalId shape)
   double size = 1;
   for (const Slot& slot : slots_) size *= slot.fixed ? 1 : static_cast<double>(slot.type->size());
   if (size > kMaxLocalStates) {
-    throw LimitReached(
-        fmt::format("one agent alone has {} local states, and at most {} can be listed; use smaller "
-                    "ranges or cover times",
-                    format_estimate(size), format_estimate(kMaxLocalStates)));
+    throw GaveUp(Cause::TooLarge,
+                 fmt::format("one agent alone has {} local states, and at most {} can be listed; use smaller "
+                             "ranges or cover times",
+                             format_estimate(size), format_estimate(kMaxLocalStates)));
   }
   size_ = static_cast<std::uint32_t>(size);
 }

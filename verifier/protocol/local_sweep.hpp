@@ -11,7 +11,7 @@ namespace popcheck {
 /// The local states that agree with one shape in the fixed slots, numbered in mixed radix.
 class LocalSpace {
  public:
-  /// Throws LimitReached if there are too many.
+  /// Throws GaveUp if there are too many.
   LocalSpace(const Protocol& protocol, LocalId shape);
 
   std::uint32_t size() const { return size_; }

@@ -21,15 +21,16 @@ Symmetry symmetry_of(const Model& model, bool wanted) {
 }  // namespace
 
 Protocol::Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool use_symmetry)
-    : model_(std::move(model)), fairness_(fairness), symmetry_(symmetry_of(*model_, use_symmetry)) {
-  if (fairness == Fairness::Cover) times_.emplace(model_->setup.cover);
-}
+    : model_(std::move(model)),
+      fairness_(fairness),
+      topology_(topology_of(*model_, fairness)),
+      symmetry_(symmetry_of(*model_, use_symmetry)) {}
 
 LocalId Protocol::intern(std::span<const Value> state) {
   const LocalId id = locals_.intern(state).id;
   if (id >> kLocalIdBits == 0) return id;
-  throw LimitReached(fmt::format("the agents have more than {} local states; use smaller ranges",
-                                 with_commas(1U << kLocalIdBits)));
+  throw GaveUp(Cause::TooLarge, fmt::format("the agents have more than {} local states; use smaller ranges",
+                                            with_commas(1U << kLocalIdBits)));
 }
 
 Configuration Protocol::intern(const Snapshot& snapshot) {

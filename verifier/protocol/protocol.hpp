@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "protocol/stepper.hpp"
-#include "schedule/cover_times.hpp"
 #include "schedule/symmetry.hpp"
+#include "schedule/topology.hpp"
 #include "support/count.hpp"
 #include "support/interner.hpp"
 
@@ -23,8 +23,9 @@ class Protocol {
   const std::shared_ptr<const Model>& shared_model() const { return model_; }
   int agents() const { return model_->agents(); }
   Fairness fairness() const { return fairness_; }
-  /// Null unless cover times bind the schedule.
-  const CoverTimes* times() const { return times_ ? &*times_ : nullptr; }
+  const Topology& topology() const { return topology_; }
+  /// Whether deadlines bind the schedule, so that a state has ages.
+  bool has_ages() const { return topology_.has_deadlines(); }
   const Symmetry& symmetry() const { return symmetry_; }
 
   LocalId intern(std::span<const Value> state);
@@ -44,7 +45,7 @@ class Protocol {
  private:
   std::shared_ptr<const Model> model_;
   Fairness fairness_;
-  std::optional<CoverTimes> times_;
+  Topology topology_;
   Symmetry symmetry_;
   Interner<Value> locals_;
   PerThread<Stepper> steppers_;

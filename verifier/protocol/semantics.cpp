@@ -193,10 +193,10 @@ LocalState Semantics::blank(int agent) const {
 std::vector<LocalState> Semantics::initial_states(int agent) {
   const Role& role = model_.role_of(agent);
   if (role.initial_states > kMaxInitialStates) {
-    throw LimitReached(
-        fmt::format("one agent alone has {} initial states, and at most {} can be listed; give the "
-                    "variables that start as 'any' smaller ranges",
-                    format_estimate(role.initial_states), format_estimate(kMaxInitialStates)));
+    throw GaveUp(Cause::TooLarge,
+                 fmt::format("one agent alone has {} initial states, and at most {} can be listed; give the "
+                             "variables that start as 'any' smaller ranges",
+                             format_estimate(role.initial_states), format_estimate(kMaxInitialStates)));
   }
   const LocalState start = blank(agent);
   const std::vector<const Value*> agents(model_.agents(), start.data());
@@ -214,6 +214,16 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
   std::ranges::sort(states);
   states.erase(std::unique(states.begin(), states.end()), states.end());
   return states;
+}
+
+Topology topology_of(const Model& model, Fairness fairness) {
+  return fairness == Fairness::Cover ? Topology(model.setup.cover) : Topology(model.agents());
+}
+
+std::vector<Step> all_meetings(const Topology& topology) {
+  std::vector<Step> steps;
+  for (const auto& [a, b] : topology.pairs()) steps.push_back(Step::meeting(a, b));
+  return steps;
 }
 
 std::vector<Step> all_actions(const Model& model) {

@@ -6,7 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "language/evaluator.hpp"
+#include "model/evaluator.hpp"
+#include "schedule/topology.hpp"
 
 namespace popcheck {
 
@@ -89,6 +90,11 @@ class Semantics {
   Outcomes outcomes_, next_;
 };
 
+/// Cover times are deadlines only under their own fairness.
+Topology topology_of(const Model& model, Fairness fairness);
+
+/// A meeting for each pair.
+std::vector<Step> all_meetings(const Topology& topology);
 /// Each action of each agent that has it, agent by agent.
 std::vector<Step> all_actions(const Model& model);
 /// Those that are fair, action by action.

@@ -2,17 +2,16 @@
 
 #include <set>
 
-#include "language/slot_use.hpp"
+#include "model/slot_use.hpp"
 #include "protocol/local_sweep.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
 namespace {
 
-std::vector<Step> all_steps(const Model& model) {
-  std::vector<Step> steps;
-  for (const auto& [a, b] : all_pairs(model.agents())) steps.push_back(Step::meeting(a, b));
-  for (const Step& action : all_actions(model)) steps.push_back(action);
+std::vector<Step> all_steps(const Protocol& protocol) {
+  std::vector<Step> steps = all_meetings(protocol.topology());
+  for (const Step& action : all_actions(protocol.model())) steps.push_back(action);
   return steps;
 }
 
@@ -96,7 +95,7 @@ Universe::Survey Universe::survey() {
   const Model& model = protocol_.model();
   if (!model.has_oracle && model.stamps == 0) return survey_locally();
   Survey result{all(), std::nullopt};
-  const std::vector<Step> steps = all_steps(model);
+  const std::vector<Step> steps = all_steps(protocol_);
   const auto faulty_step = [&](std::size_t i) {
     return std::ranges::find_if(steps, [&](const Step& step) {
       return std::ranges::any_of(protocol_.stepper().outcomes(result.seeds[i], step), &Outcome::is_fault);
@@ -117,7 +116,7 @@ Universe::Survey Universe::survey_locally() {
   const std::vector<int> seen = slots_seen_by_base(model);
   std::set<std::pair<LocalId, LocalState>> shown_to_base;
   std::map<LocalId, PerThread<std::vector<Arc>>> base_arcs;
-  const std::vector<Step> steps = all_steps(model);
+  const std::vector<Step> steps = all_steps(protocol_);
   for (const Configuration& family : families_) {
     for (const Step& step : steps) {
       if (!tried.emplace(family[step.first], family[step.second], step.action).second) continue;

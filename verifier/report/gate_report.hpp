@@ -1,12 +1,11 @@
-// The outcomes of a gate, for people and for CI systems.
+// The outcomes of a gate, in words.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "check/gate.hpp"
-#include "report/json.hpp"
 #include "report/terminal.hpp"
+#include "studies/gate.hpp"
 
 namespace popcheck {
 
@@ -17,7 +16,7 @@ std::string describe_case(const GateCase& gate_case);
 /// One line, and then each surprise with its trace.
 std::string gate_text(const GateOutcome& outcome, const Style& style);
 std::string gate_summary(const std::vector<GateOutcome>& outcomes);
-Json gate_json(const std::vector<GateOutcome>& outcomes);
-std::string junit_xml(const std::vector<GateOutcome>& outcomes);
+/// Empty if it has none.
+std::string comparison_trace(const Comparison& comparison, const Style& style);
 
 }  // namespace popcheck

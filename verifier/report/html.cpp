@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "check/words.hpp"
+#include "decide/words.hpp"
 #include "report/gate_report.hpp"
 #include "report/html_trace.hpp"
 #include "report/story.hpp"
@@ -38,12 +38,6 @@ void make_printable(Json& json) {
   for (Json& part : json) make_printable(part);
 }
 
-std::string replaced(std::string_view text, char from, std::string_view to) {
-  std::string result;
-  for (const char c : text) result += c == from ? to : std::string_view(&c, 1);
-  return result;
-}
-
 // The shell is read once, so a {{name}} in users' text is never filled.
 std::string fill(std::string_view shell, const std::map<std::string_view, std::string>& parts) {
   std::string text;
@@ -62,11 +56,10 @@ std::string page(std::string_view kind, const std::string& title, std::string_vi
   report["verdict"] = verdict;
   make_printable(report);
   // Without a '<', nothing can end the script element or open a comment in it.
-  return fill(page_files(".html"),
-              {{"title", replaced(replaced(printable(title), '&', "&amp;"), '<', "&lt;")},
-               {"style", page_files(".css")},
-               {"script", page_files(".js")},
-               {"report", replaced(report.dump(), '<', "\\u003c")}});
+  return fill(page_files(".html"), {{"title", escaped(printable(title), {{'&', "&amp;"}, {'<', "&lt;"}})},
+                                    {"style", page_files(".css")},
+                                    {"script", page_files(".js")},
+                                    {"report", replaced(report.dump(), "<", "\\u003c")}});
 }
 
 Json scene_json(const Evidence* evidence) {
@@ -111,14 +104,10 @@ Json all_rows_json(const CheckResult& result) {
 std::vector<std::string> notes_of(const CheckResult& result) {
   std::vector<std::string> notes;
   for (const std::string& note : result.notes) notes.push_back("Note: " + note + ".");
-  for (const Diagnostic& warning : result.all_warnings()) notes.push_back("Warning: " + warning.brief());
+  for (const Diagnostic& warning : result.warnings) notes.push_back("Warning: " + warning.brief());
   const std::string counts = describe_counts(result);
   notes.push_back(fmt::format("{}{}It took {:.2f} s.", counts, counts.empty() ? "" : " ", result.seconds));
   return notes;
-}
-
-std::string system_of(const CheckResult& result) {
-  return describe_system(*result.model, result.options.fairness, result.options.start);
 }
 
 Json construction_json(const Construction& construction) {
@@ -154,7 +143,7 @@ std::vector<std::size_t> smallest_first(const std::vector<CheckResult>& cases) {
   std::vector<std::size_t> order(cases.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    const Setup& setup = cases[i].model->setup;
+    const Setup& setup = cases[i].system.setup;
     return std::pair(setup.agents, std::reduce(setup.cover.begin(), setup.cover.end(), Value{0}));
   });
   return order;
@@ -162,7 +151,7 @@ std::vector<std::size_t> smallest_first(const std::vector<CheckResult>& cases) {
 
 // Takes the steps of the traces that it includes out of `budget`.
 Json sweep_case_json(const CheckResult& result, std::size_t& budget, std::size_t& left_out) {
-  const Setup& setup = result.model->setup;
+  const Setup& setup = result.system.setup;
   std::vector<std::string> parameters;
   for (const auto& [name, value] : setup.parameters) parameters.push_back(name + "=" + value);
   Json rows = rows_json(result, [&](const PropertyResult& property) {
@@ -178,9 +167,12 @@ Json sweep_case_json(const CheckResult& result, std::size_t& budget, std::size_t
     rows.push_back(row_json("stabilization_time", "", describe_stabilization(*time), nullptr));
     if (time->counted) rows.back()["figure"] = *time->counted;
   }
-  return {{"system", system_of(result)}, {"parameters", join(parameters, ", ")},
-          {"agents", setup.agents},      {"base", result.model->has_base},
-          {"cover", setup.cover},        {"verdict", word(result.verdict())},
+  return {{"system", describe_system(result.system)},
+          {"parameters", join(parameters, ", ")},
+          {"agents", setup.agents},
+          {"base", result.system.has_base},
+          {"cover", setup.cover},
+          {"verdict", word(result.verdict())},
           {"rows", std::move(rows)}};
 }
 
@@ -192,7 +184,7 @@ Json gate_case_json(const GateOutcome& outcome) {
         row_json(comparison.subject, status_word(comparison.status), comparison.message,
                  comparison.status == Status::Passed ? Json() : scene_json(comparison.evidence.get())));
   }
-  for (const std::string& note : outcome.notes) rows.push_back(row_json("note", "", note, nullptr));
+  if (const auto note = note_on_limits(outcome.limits)) rows.push_back(row_json("note", "", *note, nullptr));
   for (const Diagnostic& warning : outcome.warnings)
     rows.push_back(row_json("warning", "", warning.brief(), nullptr));
   const std::string place =
@@ -208,7 +200,7 @@ Json gate_case_json(const GateOutcome& outcome) {
 std::string check_html(const CheckResult& result, const Evidence* run) {
   Json rows = all_rows_json(result);
   if (run != nullptr) rows.push_back(row_json("the run", "", heading_of(*run), scene_json(run)));
-  return page("check", system_of(result), word(result.verdict()),
+  return page("check", describe_system(result.system), word(result.verdict()),
               {{"story", Json::array()}, {"rows", std::move(rows)}, {"notes", notes_of(result)}});
 }
 
@@ -218,14 +210,13 @@ std::string notice_html(const std::string& title, std::string_view verdict, cons
 }
 
 std::string trace_html(const Evidence& evidence) {
-  return page("trace", describe_system(evidence.model(), evidence.trace().fairness, evidence.trace().start),
-              "replayed",
+  return page("trace", describe_system(system_of(evidence)), "replayed",
               {{"story", Json::array()}, {"scene", scene_json(&evidence)}, {"notes", Json::array()}});
 }
 
 std::string impossibility_html(const Construction& construction, const std::vector<std::string>& story) {
   const CheckResult& premise = construction.premise;
-  const std::string title = premise.model ? "Theorem 2 on " + system_of(premise) : "Theorem 2";
+  const std::string title = "Theorem 2 on " + describe_system(premise.system);
   if (construction.outcome == Construction::Outcome::Constructed) {
     return page("trace", title, "constructed",
                 {{"story", story}, {"scene", construction_json(construction)}, {"notes", Json::array()}});

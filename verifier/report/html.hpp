@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "check/gate.hpp"
-#include "check/impossibility.hpp"
-#include "check/sweep.hpp"
+#include "studies/gate.hpp"
+#include "studies/impossibility.hpp"
+#include "studies/sweep.hpp"
 
 namespace popcheck {
 

@@ -45,9 +45,7 @@ Json agents_json(const Evidence& evidence) {
 }
 
 Json code_json(const std::string& name, const Location& at) {
-  std::string text(at.text());
-  std::erase(text, '\r');
-  return {{"name", name}, {"place", fmt::format("{}:{}", at.source->name, at.line())}, {"text", text}};
+  return {{"name", name}, {"place", fmt::format("{}:{}", at.source->name, at.line())}, {"text", at.text()}};
 }
 
 // The rules, then the actions.
@@ -128,7 +126,7 @@ Json bracket_json(std::size_t begin, std::size_t end, std::string_view label, st
 Json panel_json(const Evidence& evidence) {
   const Trace& trace = evidence.trace();
   return {{"label", ""},
-          {"system", describe_system(evidence.model(), trace.fairness, trace.start)},
+          {"system", describe_system(system_of(evidence))},
           {"offset", 0},
           {"agents", agents_json(evidence)},
           {"code", all_code_json(evidence.model())},

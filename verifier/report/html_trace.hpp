@@ -3,7 +3,8 @@
 
 #include <string_view>
 
-#include "report/json.hpp"
+#include "support/json.hpp"
+#include "trace/replay.hpp"
 
 namespace popcheck {
 

@@ -1,32 +1,15 @@
 #include "report/impossibility_report.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "report/story.hpp"
+#include "schedule/cover_text.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
 namespace {
 
 using Outcome = Construction::Outcome;
-
-std::size_t meetings_in(const Trace& trace, std::size_t begin, std::size_t end) {
-  std::size_t meetings = 0;
-  for (std::size_t i = begin; i < end; ++i) meetings += trace.steps[i].step.is_meeting() ? 1 : 0;
-  return meetings;
-}
-
-struct Lengths {
-  std::size_t stem, loop, lifted;  // in meetings
-};
-
-Lengths lengths_of(const Construction& construction) {
-  const Trace& trace = construction.large->trace();
-  const std::size_t stem = trace.core_loop->first;
-  return {meetings_in(trace, 0, stem), meetings_in(trace, stem, construction.lift_begin),
-          meetings_in(trace, construction.lift_begin, trace.steps.size())};
-}
 
 std::string describe_execution(const Construction& construction) {
   const Trace& e = construction.small->trace();
@@ -48,7 +31,7 @@ std::string describe_execution(const Construction& construction) {
 }  // namespace
 
 std::vector<std::string> impossibility_story(const Construction& construction) {
-  const Setup& small = construction.premise.model->setup;
+  const Setup& small = construction.premise.system.setup;
   const std::string s1 = fmt::format(
       "S1 has n1 = {} agents with cover times {}. The protocol is frozen at those figures, which makes it "
       "bounded.",
@@ -62,7 +45,7 @@ std::vector<std::string> impossibility_story(const Construction& construction) {
   }
   const Model& large = construction.large->model();
   const Trace& whole = construction.large->trace();
-  const auto [stem, loop, lifted] = lengths_of(construction);
+  const auto [stem, loop, lifted] = construction.lengths();
   const std::string x = large.agent_name(construction.critical_agent);
   std::vector<std::string> story = {
       fmt::format("{} S1 self-stabilizes for '{}', from all {} configurations.", s1, construction.property,
@@ -97,6 +80,9 @@ std::vector<std::string> impossibility_story(const Construction& construction) {
             ? "It does with none lower."
             : "Not every lower one was quick to settle; 'popcheck sweep' with --design-for can."));
   }
+  if (!construction.limits.empty())
+    story.emplace_back(
+        "A limit was reached, so the figures beside the construction may be missing or weaker.");
   story.emplace_back(
       "So C' is not legitimate, and S2 does not self-stabilize. This refutes this bounded protocol as a "
       "generic solution, as "
@@ -113,45 +99,12 @@ std::string impossibility_text(const Construction& construction, const Style& st
     if (construction.creation)
       captions.emplace(construction.lift_begin + *construction.creation,
                        "e1 ends; the next step creates a token");
-    text = style.bold(describe_system(construction.large->model(), Fairness::Cover, Start::Clean)) + "\n\n" +
+    text = style.bold(describe_system(system_of(*construction.large))) + "\n\n" +
            trace_text(*construction.large, style, std::move(captions)) + "\n";
   }
-  text += style.bold("Theorem 2 of Beauquier and Burman, for " + construction.premise.model->program->name) +
-          "\n";
+  text += style.bold("Theorem 2 of Beauquier and Burman, for " + construction.premise.system.model) + "\n";
   for (const std::string& paragraph : impossibility_story(construction)) text += "\n" + wrapped(paragraph);
   return text;
-}
-
-Json impossibility_json(const Construction& construction) {
-  const Setup& small = construction.premise.model->setup;
-  Json json = {
-      {"schema", kSchema},
-      {"outcome", construction.outcome == Outcome::Constructed
-                      ? "constructed"
-                      : (construction.outcome == Outcome::PremiseFails ? "premise_fails" : "undecided")},
-      {"property", construction.property},
-      {"story", impossibility_story(construction)},
-      {"small", {{"agents", small.agents}, {"cover", small.cover}}},
-      {"large", nullptr},
-      {"trace", nullptr}};
-  if (!construction.premise.properties.empty()) json["small"]["check"] = check_json(construction.premise);
-  if (construction.outcome != Outcome::Constructed) return json;
-  const Setup& large = construction.large->model().setup;
-  const auto [stem, loop, lifted] = lengths_of(construction);
-  json["small"]["trace"] = trace_json(*construction.small);
-  json["small"]["token_free"] = count_json(construction.token_free);
-  json["small"]["token_creating"] = count_json(construction.token_creating);
-  json["large"] = {{"agents", large.agents},
-                   {"cover", large.cover},
-                   {"critical_agent", construction.critical_agent},
-                   {"failing_cover", construction.failing_cover ? Json(*construction.failing_cover) : Json()},
-                   {"failing_cover_is_least", construction.failing_cover && construction.is_least}};
-  json["trace"] = trace_json(*construction.large);
-  json["meetings"] = {{"stem", stem}, {"loop", loop}, {"lifted", lifted}};
-  json["lift_begin"] = construction.lift_begin;
-  json["token_creation"] =
-      construction.creation ? Json(construction.lift_begin + *construction.creation) : Json();
-  return json;
 }
 
 }  // namespace popcheck

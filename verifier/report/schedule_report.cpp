@@ -1,9 +1,9 @@
 #include "report/schedule_report.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "report/terminal.hpp"
+#include "schedule/cover_text.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -24,19 +24,8 @@ std::string schedule_text(const CoverStudy& study) {
   text += wrapped(join(meetings, " "), "  ");
   if (study.automaton_states)
     text += fmt::format("The age automaton has {}.\n", counted(*study.automaton_states, "state"));
+  if (!study.limits.empty()) text += "A limit was reached before the age automaton could be counted.\n";
   return text;
-}
-
-Json schedule_json(const CoverStudy& study) {
-  const auto& [acceptable, period, reason] = study.found;
-  Json meetings;
-  for (const auto& [a, b] : period) meetings.push_back({a, b});
-  return {{"schema", kSchema},
-          {"cover", study.cover},
-          {"acceptable", acceptable ? Json(*acceptable) : Json()},
-          {"reason", reason},
-          {"automaton_states", study.automaton_states ? Json(*study.automaton_states) : Json()},
-          {"schedule", std::move(meetings)}};
 }
 
 }  // namespace popcheck

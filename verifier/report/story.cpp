@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "check/words.hpp"
+#include "decide/words.hpp"
+#include "schedule/cover_text.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -176,25 +177,25 @@ std::string moral_of(const Evidence& evidence) {
   return text;
 }
 
-std::string describe_system(const Model& model, Fairness fairness, Start start) {
-  const Setup& setup = model.setup;
+std::string describe_system(const System& system) {
+  const Setup& setup = system.setup;
   std::vector<std::string> parts{fmt::format("{} agents", setup.agents)};
   if (!setup.cover.empty()) {
     const bool is_long = setup.agents > 6 && std::ranges::count(setup.cover, setup.cover[0]) == setup.agents;
     parts.push_back(is_long ? fmt::format("cover time {}", setup.cover[0])
                             : "cover times " + show_cover(setup.cover));
   }
-  if (fairness != Fairness::Cover) parts.push_back(word(fairness) + " fairness");
-  parts.emplace_back(start == Start::Clean ? "clean start" : "any start");
+  if (system.fairness != Fairness::Cover) parts.push_back(word(system.fairness) + " fairness");
+  parts.emplace_back(system.start == Start::Clean ? "clean start" : "any start");
   if (!setup.design_for.empty()) parts.push_back("designed for " + show_cover(setup.design_for));
   for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
   for (const std::string& init : setup.inits) parts.push_back("init " + init);
-  return model.program->name + ": " + join(parts, ", ");
+  return system.model + ": " + join(parts, ", ");
 }
 
 std::vector<std::string> describe_options(const CheckOptions& options) {
   std::vector<std::string> parts;
-  if (options.engine != Engine::Auto) parts.push_back("engine " + word(options.engine));
+  if (options.engine != CheckOptions().engine) parts.push_back("engine " + options.engine);
   if (!options.symmetry) parts.emplace_back("no symmetry");
   return parts;
 }
@@ -202,7 +203,7 @@ std::vector<std::string> describe_options(const CheckOptions& options) {
 std::string describe_bound(const PropertyResult& result) {
   if (!result.bound) return "";
   const Bound& bound = *result.bound;
-  if (bound.infinite) return result.property->form == Form::AtLeast ? "no complete run" : "unbounded";
+  if (bound.infinite) return result.form == Form::AtLeast ? "no complete run" : "unbounded";
   if (const std::optional<Value> figure = bound.exact()) return fmt::format("exactly {}", *figure);
   if (bound.lower && bound.upper) return fmt::format("between {} and {}", *bound.lower, *bound.upper);
   if (bound.upper) return fmt::format("at most {}", *bound.upper);
@@ -233,7 +234,7 @@ std::string describe_stabilization(const StabilizationTime& time) {
 
 std::string describe_counts(const CheckResult& result) {
   std::vector<std::string> sentences;
-  const bool is_core = result.options.start == Start::Any;
+  const bool is_core = result.system.start == Start::Any;
   if (result.covered)
     sentences.push_back(
         fmt::format("An arbitrary start covers {}.", counted(result.covered->decimal(), "configuration")));

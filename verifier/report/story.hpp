@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "check/check.hpp"
+#include "decide/check.hpp"
 
 namespace popcheck {
 
@@ -21,7 +21,10 @@ std::vector<std::string> changes_of(const Evidence& evidence, std::size_t step);
 std::string moral_of(const Evidence& evidence);
 
 /// "mutex: 3 agents, cover times (4,4,4), clean start".
-std::string describe_system(const Model& model, Fairness fairness, Start start);
+std::string describe_system(const System& system);
+inline System system_of(const Evidence& evidence) {
+  return System::of(evidence.model(), evidence.trace().fairness, evidence.trace().start);
+}
 /// "engine exact", and the like: what the options change beyond the system.
 std::vector<std::string> describe_options(const CheckOptions& options);
 /// "exactly 12", "between 9 and 12", "unbounded"; empty if nothing is known.

@@ -5,11 +5,10 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include "check/remarks.hpp"
-#include "check/words.hpp"
+#include "decide/words.hpp"
 #include "report/story.hpp"
+#include "schedule/cover_text.hpp"
 
 namespace popcheck {
 namespace {
@@ -18,7 +17,7 @@ constexpr std::size_t kMaxListed = 30;
 
 using Group = std::vector<const CheckResult*>;
 
-const Setup& setup_of(const CheckResult* result) { return result->model->setup; }
+const Setup& setup_of(const CheckResult* result) { return result->system.setup; }
 
 std::string population_of(const CheckResult* result) {
   return setup_of(result).cover.empty() ? counted(setup_of(result).agents, "agent")
@@ -95,7 +94,7 @@ std::string describe_group(const Group& group) {
     cases.push_back(
         fmt::format("{}, in {}", population_of(one), join(names_with(*one, Verdict::Violated), ", ")));
   text += fmt::format(" The smallest that fail{}: {}.", cases.size() == 1 ? "s" : "", join(cases, "; "));
-  if (!group[0]->model->has_base || setup_of(group[0]).cover.empty()) return text;
+  if (!group[0]->system.has_base || setup_of(group[0]).cover.empty()) return text;
   double ratio = kMaxCover;
   for (const CheckResult* one : failing)
     ratio = std::min(ratio, 1.0 * fastest_other(one) / setup_of(one).cover[0]);
@@ -116,8 +115,8 @@ std::string grid_text(const Group& group, const Style& style) {
   std::string text =
       printable(fmt::format("{} {}", counted(setup_of(group[0]).agents, "agent"), parameters_of(group[0]))) +
       "\n";
-  text +=
-      fmt::format("{:>8}  the least cover time of the others\n{:>8} ", "", group[0]->model->agent_name(0));
+  text += fmt::format("{:>8}  the least cover time of the others\n{:>8} ", "",
+                      group[0]->system.has_base ? "base" : "a0");
   for (const int column : columns) text += fmt::format("{:>{}}", column, width);
   for (auto& [first, row] : cells) {
     text += fmt::format("\n{:>8} ", first);
@@ -142,44 +141,6 @@ std::string case_line(const CheckResult& one, const Style& style) {
   return fmt::format(
       "  {} {}  {}\n", style.verdict(one.verdict(), fmt::format("{:<12}", word(one.verdict()))),
       printable(trim(population_of(&one) + " " + parameters_of(&one))), style.dim(join(details, ", ")));
-}
-
-// A spreadsheet would run a cell that starts like a formula.
-std::string csv_cell(const std::string& text) {
-  const bool is_number = text.find_first_not_of("-0123456789") == std::string::npos;
-  const std::string safe =
-      !is_number && std::string_view("=+-@\t").find(text[0]) != std::string_view::npos ? "'" + text : text;
-  if (safe.find_first_of(",\"\n") == std::string::npos) return printable(safe);
-  return "\"" + printable_lines(join(split(safe, '"'), "\"\"")) + "\"";
-}
-
-// Users' names give way to the table's own, and a param's to a property's.
-std::vector<std::string> csv_columns(const SweepResult& result) {
-  std::vector<std::string> last;
-  if (!result.grid.design_for.empty()) last.emplace_back("design_for");
-  if (!result.grid.inits.empty()) last.emplace_back("init");
-  std::set<std::string> taken{"agents", "cover", "verdict"};
-  taken.insert(last.begin(), last.end());
-  const auto unique = [&](std::string name, const std::string& kind) {
-    while (!taken.insert(name).second) name = kind + "." + name;
-    return name;
-  };
-  std::vector<std::string> verdicts{"verdict"};
-  for (const PropertyResult& property : result.cases.front().properties) {
-    const std::string name = verdicts.emplace_back(unique(property.name, "property"));
-    if (!property.bound) continue;
-    for (const char* end : {".lower", ".upper"}) verdicts.push_back(unique(name + end, "property"));
-  }
-  std::vector<std::string> columns{"agents", "cover"};
-  for (const auto& [name, values] : result.grid.parameters) columns.push_back(unique(name, "param"));
-  columns.insert(columns.end(), verdicts.begin(), verdicts.end());
-  columns.insert(columns.end(), last.begin(), last.end());
-  return columns;
-}
-
-std::string csv_row(std::vector<std::string> cells) {
-  std::ranges::transform(cells, cells.begin(), csv_cell);
-  return join(cells, ",") + "\n";
 }
 
 }  // namespace
@@ -217,11 +178,12 @@ std::string describe_sweep(const SweepResult& result) {
 
 std::vector<std::string> sweep_remarks(const SweepResult& result) {
   std::vector<std::string> remarks;
-  for (const std::string& note : notes_on_inits(*result.cases.front().model, result.options.start))
-    remarks.push_back("Note: " + note + ".");
+  std::set<Cause> limits;
+  for (const CheckResult& one : result.cases) limits.insert(one.limits.begin(), one.limits.end());
+  if (const auto note = note_on_limits(limits)) remarks.push_back("Note: " + *note + ".");
   std::map<std::string, Group> warned;
   for (const CheckResult& one : result.cases) {
-    for (const Diagnostic& warning : one.all_warnings()) warned[warning.brief()].push_back(&one);
+    for (const Diagnostic& warning : one.warnings) warned[warning.brief()].push_back(&one);
   }
   for (const auto& [warning, cases] : warned) {
     const std::string first(trim(population_of(cases[0]) + " " + parameters_of(cases[0])));
@@ -235,7 +197,7 @@ std::vector<std::string> sweep_remarks(const SweepResult& result) {
 
 std::string sweep_text(const SweepResult& result, const Style& style) {
   std::string text = style.bold(result.model + ": " + describe_sweep(result)) + "\n\n";
-  const bool has_grid = result.cases.size() > kMaxListed && !result.cases[0].model->setup.cover.empty();
+  const bool has_grid = result.cases.size() > kMaxListed && !result.cases[0].system.setup.cover.empty();
   for (const Group& group : has_grid ? groups_of(result, true) : std::vector<Group>())
     text += grid_text(group, style);
   std::size_t listed = 0;
@@ -249,41 +211,6 @@ std::string sweep_text(const SweepResult& result, const Style& style) {
   for (const std::string& sentence : sweep_summary(result)) text += wrapped(sentence);
   for (const std::string& remark : sweep_remarks(result)) text += printable(remark) + "\n";
   return text + fmt::format("It took {:.2f} s.\n", result.seconds);
-}
-
-std::string sweep_csv(const SweepResult& result) {
-  std::string text = csv_row(csv_columns(result));
-  for (const CheckResult& one : result.cases) {
-    const Setup& setup = one.model->setup;
-    std::vector<std::string> cells{std::to_string(setup.agents), join(setup.cover, ",")};
-    for (const auto& [name, value] : setup.parameters) cells.push_back(value);
-    cells.push_back(word(one.verdict()));
-    for (const PropertyResult& property : one.properties) {
-      cells.push_back(word(property.verdict));
-      if (!property.bound) continue;
-      for (const std::optional<Value>& end : {property.bound->lower, property.bound->upper})
-        cells.push_back(end ? std::to_string(*end) : "");
-    }
-    if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));
-    if (!setup.inits.empty()) cells.push_back(join(setup.inits, "; "));
-    text += csv_row(std::move(cells));
-  }
-  return text;
-}
-
-Json sweep_json(const SweepResult& result) {
-  Json cases = Json::array();
-  for (CheckResult one : result.cases) {
-    for (PropertyResult& property : one.properties) property.evidence = nullptr;
-    cases.push_back(check_json(one));
-  }
-  return {{"schema", kSchema},
-          {"verdict", word(result.verdict())},
-          {"model", result.model},
-          {"unacceptable", result.unacceptable},
-          {"summary", sweep_summary(result)},
-          {"seconds", result.seconds},
-          {"cases", std::move(cases)}};
 }
 
 }  // namespace popcheck

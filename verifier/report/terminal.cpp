@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "check/words.hpp"
+#include "decide/words.hpp"
 #include "report/story.hpp"
 #include "support/text.hpp"
 
@@ -147,8 +147,7 @@ std::string warnings_text(const std::vector<Diagnostic>& warnings, const Style& 
 }
 
 std::string check_text(const CheckResult& result, const Style& style) {
-  std::string text =
-      style.bold(describe_system(*result.model, result.options.fairness, result.options.start)) + "\n\n";
+  std::string text = style.bold(describe_system(result.system)) + "\n\n";
   std::string traces;
   std::size_t name_width = 0;
   for (const PropertyResult& property : result.properties) {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "check/check.hpp"
+#include "decide/check.hpp"
 
 namespace popcheck {
 

@@ -13,8 +13,7 @@ namespace popcheck {
 namespace {
 
 constexpr Row kNoRow = ~Row{0};
-constexpr double kMaxRows = 1e9;
-constexpr double kBytesPerRow = 250;
+constexpr double kBytesPerRow = 250;  // with the exact engine's own tables
 
 // Rows with the same recent meetings end up side by side, so a label's moves lead into one short run of rows.
 struct Recency {
@@ -38,22 +37,19 @@ struct Recency {
 };
 
 // It errs on the high side.
-double estimate_rows(const CoverTimes& times, const Symmetry& symmetry) {
-  std::vector<int> deadlines(times.size());
-  for (int pair = 0; pair < times.size(); ++pair) deadlines[pair] = times.deadline(pair);
+double estimate_rows(const Topology& topology, const Symmetry& symmetry) {
+  std::vector<int> deadlines(topology.size());
+  for (int pair = 0; pair < topology.size(); ++pair) deadlines[pair] = topology.deadline(pair);
   std::ranges::sort(deadlines);
   // Ages are distinct, and one of them is 0. Those with ties add about half as many again.
-  double rows = 1.5 * times.density() / std::min(symmetry.order(), 1e300);
-  for (int i = 0; i < times.size(); ++i) rows *= std::max(deadlines[i] - i, 1);
+  double rows = 1.5 * topology.density() / std::min(symmetry.order(), 1e300);
+  for (int i = 0; i < topology.size(); ++i) rows *= std::max(deadlines[i] - i, 1);
   return rows;
 }
 
-[[noreturn]] void too_large(double rows) {
-  std::string message = fmt::format(
-      "the age automaton would have about {} states, too many for the exact engine", format_estimate(rows));
-  if (rows > AgeAutomaton::rows_that_fit() && rows <= kMaxRows)
-    message += fmt::format(": they take about {} (see --memory)", format_bytes(rows * kBytesPerRow));
-  throw LimitReached(message);
+std::string too_many(double rows) {
+  return fmt::format("the age automaton would have about {} states, too many for the exact engine",
+                     format_estimate(rows));
 }
 
 }  // namespace
@@ -63,40 +59,40 @@ struct AgeAutomaton::Canonical {
   std::vector<std::uint32_t> ways;
 };
 
-double AgeAutomaton::rows_that_fit() {
-  return std::min(static_cast<double>(limits::memory_left()) / kBytesPerRow, kMaxRows);
-}
-
-void AgeAutomaton::check_size(const CoverTimes& times, const Symmetry& symmetry, double max_rows) {
+void AgeAutomaton::check_size(const Topology& topology, const Symmetry& symmetry, double max_rows) {
   // Tight unequal deadlines leave far fewer states than the estimate, so there it is only a first filter.
-  const double estimate = estimate_rows(times, symmetry);
-  if (estimate > max_rows * (times.allows_round_robin() ? 2 : 100) || symmetry.order() > 5040)
-    too_large(estimate);
+  const double estimate = estimate_rows(topology, symmetry);
+  const double least = estimate / (topology.allows_round_robin() ? 2 : 100);
+  if (least > max_rows || symmetry.order() > 5040) throw GaveUp(Cause::TooLarge, too_many(estimate));
+  if (limits::admits(static_cast<std::uint64_t>(least * kBytesPerRow))) return;
+  throw GaveUp(Cause::Memory, fmt::format("{}: they take about {} (see --memory)", too_many(estimate),
+                                          format_bytes(estimate * kBytesPerRow)));
 }
 
-AgeAutomaton::AgeAutomaton(const CoverTimes& times, const Symmetry& symmetry, double max_rows)
-    : times_(times) {
-  check_size(times, symmetry, max_rows);
+AgeAutomaton::AgeAutomaton(const Topology& topology, const Symmetry& symmetry, double max_rows)
+    : topology_(topology) {
+  check_size(topology, symmetry, max_rows);
   limits::begin_phase("building the age automaton");
   permutations_ = symmetry.permutations();
   for (const Permutation& places : permutations_) {
-    std::vector<int>& sources = pair_sources_.emplace_back(times.size());
-    for (const auto& [a, b] : times.pairs()) sources[times.number(places[a], places[b])] = times.number(a, b);
+    std::vector<int>& sources = pair_sources_.emplace_back(topology.size());
+    for (const auto& [a, b] : topology.pairs())
+      sources[topology.number(places[a], places[b])] = topology.number(a, b);
   }
   explore(max_rows);
   number_rows(without_dead_ends());
 }
 
-AgeAutomaton::AgeAutomaton(const CoverTimes& times, const std::vector<Pair>& period)
-    : times_(times), permutations_(Symmetry::none(times.agents()).permutations()) {
-  std::vector<int>& sources = pair_sources_.emplace_back(times.size());
+AgeAutomaton::AgeAutomaton(const Topology& topology, const std::vector<Pair>& period)
+    : topology_(topology), permutations_(Symmetry::none(topology.agents()).permutations()) {
+  std::vector<int>& sources = pair_sources_.emplace_back(topology.size());
   std::iota(sources.begin(), sources.end(), 0);
-  Ages ages(times.size());
+  Ages ages(topology.size());
   std::uint32_t from = states_.intern(ages).id;
   for (std::size_t i = 0; i < 2 * period.size(); ++i) {
     limits::check();
-    const int pair = times.number(period[i % period.size()].first, period[i % period.size()].second);
-    CoverTimes::advance(ages, pair);
+    const int pair = topology.number(period[i % period.size()].first, period[i % period.size()].second);
+    Topology::advance(ages, pair);
     const std::uint32_t to = states_.intern(ages).id;
     moves_.push_back({std::exchange(from, to), to, static_cast<std::uint32_t>(pair)});
   }
@@ -134,15 +130,15 @@ struct AgeAutomaton::Worker {
 // that states can be counted row by row. Until number_rows(), moves join ids, and a label is the number
 // way * pairs + pair.
 void AgeAutomaton::expand(std::uint32_t begin, std::uint32_t end, Worker& worker) {
-  const auto pairs = static_cast<std::uint32_t>(times_.size());
+  const auto pairs = static_cast<std::uint32_t>(topology_.size());
   std::size_t move = worker.moves.size();
   for (std::uint32_t from = begin; from < end; ++from) {
     const std::span<const Age> ages = states_[from];
-    const int urgency = times_.urgency(ages);
-    for (int pair = 0; pair < times_.size(); ++pair) {
-      if (times_.slack(ages, pair) > urgency) continue;
+    const int urgency = topology_.urgency(ages);
+    for (int pair = 0; pair < topology_.size(); ++pair) {
+      if (topology_.slack(ages, pair) > urgency) continue;
       worker.ages.assign(ages.begin(), ages.end());
-      CoverTimes::advance(worker.ages, pair);
+      Topology::advance(worker.ages, pair);
       canonicalize(worker.ages, worker.next);
       worker.targets.add(worker.next.ages);
       worker.ways.push_back(worker.next.ways.size());
@@ -161,7 +157,7 @@ void AgeAutomaton::expand(std::uint32_t begin, std::uint32_t end, Worker& worker
 
 void AgeAutomaton::explore(double max_rows) {
   PerThread<Worker> workers;
-  states_.intern(Ages(times_.size()));
+  states_.intern(Ages(topology_.size()));
   for (std::uint32_t done = 0; done < states_.size();) {
     const std::uint32_t level = std::min(states_.size() - done, 1U << 16U);
     parallel_ranges(level, 64, [&](std::size_t begin, std::size_t end) {
@@ -169,9 +165,10 @@ void AgeAutomaton::explore(double max_rows) {
     });
     done += level;
     limits::add_states(level);
-    if (states_.size() > max_rows)
-      too_large(std::max(
-          max_rows, estimate_rows(times_, Symmetry::none(1)) / static_cast<double>(permutations_.size())));
+    if (states_.size() <= max_rows) continue;
+    const double estimate =
+        estimate_rows(topology_, Symmetry::none(1)) / static_cast<double>(permutations_.size());
+    throw GaveUp(Cause::TooLarge, too_many(std::max(max_rows, estimate)));
   }
   orbits_.assign(states_.size(), 1);
   std::size_t moves = 0;
@@ -225,7 +222,7 @@ void AgeAutomaton::number_rows(const std::vector<bool>& alive) {
 
 // Transient rows get labels of their own, which most configurations never need.
 void AgeAutomaton::number_labels() {
-  const std::size_t pairs = times_.size();
+  const std::size_t pairs = topology_.size();
   std::vector<std::uint32_t> numbers(2 * pairs * permutations_.size(), kNoRow);
   for (Move& move : moves_) {
     move.label += move.from >= first_transient_ ? numbers.size() / 2 : 0;
@@ -234,7 +231,8 @@ void AgeAutomaton::number_labels() {
   for (std::size_t label = 0; label < numbers.size(); ++label) {
     if (numbers[label] == kNoRow) continue;
     numbers[label] = labels_.size();
-    labels_.push_back({times_.pairs()[label % pairs], permutations_[label / pairs % permutations_.size()]});
+    labels_.push_back(
+        {topology_.pairs()[label % pairs], permutations_[label / pairs % permutations_.size()]});
   }
   for (Move& move : moves_) move.label = numbers[move.label];
 }

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "schedule/cover_times.hpp"
 #include "schedule/symmetry.hpp"
+#include "schedule/topology.hpp"
 #include "support/interner.hpp"
 
 namespace popcheck {
@@ -17,6 +17,8 @@ using Row = std::uint32_t;  // a state of the automaton; it is a row of the exac
 
 class AgeAutomaton {
  public:
+  static constexpr double kMaxRows = 1e9;
+
   /// Moves with one label act alike on configurations.
   struct Label {
     Pair pair;
@@ -28,15 +30,13 @@ class AgeAutomaton {
     std::uint32_t label;
   };
 
-  /// All schedules. Throws LimitReached beyond `max_rows`. It has no rows if the vector is not acceptable.
-  AgeAutomaton(const CoverTimes& times, const Symmetry& symmetry, double max_rows);
+  /// All schedules. Throws GaveUp beyond `max_rows`. It has no rows if the vector is not acceptable.
+  AgeAutomaton(const Topology& topology, const Symmetry& symmetry, double max_rows);
   /// Only the schedule that repeats `period`.
-  AgeAutomaton(const CoverTimes& times, const std::vector<Pair>& period);
+  AgeAutomaton(const Topology& topology, const std::vector<Pair>& period);
 
-  /// How many there is memory for now, with the exact engine's own tables.
-  static double rows_that_fit();
-  /// Throws LimitReached if an estimate says that there is no point in trying.
-  static void check_size(const CoverTimes& times, const Symmetry& symmetry, double max_rows);
+  /// Throws GaveUp if an estimate says that there is no point in trying.
+  static void check_size(const Topology& topology, const Symmetry& symmetry, double max_rows);
 
   Row rows() const { return static_cast<Row>(ids_.size()); }
   Row start() const { return row_of_[0]; }
@@ -65,7 +65,7 @@ class AgeAutomaton {
   void number_rows(const std::vector<bool>& alive);
   void number_labels();
 
-  CoverTimes times_;
+  Topology topology_;
   std::vector<Permutation> permutations_;
   // For each permutation, the pair that comes to each pair's place.
   std::vector<std::vector<int>> pair_sources_;

@@ -22,9 +22,9 @@ struct Group {
   std::vector<int> pairs;
 };
 
-std::vector<Group> groups_of(const CoverTimes& times) {
+std::vector<Group> groups_of(const Topology& topology) {
   std::map<int, std::vector<int>> by_deadline;
-  for (int pair = 0; pair < times.size(); ++pair) by_deadline[times.deadline(pair)].push_back(pair);
+  for (int pair = 0; pair < topology.size(); ++pair) by_deadline[topology.deadline(pair)].push_back(pair);
   std::vector<Group> groups;
   for (auto& [deadline, pairs] : by_deadline) groups.push_back({deadline, std::move(pairs)});
   return groups;
@@ -32,7 +32,7 @@ std::vector<Group> groups_of(const CoverTimes& times) {
 
 // Rounds each deadline down to `base` times a power of two. Such periods nest, so they fit if their density
 // does.
-std::vector<Pair> nested_periods(const CoverTimes& times, const std::vector<Group>& groups, int base) {
+std::vector<Pair> nested_periods(const Topology& topology, const std::vector<Group>& groups, int base) {
   const auto rounded = [&](int deadline) {
     return static_cast<std::size_t>(base) * std::bit_floor(static_cast<unsigned>(deadline / base));
   };
@@ -50,14 +50,15 @@ std::vector<Pair> nested_periods(const CoverTimes& times, const std::vector<Grou
   }
   std::vector<Pair> period;
   for (const int pair : slots) {
-    if (pair >= 0) period.push_back(times.pairs()[pair]);
+    if (pair >= 0) period.push_back(topology.pairs()[pair]);
   }
   return period;
 }
 
 // Gives each group its share of about `length` meetings, spread evenly, and repeats that until every group's
 // turns come out even.
-std::vector<Pair> even_shares(const CoverTimes& times, const std::vector<Group>& groups, std::size_t length) {
+std::vector<Pair> even_shares(const Topology& topology, const std::vector<Group>& groups,
+                              std::size_t length) {
   std::vector<std::pair<double, std::size_t>> word;
   std::vector<std::size_t> shares;
   std::size_t repeats = 1;
@@ -87,29 +88,31 @@ std::vector<Pair> even_shares(const CoverTimes& times, const std::vector<Group>&
   std::vector<std::size_t> turns(groups.size());
   for (std::size_t i = 0; i < repeats * word.size(); ++i) {
     const std::size_t g = word[i % word.size()].second;
-    period.push_back(times.pairs()[groups[g].pairs[turns[g]++ % groups[g].pairs.size()]]);
+    period.push_back(topology.pairs()[groups[g].pairs[turns[g]++ % groups[g].pairs.size()]]);
   }
   return period;
 }
 
-std::vector<Pair> construct(const CoverTimes& times) {
-  if (times.allows_round_robin()) return times.pairs();
-  const std::vector<Group> groups = groups_of(times);
+std::vector<Pair> construct(const Topology& topology) {
+  if (topology.allows_round_robin()) return topology.pairs();
+  const std::vector<Group> groups = groups_of(topology);
   const int least = groups.front().deadline;
   std::vector<Pair> period;
   for (int base = least; period.empty() && 2 * base > least; --base)
-    period = nested_periods(times, groups, base);
+    period = nested_periods(topology, groups, base);
   for (std::size_t length = 2; period.empty() && length < 3000; ++length)
-    period = even_shares(times, groups, length);
+    period = even_shares(topology, groups, length);
   return period;
 }
 
 // Depth first through the ages, the most urgent group first, until they repeat.
 class Search {
  public:
-  explicit Search(const CoverTimes& times) : times_(times), groups_(groups_of(times)) {}
+  explicit Search(const Topology& topology) : topology_(topology), groups_(groups_of(topology)) {}
 
-  bool gave_up() const { return seen_.size() * static_cast<std::size_t>(times_.size() + 8) > kSearchBudget; }
+  bool gave_up() const {
+    return seen_.size() * static_cast<std::size_t>(topology_.size() + 8) > kSearchBudget;
+  }
   std::size_t states() const { return seen_.size(); }
 
   std::optional<Schedule> run(Ages ages) {
@@ -125,13 +128,13 @@ class Search {
       top.taken = top.options.back();
       top.options.pop_back();
       std::ranges::copy(seen_[top.state], ages.begin());
-      CoverTimes::advance(ages, top.taken);
+      Topology::advance(ages, top.taken);
       const auto [state, is_new] = seen_.intern(ages);
       if (is_new) {
         enter(state);
       } else if (depth_[state] != kDead) {
         Schedule found{{}, depth_[state]};
-        for (const Frame& frame : stack_) found.meetings.push_back(times_.pairs()[frame.taken]);
+        for (const Frame& frame : stack_) found.meetings.push_back(topology_.pairs()[frame.taken]);
         return found;
       }
     }
@@ -146,12 +149,12 @@ class Search {
     int taken;
   };
 
-  // Like CoverTimes::urgency, but it counts a pair each time that it falls due, and so sees more dead ends.
+  // Like Topology::urgency, but it counts a pair each time that it falls due, and so sees more dead ends.
   int urgency(std::span<const Age> ages) {
-    const int horizon = std::min(2 * groups_.back().deadline, 8 * times_.size());
+    const int horizon = std::min(2 * groups_.back().deadline, 8 * topology_.size());
     due_.assign(horizon + 1, 0);
-    for (int pair = 0; pair < times_.size(); ++pair) {
-      for (int at = times_.slack(ages, pair); at <= horizon; at += times_.deadline(pair)) ++due_[at];
+    for (int pair = 0; pair < topology_.size(); ++pair) {
+      for (int at = topology_.slack(ages, pair); at <= horizon; at += topology_.deadline(pair)) ++due_[at];
     }
     int most = kMaxCover;
     for (int k = 0, total = 0; k <= horizon; ++k) {
@@ -168,15 +171,15 @@ class Search {
     std::vector<int> options;
     for (const Group& group : groups_) {
       const int oldest = std::ranges::max(group.pairs, {}, [&](int pair) { return ages[pair]; });
-      if (times_.slack(ages, oldest) <= most) options.push_back(oldest);
+      if (topology_.slack(ages, oldest) <= most) options.push_back(oldest);
     }
     std::ranges::stable_sort(options, {},
-                             [&](int pair) { return (ages[pair] + 1.0) / times_.deadline(pair); });
+                             [&](int pair) { return (ages[pair] + 1.0) / topology_.deadline(pair); });
     depth_.push_back(stack_.size());
     stack_.push_back({state, std::move(options), 0});
   }
 
-  const CoverTimes& times_;
+  const Topology& topology_;
   std::vector<Group> groups_;
   Interner<Age> seen_;
   std::vector<std::size_t> depth_;  // of each state on the stack
@@ -184,25 +187,25 @@ class Search {
   std::vector<int> due_;
 };
 
-std::string show_density(const CoverTimes& times) {
+std::string show_density(const Topology& topology) {
   std::vector<std::string> terms;
-  for (const Group& group : groups_of(times))
+  for (const Group& group : groups_of(topology))
     terms.push_back(fmt::format("{}/{}", group.pairs.size(), group.deadline));
   if (terms.size() > 8) terms = {terms.front(), "...", terms.back()};
-  return fmt::format("{} = {:.4g}", join(terms, " + "), times.density());
+  return fmt::format("{} = {:.4g}", join(terms, " + "), topology.density());
 }
 
 }  // namespace
 
-bool keeps_cover_times(const CoverTimes& times, const std::vector<Pair>& period, const Ages& ages) {
-  std::vector<std::int64_t> due(times.size());
-  for (int pair = 0; pair < times.size(); ++pair) due[pair] = times.slack(ages, pair);
-  std::vector<bool> met(times.size());
+bool keeps_cover_times(const Topology& topology, const std::vector<Pair>& period, const Ages& ages) {
+  std::vector<std::int64_t> due(topology.size());
+  for (int pair = 0; pair < topology.size(); ++pair) due[pair] = topology.slack(ages, pair);
+  std::vector<bool> met(topology.size());
   for (std::int64_t now = 1; now <= 2 * std::ssize(period); ++now) {
     const Pair& meeting = period[static_cast<std::size_t>(now - 1) % period.size()];
-    const int pair = times.number(meeting.first, meeting.second);
+    const int pair = topology.number(meeting.first, meeting.second);
     if (now > due[pair]) return false;
-    due[pair] = now + times.deadline(pair);
+    due[pair] = now + topology.deadline(pair);
     met[pair] = true;
   }
   return std::ranges::count(met, false) == 0;
@@ -217,20 +220,21 @@ std::optional<bool> acceptable_by_density(std::vector<int> cover) {
   return density > 1 + 1e-12 ? std::optional(false) : std::nullopt;
 }
 
-Acceptability examine(const CoverTimes& times) {
-  if (times.allows_round_robin()) {
-    return {true, times.pairs(),
+Acceptability examine(const Topology& topology) {
+  if (topology.allows_round_robin()) {
+    return {true, topology.pairs(),
             fmt::format("no cover time is below the {}, so round robin keeps them all",
-                        counted(times.size(), "pair"))};
+                        counted(topology.size(), "pair"))};
   }
   const std::string shares = fmt::format(
       "a pair whose lesser cover time is d needs at least 1/d of all meetings, and these shares add up to {}",
-      show_density(times));
-  if (times.density() > 1 + 1e-12) return {false, {}, shares + ", which is more than 1"};
-  if (std::vector<Pair> period = construct(times); !period.empty()) return {true, std::move(period), shares};
+      show_density(topology));
+  if (topology.density() > 1 + 1e-12) return {false, {}, shares + ", which is more than 1"};
+  if (std::vector<Pair> period = construct(topology); !period.empty())
+    return {true, std::move(period), shares};
 
-  Search search(times);
-  if (const std::optional<Schedule> found = search.run(Ages(times.size()))) {
+  Search search(topology);
+  if (const std::optional<Schedule> found = search.run(Ages(topology.size()))) {
     return {true,
             {found->meetings.begin() + static_cast<std::ptrdiff_t>(found->loop), found->meetings.end()},
             shares};
@@ -241,7 +245,7 @@ Acceptability examine(const CoverTimes& times) {
         {},
         fmt::format("{}; but they cannot be interleaved: every order of meetings misses a deadline", shares)};
   }
-  if (times.density() <= 5.0 / 6 - 1e-12)
+  if (topology.density() <= 5.0 / 6 - 1e-12)
     return {true, {}, shares + ", and 5/6 or less always fits (Kawamura 2024)"};
   return {std::nullopt,
           {},
@@ -249,20 +253,20 @@ Acceptability examine(const CoverTimes& times) {
                       counted(search.states(), "state"))};
 }
 
-std::optional<Schedule> continue_from(const CoverTimes& times, const Ages& ages) {
-  if (times.allows_round_robin()) {
-    std::vector<Pair> order = times.pairs();
+std::optional<Schedule> continue_from(const Topology& topology, const Ages& ages) {
+  if (topology.allows_round_robin()) {
+    std::vector<Pair> order = topology.pairs();
     std::ranges::stable_sort(
-        order, {}, [&](Pair pair) { return times.slack(ages, times.number(pair.first, pair.second)); });
-    return keeps_cover_times(times, order, ages) ? std::optional(Schedule{order, 0}) : std::nullopt;
+        order, {}, [&](Pair pair) { return topology.slack(ages, topology.number(pair.first, pair.second)); });
+    return keeps_cover_times(topology, order, ages) ? std::optional(Schedule{order, 0}) : std::nullopt;
   }
-  std::vector<Pair> period = construct(times);
+  std::vector<Pair> period = construct(topology);
   for (std::size_t turn = 0; turn < std::min<std::size_t>(period.size(), 5000); ++turn) {
-    if (keeps_cover_times(times, period, ages)) return Schedule{period, 0};
+    if (keeps_cover_times(topology, period, ages)) return Schedule{period, 0};
     std::rotate(period.begin(), period.begin() + 1, period.end());
     limits::check();
   }
-  return Search(times).run(ages);
+  return Search(topology).run(ages);
 }
 
 }  // namespace popcheck

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "schedule/cover_times.hpp"
+#include "schedule/topology.hpp"
 
 namespace popcheck {
 
@@ -22,15 +22,15 @@ struct Acceptability {
   std::string reason;
 };
 
-Acceptability examine(const CoverTimes& times);
+Acceptability examine(const Topology& topology);
 
 /// What examine() would say, where the deadlines' shares of all meetings decide it. It lists no pairs.
 std::optional<bool> acceptable_by_density(std::vector<int> cover);
 
 /// A way to go on for ever from these ages, if one is found.
-std::optional<Schedule> continue_from(const CoverTimes& times, const Ages& ages);
+std::optional<Schedule> continue_from(const Topology& topology, const Ages& ages);
 
 /// Whether repeating `period` for ever keeps the cover times, starting from these ages.
-bool keeps_cover_times(const CoverTimes& times, const std::vector<Pair>& period, const Ages& ages);
+bool keeps_cover_times(const Topology& topology, const std::vector<Pair>& period, const Ages& ages);
 
 }  // namespace popcheck

@@ -13,7 +13,7 @@ constexpr double kMaxRows = 200'000;
 
 class Free final : public RandomScheduler {
  public:
-  explicit Free(int agents) : pairs_(all_pairs(agents)) {}
+  explicit Free(const Topology& topology) : pairs_(topology.pairs()) {}
   Pair next(Random& random) override { return pairs_[random.below(pairs_.size())]; }
 
  private:
@@ -24,10 +24,10 @@ class Free final : public RandomScheduler {
 // pair. No deadline is below the number of pairs, so there always is a free one.
 class Booking final : public RandomScheduler {
  public:
-  Booking(const CoverTimes& times, Random& random)
-      : times_(times), booked_(times.size()), owners_(std::ranges::max(times.cover()) + 1, -1) {
+  Booking(const Topology& topology, Random& random)
+      : topology_(topology), booked_(topology.size()), owners_(std::ranges::max(topology.cover()) + 1, -1) {
     for (std::uint64_t slot = 1; slot <= owners_.size(); ++slot) free_.insert(free_.end(), slot);
-    std::vector<int> order(times.size());
+    std::vector<int> order(topology.size());
     std::iota(order.begin(), order.end(), 0);
     random.shuffle(order);
     for (const int pair : order) book(pair);
@@ -35,23 +35,23 @@ class Booking final : public RandomScheduler {
 
   Pair next(Random& random) override {
     ++now_;
-    const int pair = owner(now_) >= 0 ? owner(now_) : static_cast<int>(random.below(times_.size()));
+    const int pair = owner(now_) >= 0 ? owner(now_) : static_cast<int>(random.below(topology_.size()));
     owner(booked_[pair]) = -1;
     free_.insert({booked_[pair], now_ + owners_.size()});
     free_.erase(now_);
     book(pair);
-    return times_.pairs()[pair];
+    return topology_.pairs()[pair];
   }
 
  private:
   int& owner(std::uint64_t slot) { return owners_[slot % owners_.size()]; }
 
   void book(int pair) {
-    booked_[pair] = free_.extract(std::prev(free_.upper_bound(now_ + times_.deadline(pair)))).value();
+    booked_[pair] = free_.extract(std::prev(free_.upper_bound(now_ + topology_.deadline(pair)))).value();
     owner(booked_[pair]) = pair;
   }
 
-  const CoverTimes& times_;
+  const Topology& topology_;
   std::uint64_t now_ = 0;
   std::vector<std::uint64_t> booked_;  // by pair
   std::vector<int> owners_;            // of the coming meetings, in a ring
@@ -90,16 +90,19 @@ class Repeat final : public RandomScheduler {
 
 }  // namespace
 
-std::unique_ptr<RandomScheduler> free_scheduler(int agents) { return std::make_unique<Free>(agents); }
+std::unique_ptr<RandomScheduler> free_scheduler(const Topology& topology) {
+  return std::make_unique<Free>(topology);
+}
 
-std::unique_ptr<RandomScheduler> covering_scheduler(const CoverTimes& times, std::vector<Pair> period,
+std::unique_ptr<RandomScheduler> covering_scheduler(const Topology& topology, std::vector<Pair> period,
                                                     Random& random) {
-  if (times.allows_round_robin()) return std::make_unique<Booking>(times, random);
+  if (topology.allows_round_robin()) return std::make_unique<Booking>(topology, random);
   std::unique_ptr<RandomScheduler> walk;
-  limits::attempt(
-      [&] { walk = std::make_unique<Walk>(AgeAutomaton(times, Symmetry::none(times.agents()), kMaxRows)); });
+  limits::attempt([&] {
+    walk = std::make_unique<Walk>(AgeAutomaton(topology, Symmetry::none(topology.agents()), kMaxRows));
+  });
   if (walk) return walk;
-  if (period.empty()) throw LimitReached("no schedule was found for these cover times");
+  if (period.empty()) throw GaveUp(Cause::TooLarge, "no schedule was found for these cover times");
   return std::make_unique<Repeat>(std::move(period), random);
 }
 

@@ -16,9 +16,9 @@ class RandomScheduler {
 };
 
 /// Any pair, at any time.
-std::unique_ptr<RandomScheduler> free_scheduler(int agents);
+std::unique_ptr<RandomScheduler> free_scheduler(const Topology& topology);
 /// Within the cover times, which `period` keeps. They must outlive it.
-std::unique_ptr<RandomScheduler> covering_scheduler(const CoverTimes& times, std::vector<Pair> period,
+std::unique_ptr<RandomScheduler> covering_scheduler(const Topology& topology, std::vector<Pair> period,
                                                     Random& random);
 
 }  // namespace popcheck

@@ -41,6 +41,15 @@ Count Count::binomial(unsigned n, unsigned k) {
   return pascal[n][k];
 }
 
+std::optional<Count> Count::parse(const std::string& digits) {
+  if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos ||
+      (digits[0] == '0' && digits.size() > 1))
+    return std::nullopt;
+  Count count;
+  count.big_ = std::make_shared<Big>(Big{decltype(Big::value)(digits)});
+  return count;
+}
+
 std::string Count::decimal() const { return widened().value.str(); }
 
 double Count::approximate() const { return widened().value.convert_to<double>(); }

@@ -16,6 +16,8 @@ class Count {
   Count& operator+=(const Count& other);
   Count& operator*=(const Count& other);
   static Count binomial(unsigned n, unsigned k);
+  /// From decimal digits alone.
+  static std::optional<Count> parse(const std::string& digits);
 
   std::string decimal() const;
   double approximate() const;

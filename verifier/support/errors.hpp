@@ -27,10 +27,29 @@ class InputError : public std::runtime_error {
   Diagnostic diagnostic_;
 };
 
-/// The work was cut short. Whatever it had not settled is inconclusive.
-class LimitReached : public std::runtime_error {
+/// Why some work was not finished. The first three are limits of the run, and nothing else may make two runs
+/// of one command differ.
+enum class Cause { Time, Memory, Interrupt, TooLarge, NotApplicable, NotWorthIt };
+
+constexpr bool is_limit(Cause cause) { return cause <= Cause::Interrupt; }
+
+/// Whatever the work had not settled is inconclusive.
+class GaveUp : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  GaveUp(Cause cause, const std::string& reason) : std::runtime_error(reason), cause_(cause) {}
+  Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_;
 };
+
+/// An invariant of the program. It is checked in every build, since no verdict is better than a wrong one, so
+/// it must not stand in an innermost loop.
+#define POPCHECK_ASSERT(condition) \
+  ((condition) ? void() : ::popcheck::assertion_fails(#condition, __FILE_NAME__, __LINE__))
+
+[[noreturn]] inline void assertion_fails(const char* condition, const char* file, int line) {
+  throw std::logic_error(std::string(file) + ":" + std::to_string(line) + ": " + condition + " is false");
+}
 
 }  // namespace popcheck

@@ -69,7 +69,9 @@ std::optional<int> inherited_descriptor(const Status& file) {
 }
 
 // After Ctrl-C the results are still written, but not to a reader that takes nothing for this long.
-bool is_stuck(const Stopwatch& waiting) { return limits::was_interrupted() && waiting.seconds() > 0.5; }
+bool is_stuck(const Stopwatch& waiting, const std::atomic<bool>& interrupt) {
+  return interrupt && waiting.seconds() > 0.5;
+}
 
 bool is_ready(int descriptor, short event) {
   pollfd request{.fd = descriptor, .events = event};
@@ -77,11 +79,11 @@ bool is_ready(int descriptor, short event) {
 }
 
 // Returns an errno, or 0. A pipe that is ready takes PIPE_BUF bytes without blocking.
-int write_all(int file, std::string_view text) {
+int write_all(int file, std::string_view text, const std::atomic<bool>& interrupt) {
   const bool is_disk = lseek(file, 0, SEEK_CUR) >= 0;
   for (Stopwatch waiting; !text.empty();) {
     if (!is_ready(file, POLLOUT)) {
-      if (is_stuck(waiting)) return EINTR;
+      if (is_stuck(waiting, interrupt)) return EINTR;
       continue;
     }
     const ssize_t written =
@@ -93,11 +95,12 @@ int write_all(int file, std::string_view text) {
   return 0;
 }
 
-int write_in_place(const std::string& path, const Status& old, std::string_view text) {
+int write_in_place(const std::string& path, const Status& old, std::string_view text,
+                   const std::atomic<bool>& interrupt) {
   int number = -1;
   for (const Stopwatch waiting; (number = open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0;) {
     if (errno != ENXIO || !S_ISFIFO(old.st_mode)) return errno;  // a FIFO has no reader yet
-    if (is_stuck(waiting)) return EINTR;
+    if (is_stuck(waiting, interrupt)) return EINTR;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   Descriptor file(number);
@@ -105,7 +108,7 @@ int write_in_place(const std::string& path, const Status& old, std::string_view 
   // Room is claimed first, so that a full disk leaves the old text.
   if (const int code = S_ISREG(old.st_mode) && size > 0 ? posix_fallocate(number, 0, size) : 0)
     return ftruncate(number, old.st_size) == 0 ? code : errno;
-  if (const int code = write_all(number, text)) return code;
+  if (const int code = write_all(number, text, interrupt)) return code;
   return S_ISREG(old.st_mode) && ftruncate(number, size) != 0 ? errno : file.release();
 }
 
@@ -133,23 +136,24 @@ struct Temporary {
   int error;
 };
 
-int write_anywhere(const std::string& path, std::string_view text) {
-  if (path == "-") return write_all(STDOUT_FILENO, text);
+int write_anywhere(const std::string& path, std::string_view text, const std::atomic<bool>& interrupt) {
+  if (path == "-") return write_all(STDOUT_FILENO, text, interrupt);
   const std::optional<Status> old = status_of(path);
   if (const std::optional<int> given = old ? inherited_descriptor(*old) : std::nullopt)
-    return write_all(*given, text);
-  if (old && (!S_ISREG(old->st_mode) || old->st_nlink > 1)) return write_in_place(path, *old, text);
+    return write_all(*given, text, interrupt);
+  if (old && (!S_ISREG(old->st_mode) || old->st_nlink > 1))
+    return write_in_place(path, *old, text, interrupt);
 
   const fs::path target = destination(path);
   Temporary fresh(target);
   if (old && (fresh.error != 0 || fchown(fresh.file.get(), old->st_uid, old->st_gid) != 0 ||
               fchmod(fresh.file.get(), old->st_mode & 0777U) != 0))
-    return write_in_place(path, *old, text);
+    return write_in_place(path, *old, text, interrupt);
   if (fresh.error != 0) return fresh.error;
-  if (const int code = write_all(fresh.file.get(), text)) return code;
+  if (const int code = write_all(fresh.file.get(), text, interrupt)) return code;
   if (const int code = fresh.file.release()) return code;
   if (rename(fresh.path.c_str(), target.c_str()) == 0) return 0;
-  return old && errno == EBUSY ? write_in_place(path, *old, text) : errno;  // it is mounted there
+  return old && errno == EBUSY ? write_in_place(path, *old, text, interrupt) : errno;  // it is mounted there
 }
 
 }  // namespace
@@ -163,17 +167,8 @@ std::string normalize_text(std::string_view raw, const std::string& name) {
     throw InputError(fmt::format("'{}' is not a text file: byte {} is zero", name, nul + 1));
   }
   if (raw.starts_with("\xEF\xBB\xBF")) raw.remove_prefix(3);
-  if (raw.find('\r') == std::string_view::npos) return std::string(raw);
-  std::string text;
-  text.reserve(raw.size());
-  for (std::size_t i = 0; i < raw.size(); ++i) {
-    if (raw[i] != '\r') {
-      text += raw[i];
-    } else if (i + 1 == raw.size() || raw[i + 1] != '\n') {
-      text += '\n';
-    }
-  }
-  return text;
+  return raw.find('\r') == std::string_view::npos ? std::string(raw)
+                                                  : replaced(replaced(raw, "\r\n", "\n"), "\r", "\n");
 }
 
 std::string read_text(const std::string& path, std::size_t max_bytes) {
@@ -204,8 +199,8 @@ std::string read_head(const std::string& path, std::size_t bytes) {
   return head;
 }
 
-void write_file(const std::string& path, std::string_view text) {
-  if (const int code = write_anywhere(path, text)) fail("write", path, code);
+void write_file(const std::string& path, std::string_view text, const std::atomic<bool>& interrupt) {
+  if (const int code = write_anywhere(path, text, interrupt)) fail("write", path, code);
 }
 
 void check_writable(const std::string& path) {

@@ -1,6 +1,7 @@
 // Reading and writing whole files. Every failure is an InputError that names the path and the cause.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -15,8 +16,9 @@ std::string normalize_text(std::string_view raw, const std::string& name);
 std::string read_head(const std::string& path, std::size_t bytes);
 
 /// "-" is standard output. A file is replaced whole or left as it was, and keeps its links and its owner.
-/// What is no regular file, or is already open, is written in place; there Ctrl-C ends a write that is stuck.
-void write_file(const std::string& path, std::string_view text);
+/// What is no regular file, or is already open, is written in place; once `interrupt` is set, a write there
+/// that is stuck fails.
+void write_file(const std::string& path, std::string_view text, const std::atomic<bool>& interrupt);
 
 /// Fails now if write_file(path) is bound to fail later.
 void check_writable(const std::string& path);

@@ -147,7 +147,7 @@ class Interner {
     Table& table = *tables_.back();
     const auto place = table.probe(code, [&](std::uint32_t id) { return has_key(id, key); });
     if (place.id != kNone) return {place.id, false};
-    if (next == kCapacity) throw LimitReached("there are more than two billion things to number");
+    if (next == kCapacity) throw GaveUp(Cause::TooLarge, "there are more than two billion things to number");
     keys_[next] = Key(arena_.copy(key), key.size());
     size_.store(next + 1, std::memory_order_relaxed);
     table.slots[place.slot].store(std::uint64_t{code} << 32U | (next + 1), std::memory_order_release);

@@ -34,13 +34,16 @@ void with_threads(int threads, FunctionRef<void()> work) {
       threads > 0
           ? std::min(threads, kMaxThreads)
           : std::min({tbb::info::default_concurrency(), cores_in_quota().value_or(kMaxThreads), kMaxThreads});
-  const tbb::global_control workers(tbb::global_control::max_allowed_parallelism,
-                                    static_cast<std::size_t>(count));
+  // TBB obeys the least of these controls in the process, so one is made only to raise its default.
+  std::optional<tbb::global_control> workers;
+  if (count > tbb::info::default_concurrency())
+    workers.emplace(tbb::global_control::max_allowed_parallelism, kMaxThreads);
   tbb::task_arena(count).execute([&] { work(); });
 }
 
 void parallel_ranges(std::size_t size, std::size_t grain, FunctionRef<void(std::size_t, std::size_t)> body) {
-  const auto run = [&](std::size_t begin, std::size_t end) {
+  const auto run = [&, tie = limits::tie](std::size_t begin, std::size_t end) {
+    const limits::Scope scope(tie);
     for (; begin < end; begin += grain) {
       limits::check();
       body(begin, std::min(begin + grain, end));

@@ -5,6 +5,8 @@
 #include <cctype>
 #include <cmath>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -76,15 +78,8 @@ std::string join(const std::vector<int>& numbers, std::string_view separator) {
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char c : text) {
-    if (c == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += c;
-    }
-  }
-  return parts;
+  std::vector<std::string> parts;
+  return boost::split(parts, text, [&](char c) { return c == separator; });
 }
 
 std::string_view trim(std::string_view text) {
@@ -114,6 +109,12 @@ std::string escaped(std::string_view text, const std::map<char, std::string_view
     const auto found = escapes.find(c);
     result += found != escapes.end() ? found->second : std::string_view(&c, 1);
   }
+  return result;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  boost::replace_all_copy(std::back_inserter(result), text, from, to);
   return result;
 }
 

@@ -26,6 +26,7 @@ std::string format_bytes(double bytes);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string join(const std::vector<int>& numbers, std::string_view separator);
 std::vector<std::string> split(std::string_view text, char separator);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 std::string_view trim(std::string_view text);
 
 /// "; did you mean 'x'?" for the candidate nearest to a misspelt name, or nothing if none is near.

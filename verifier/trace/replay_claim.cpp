@@ -24,6 +24,11 @@ class ClaimCheck {
     };
     if (!std::ranges::equal(property_.parameters, trace_.arguments, fits))
       fail("these are no arguments for it");
+    if (property_.form == Form::NoErrors) {
+      if (trace_.claim == Claim::Violation && end_ > 0 && trace_.steps.back().after.empty())
+        return {0, end_, {}, {}};
+      throw Rejection(end_, "the trace ends without an error");
+    }
     if (trace_.claim == Claim::Stabilization) return stabilization();
     if (trace_.start == Start::Any && !trace_.core_loop) {
       fail("from an arbitrary start, a trace must begin with a fair loop (core_loop)");
@@ -155,13 +160,7 @@ class ClaimCheck {
 }  // namespace
 
 Moral check_claim(const Model& model, const Trace& trace, Semantics& semantics) {
-  const std::size_t end = trace.steps.size();
-  if (trace.property == kNoErrors) {
-    if (trace.claim == Claim::Violation && end > 0 && trace.steps.back().after.empty())
-      return {0, end, {}, {}};
-    throw Rejection(end, "the trace ends without an error");
-  }
-  if (trace.claim == Claim::Run) return {};
+  if (trace.claim == Claim::Run && trace.property != kNoErrors) return {};
   const Property* property = model.find_property(trace.property);
   if (property == nullptr) throw Rejection(0, fmt::format("the model has no property '{}'", trace.property));
   return ClaimCheck(model, trace, *property, semantics).run();

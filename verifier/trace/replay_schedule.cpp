@@ -36,7 +36,7 @@ void require_all_pairs(const Model& model, const std::vector<Pair>& meetings, st
                        std::string_view where) {
   std::set<std::pair<int, int>> met;
   for (const Pair& pair : meetings) met.insert(std::minmax(pair.first, pair.second));
-  for (const auto& [a, b] : all_pairs(model.agents())) {
+  for (const Topology topology(model.agents()); const auto& [a, b] : topology.pairs()) {
     if (met.contains({a, b})) continue;
     throw Rejection(
         step, fmt::format("{} and {} never meet in {}", model.agent_name(a), model.agent_name(b), where));
@@ -142,7 +142,7 @@ class LoopCheck {
     std::map<Snapshot, std::size_t> visited;
     for (std::size_t i = begin_; i < end_; ++i) visited.emplace(trace_.at(i), i);
     std::vector<Step> forced = fair_actions(model_);
-    for (const auto& [a, b] : all_pairs(model_.agents())) forced.push_back(Step::meeting(a, b));
+    std::ranges::copy(all_meetings(Topology(model_.agents())), std::back_inserter(forced));
     for (const auto& [snapshot, taken] : visited) {
       for (const Step& step : forced) {
         limits::check();

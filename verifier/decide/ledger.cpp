@@ -1,0 +1,277 @@
+#include "decide/ledger.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+// States that the guided search may expand: for a verdict, and for the other end of a bound that already
+// holds.
+constexpr std::size_t kVerdictBudget = 60'000;
+constexpr std::size_t kBoundBudget = 15'000;
+
+// Of each class, agents are taken in their order, so that one choice stands for its orbit.
+bool is_representative(const Symmetry& symmetry, const std::vector<int>& agents) {
+  std::vector<std::size_t> used(symmetry.classes().size());
+  return std::ranges::all_of(agents, [&](int agent) {
+    const std::vector<int>& members = symmetry.classes()[symmetry.class_of(agent)];
+    std::size_t& count = used[symmetry.class_of(agent)];
+    const auto rank = static_cast<std::size_t>(std::ranges::find(members, agent) - members.begin());
+    if (rank == count) ++count;
+    return rank < count;
+  });
+}
+
+void add_once(std::vector<std::string>& list, const std::string& item) {
+  if (std::ranges::count(list, item) == 0) list.push_back(item);
+}
+
+// The first method to settle a task keeps the credit, unless a later one is final.
+void settle(Task& task, Task::Decision decision) {
+  if (task.decision && task.decision->holds != decision.holds)
+    throw std::logic_error("two methods disagree about " + task.property->name);
+  if (!task.decision || decision.is_final) task.decision = decision;
+}
+
+// The tasks' figures as one: the greatest, or for `at least` the least.
+Bound combined_bound(const std::vector<const Task*>& tasks) {
+  const bool is_least = tasks[0]->property->form == Form::AtLeast;
+  const auto merge = [&](std::optional<Value>& all, Value one) {
+    all = !all ? one : (is_least ? std::min(*all, one) : std::max(*all, one));
+  };
+  std::optional<Value> proved;
+  std::optional<Value> attained;
+  bool all_proved = true;
+  for (const Task* task : tasks) {
+    if (task->proved) merge(proved, *task->proved);
+    if (task->attained) merge(attained, *task->attained);
+    all_proved = all_proved && (task->proved || (is_least && task->infinite));
+  }
+  if (!all_proved) proved.reset();
+  if (is_least) return {proved, attained, std::ranges::all_of(tasks, &Task::infinite)};
+  if (std::ranges::any_of(tasks, &Task::infinite)) return {std::nullopt, std::nullopt, true};
+  return {attained, proved};
+}
+
+// The task that speaks for its property: the worst verdict, and among those the most telling execution.
+const Task& spokesman(const std::vector<const Task*>& tasks) {
+  return *std::ranges::max(tasks, {}, [](const Task* task) {
+    const bool is_least = task->property->form == Form::AtLeast;
+    const Value figure = task->attained.value_or(0);
+    const std::size_t length = task->evidence ? task->evidence->trace().steps.size() : 0;
+    return std::tuple(task->verdict(), task->evidence != nullptr, task->infinite, is_least ? -figure : figure,
+                      ~length);
+  });
+}
+
+}  // namespace
+
+Ledger::Ledger(Protocol& protocol, const std::vector<const Property*>& properties, bool attain_bounds)
+    : protocol_(protocol), attain_bounds_(attain_bounds) {
+  for (const Property* property : properties) {
+    const std::size_t before = tasks_.size();
+    for (const std::vector<Value>& arguments :
+         all_arguments(property->is_invariant() ? std::vector<Parameter>() : property->parameters)) {
+      std::vector<int> agents;
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        if (property->parameters[i].binding.type->kind == Type::Kind::Agent)
+          agents.push_back(static_cast<int>(arguments[i]));
+      }
+      if (!is_representative(protocol.symmetry(), agents)) continue;
+      std::ranges::sort(agents);
+      agents.erase(std::unique(agents.begin(), agents.end()), agents.end());
+      tasks_.push_back({property, arguments, agents});
+    }
+    if (tasks_.size() > before) continue;
+    // An argument has an empty range.
+    tasks_.push_back({.property = property,
+                      .decision = {{.holds = true, .method = kExactly, .is_final = true}},
+                      .vacuous = true});
+  }
+  POPCHECK_ASSERT(tasks_.back().property->form == Form::NoErrors);
+}
+
+std::vector<std::vector<const Task*>> Ledger::by_property() const {
+  std::vector<std::vector<const Task*>> groups;
+  for (const Task& task : tasks_) {
+    if (groups.empty() || groups.back().back()->property != task.property) groups.emplace_back();
+    groups.back().push_back(&task);
+  }
+  return groups;
+}
+
+bool Ledger::is_violated(const Property* property) const {
+  return std::ranges::any_of(tasks_, [&](const Task& task) {
+    return task.property == property && task.verdict() == Verdict::Violated;
+  });
+}
+
+bool Ledger::wants(const Task& task, Wanted wanted) const {
+  if (task.decision && task.decision->is_final) return false;
+  if (wanted == Wanted::All || (wanted == Wanted::Unfinished && task.is_loose_bound())) return true;
+  return !task.decision && !is_violated(task.property);
+}
+
+bool Ledger::any(Wanted wanted) const {
+  return std::ranges::any_of(tasks_, [&](const Task& task) { return wants(task, wanted); });
+}
+
+bool Ledger::all_violated() const {
+  return tasks_.size() > 1 && std::ranges::all_of(tasks_, [&](const Task& task) {
+           return task.property->is_built_in() || is_violated(task.property);
+         });
+}
+
+std::shared_ptr<const Evidence> Ledger::accept(Trace trace) const {
+  const std::string name = trace.property;
+  try {
+    return Evidence::replay(protocol_.shared_model(), std::move(trace));
+  } catch (const Rejection& rejection) {
+    throw std::logic_error(fmt::format("replay rejects the trace for '{}' at {}", name, rejection.what()));
+  }
+}
+
+void Ledger::consult(Task& task, Space& space) {
+  POPCHECK_ASSERT(
+      std::ranges::all_of(task.agents, [&](int agent) { return space.symmetry().is_alone(agent); }));
+  try {
+    if (const auto obstacle = limits::attempt([&] { take_up(task, space); }))
+      add_once(task.attempts, obstacle->what());
+  } catch (const ConditionError&) {
+    if (space.precision() != Precision::Over) throw;
+    add_once(task.attempts, fmt::format("it has a run-time error somewhere in {}", space.credit().name));
+  }
+}
+
+void Ledger::take_up(Task& task, Space& space) {
+  const Property& property = *task.property;
+  const Precision precision = space.precision();
+  const bool is_exact = precision == Precision::Exact;
+  const bool wants_witness = property.form == Form::Reachable;
+  const bool attains = property.is_bound() && (attain_bounds_ || !is_exact);
+  limits::begin_phase("deciding the properties");
+  const Finding finding = examine(space, property, task.arguments, attains);
+
+  if (precision != Precision::Under) {
+    task.vacuous = finding.vacuous;
+    if (property.is_bound()) {
+      const bool is_least = property.form == Form::AtLeast;
+      if (finding.figure || is_exact) task.proved = finding.figure;
+      if (!finding.figure && (is_exact || is_least)) task.infinite = true;
+      if (is_exact || (finding.figure == 0 && !is_least)) task.attained = finding.figure;
+    }
+    if (!finding.found)
+      settle(task, {.holds = !wants_witness, .method = space.credit().proof, .is_final = is_exact});
+    if (!finding.found && !wants_witness) task.unmet = unmet_premises(space, property);
+  }
+  if (precision == Precision::Over && finding.found) {
+    add_once(task.attempts,
+             fmt::format("{} {}", space.credit().name,
+                         wants_witness ? "cannot prove that something is reached" : "suspects a violation"));
+  }
+  const bool improves = attains && finding.figure && (is_exact || finding.figure != task.attained);
+  if ((finding.found || improves) && finding.trace) take_trace(task, space, finding);
+}
+
+void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
+  const Property& property = *task.property;
+  const bool is_exact = space.precision() == Precision::Exact;
+  limits::begin_phase("making a trace");
+  std::optional<Trace> trace = finding.trace(finding.found ? kVerdictBudget : kBoundBudget);
+  if (!trace && is_exact)
+    throw GaveUp(Cause::TooLarge, "no way was found for the schedule to go on after the trace");
+  if (!trace) return;
+
+  std::shared_ptr<const Evidence> evidence = accept(std::move(*trace));
+  const Trace& shown = evidence->trace();
+  const bool is_least = property.form == Form::AtLeast;
+  const auto passes = [&](Value figure) { return is_least ? shown.figure < figure : shown.figure > figure; };
+  const bool is_finite_run = property.is_bound() && !shown.loop;
+  POPCHECK_ASSERT(!is_finite_run || !task.proved || !passes(*task.proved));
+  const bool is_better = is_finite_run && (!task.attained || passes(*task.attained));
+  if (is_better && !is_exact) task.attained = shown.figure;
+  if (property.is_bound() && shown.loop) task.infinite = true;
+  if (shown.claim != Claim::Bound)
+    settle(
+        task,
+        {.holds = shown.claim == Claim::Witness, .method = space.credit().execution, .is_final = is_exact});
+  if (is_exact || is_better || shown.claim != Claim::Bound) task.evidence = std::move(evidence);
+}
+
+void Ledger::prove(Task& task, Method method) {
+  POPCHECK_ASSERT(!task.property->is_bound() && task.property->form != Form::Reachable);
+  settle(task, {.holds = true, .method = method, .is_final = true});
+}
+
+void Ledger::refute(Task& task, Method method, std::shared_ptr<const Evidence> evidence) {
+  POPCHECK_ASSERT(evidence->trace().claim == Claim::Violation &&
+                  evidence->trace().property == task.property->name);
+  settle(task, {.holds = false, .method = method, .is_final = false});
+  task.evidence = std::move(evidence);
+}
+
+void Ledger::note(const std::string& attempt) {
+  for (Task& task : tasks_) {
+    if (!task.decision) add_once(task.attempts, attempt);
+  }
+}
+
+std::vector<PropertyResult> Ledger::results(std::string_view advice) const {
+  const Verdict errors = tasks_.back().verdict();
+  std::vector<PropertyResult> results;
+  for (const std::vector<const Task*>& own : by_property()) {
+    const Task& task = spokesman(own);
+    const Property& property = *task.property;
+    PropertyResult& result = results.emplace_back(PropertyResult{
+        .name = property.name, .form = property.form, .verdict = task.verdict(), .evidence = task.evidence});
+    if (task.decision) result.engine = task.decision->method.engine;
+    result.how = task.decision ? std::string(task.decision->method.how)
+                               : join(task.attempts, "; ") + std::string(advice);
+    if (property.is_bound()) result.bound = combined_bound(own);
+
+    // A step with an error has no successor, so all that lies beyond it is unexplored.
+    if (errors != Verdict::Holds && !property.is_built_in() && task.verdict() != Verdict::Violated) {
+      if (task.decision || errors == Verdict::Violated) {
+        result.how = errors == Verdict::Violated ? "nothing holds while a step has an error; see no_errors"
+                                                 : "nothing holds until no_errors does";
+      }
+      result.verdict = Verdict::Inconclusive;
+      result.evidence = nullptr;
+      if (result.bound) result.bound = Bound();
+    }
+  }
+  return results;
+}
+
+std::vector<Warning> Ledger::warnings() const {
+  std::vector<Warning> warnings;
+  for (const std::vector<const Task*>& own : by_property()) {
+    const Property& property = *own.front()->property;
+    const auto warn = [&](const Location& at, bool is_whole) {
+      warnings.push_back(
+          {at,
+           fmt::format(
+               fmt::runtime(
+                   is_whole
+                       ? "the condition of '{}' is never true, so the property says nothing"
+                       : "this condition in '{}' is never true, so that part of the property says nothing"),
+               property.name)});
+    };
+    if (std::ranges::all_of(own, &Task::vacuous)) {
+      warn(property.state != nullptr ? property.state_at : property.step_at, true);
+    } else if (!is_violated(&property)) {
+      for (const Premise* premise : own.front()->unmet) warn(premise->at, premise->is_whole);
+    }
+    if (const Task& task = spokesman(own); task.evidence && task.verdict() == Verdict::Violated)
+      std::ranges::copy(task.evidence->warnings(), std::back_inserter(warnings));
+  }
+  return warnings;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,230 @@
+#include "decide/simulate.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/forms.hpp"
+#include "analysis/path.hpp"
+#include "decide/remarks.hpp"
+#include "decide/request.hpp"
+#include "schedule/random_scheduler.hpp"
+#include "support/budget.hpp"
+#include "support/limits.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::size_t kMaxRunCells = 200'000;  // steps times agents, of a run that is kept for its own sake
+constexpr double kBytesPerCell = 600;          // of a trace, with its reports
+
+constexpr Method kByRun{.engine = "simulation", .how = "in a random run"};
+
+class Simulator {
+ public:
+  Simulator(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+            const SimulationOptions& simulation)
+      : options_(options),
+        simulation_(simulation),
+        protocol_(model, options.fairness, false),
+        model_(*model),
+        random_(simulation.seed) {
+    result_.result = CheckResult::begin(model_, options.fairness, options.start);
+    for (const Property* property : select_properties(model_, options.properties))
+      watches_.push_back({property});
+    std::ranges::move(examine_inits(model_, options.start), std::back_inserter(result_.result.warnings));
+  }
+
+  Simulation run() {
+    const std::optional<GaveUp> end = limits::attempt([&] { take_steps(); });
+    const std::string obstacle = end ? end->what() : "";
+    result_.steps = history_.size();
+    std::vector<std::string>& notes = result_.result.notes;
+    const std::string no_run = start_.empty() ? "no run was made: " + obstacle : "";
+    for (const Watch& watch : watches_) result_.result.properties.push_back(conclude(watch, no_run));
+    if (start_.empty()) return std::move(result_);
+    notes.push_back(fmt::format("this was one random run of {} with seed {}, which proves nothing{}",
+                                counted(history_.size(), "step"), simulation_.seed,
+                                end ? "; it ended early: " + obstacle : ""));
+    if (simulation_.keep_run) keep_run();
+    return std::move(result_);
+  }
+
+ private:
+  struct Watch {
+    const Property* property;
+    std::optional<std::size_t> first_false, last_false;  // in steps taken
+    std::shared_ptr<const Evidence> evidence;
+  };
+
+  void keep_run() {
+    const std::size_t good = history_.size() - (watches_.back().first_false ? 1 : 0);
+    const std::size_t kept = std::min(good, kMaxRunCells / start_.size());
+    if (const auto obstacle = limits::attempt([&] { result_.run = evidence(kept, nullptr, Claim::Run); })) {
+      result_.result.notes.push_back(fmt::format("the run itself is not written out: {}", obstacle->what()));
+    } else if (kept < good) {
+      result_.result.notes.push_back(
+          fmt::format("the trace of the run is cut to its first {} of {} steps, since steps times agents may "
+                      "be at most {}; all steps were tested",
+                      with_commas(kept), with_commas(history_.size()), with_commas(kMaxRunCells)));
+    }
+  }
+
+  Snapshot draw_start() {
+    Snapshot snapshot = random_start(protocol_, random_);
+    for (int agent = 0; options_.start == Start::Any && agent < model_.agents(); ++agent) {
+      for (std::size_t i = 0; const Slot& slot : model_.role_of(agent).slots) {
+        if (!slot.fixed) snapshot[agent][i] = slot.type->at(random_.below(slot.type->size()));
+        ++i;
+      }
+    }
+    renumber_stamps(model_, snapshot);
+    return snapshot;
+  }
+
+  // Half the time it tries an action; if that one is not enabled, there is a meeting.
+  Step random_step(const Configuration& now, RandomScheduler& scheduler) {
+    if (!model_.actions.empty() && random_.below(2) == 0) {
+      const auto action = static_cast<int>(random_.below(model_.actions.size()));
+      const int agent = model_.actions[action].of_base
+                            ? 0
+                            : model_.first_mobile() +
+                                  static_cast<int>(random_.below(model_.agents() - model_.first_mobile()));
+      if (!protocol_.stepper().outcomes(now, Step::of_action(agent, action)).empty())
+        return Step::of_action(agent, action);
+    }
+    const Pair pair = scheduler.next(random_);
+    return Step::meeting(pair.first, pair.second);
+  }
+
+  void observe(Watch& watch, bool fine) {
+    if (fine) return;
+    watch.last_false = history_.size();
+    if (watch.first_false) return;
+    watch.first_false = history_.size();
+    // From an arbitrary start, an invariant may be false for a while.
+    if (options_.start == Start::Clean || watch.property->is_built_in()) {
+      limits::attempt([&] { watch.evidence = evidence(history_.size(), watch.property, Claim::Violation); });
+    }
+  }
+
+  void test(const Configuration* before, const Configuration& now) {
+    Stepper& stepper = protocol_.stepper();
+    for (Watch& watch : watches_) {
+      const Property* property = watch.property;
+      if (!property->is_invariant() || watch.evidence) continue;
+      const Condition condition{property, property->for_all, {}};
+      if (property->form == Form::EveryStep) {
+        if (before != nullptr) observe(watch, stepper.holds(condition, *before, history_.back().first, now));
+      } else {
+        const bool is_unchanged = before != nullptr && *before == now;
+        observe(watch,
+                is_unchanged ? watch.last_false != history_.size() - 1 : stepper.holds(condition, now));
+      }
+    }
+  }
+
+  void take_steps() {
+    const Topology& topology = protocol_.topology();
+    const auto scheduler = topology.has_deadlines()
+                               ? covering_scheduler(topology, require_acceptable(topology), random_)
+                               : free_scheduler(topology);
+    Configuration now = start_ = protocol_.intern(draw_start());
+    limits::begin_phase("simulating");
+    test(nullptr, now);
+    for (Configuration before; history_.size() < simulation_.steps;) {
+      limits::check();
+      limits::add_states(1);
+      const Step step = random_step(now, *scheduler);
+      const std::span<const Outcome> outcomes = protocol_.stepper().outcomes(now, step);
+      const Outcome outcome =
+          outcomes.back().is_fault() ? outcomes.back() : outcomes[random_.below(outcomes.size())];
+      history_.emplace_back(step, outcome);
+      if (outcome.is_fault()) return observe(watches_.back(), false);
+      before = now;
+      protocol_.stepper().apply(now, step, outcome);
+      test(&before, now);
+    }
+  }
+
+  std::shared_ptr<const Evidence> evidence(std::size_t steps, const Property* property, Claim claim) {
+    limits::require_memory(static_cast<double>(steps * start_.size()) * kBytesPerCell, "the trace");
+    Path path{{start_, {}}, {}};
+    for (std::size_t i = 0; i < steps; ++i) {
+      const auto& [step, outcome] = history_[i];
+      State after = path.end();
+      protocol_.stepper().apply(after.agents, step, outcome);
+      path.moves.push_back({step, std::move(after)});
+    }
+    Trace trace = trace_of(protocol_, path);
+    trace.claim = claim;
+    trace.start = options_.start;
+    if (claim == Claim::Run && steps < history_.size()) trace.figure = std::ssize(history_);
+    if (claim == Claim::Violation) trace.property = property->name;
+    if (claim == Claim::Violation && property->is_invariant())
+      trace.arguments = failing_arguments(protocol_, *property, trace, steps).value_or(trace.arguments);
+    if (!add_continuation(protocol_, trace)) throw GaveUp(Cause::TooLarge, "no continuation");
+    return Evidence::replay(protocol_.shared_model(), std::move(trace));
+  }
+
+  PropertyResult conclude(const Watch& watch, const std::string& no_run) const {
+    const Property& property = *watch.property;
+    PropertyResult result{.name = property.name, .form = property.form, .engine = std::string(kByRun.engine)};
+    if (watch.evidence) {
+      result.verdict = Verdict::Violated;
+      result.how = kByRun.how;
+      result.evidence = watch.evidence;
+    } else if (!no_run.empty()) {
+      result.how = no_run;
+    } else if (!property.is_built_in() && !property.is_invariant()) {
+      result.how = "a run tests only 'always' and 'every step'; use 'popcheck check'";
+    } else if (history_.empty() && property.form != Form::Always) {
+      result.how = "not tested, since the run has no step";
+    } else if (!watch.first_false) {
+      result.how = "never false in this run, which is no proof";
+    } else if (options_.start == Start::Any && !property.is_built_in()) {
+      result.how = fmt::format("last false at step {}, which an arbitrary start allows if it does not go on",
+                               with_commas(*watch.last_false));
+    } else {
+      result.how = fmt::format("false at step {}, but a limit kept that trace from being replayed",
+                               with_commas(*watch.first_false));
+    }
+    return result;
+  }
+
+  CheckOptions options_;
+  SimulationOptions simulation_;
+  Protocol protocol_;
+  const Model& model_;
+  Random random_;
+  std::vector<Watch> watches_;
+  Configuration start_;
+  std::vector<std::pair<Step, Outcome>> history_;
+  Simulation result_;
+};
+
+}  // namespace
+
+Simulation simulate(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                    const SimulationOptions& simulation, Budget& budget) {
+  const Stopwatch watch;
+  Simulation made;
+  Budget own = budget.part();
+  own.spend([&] { made = Simulator(model, options, simulation).run(); });
+  made.result.limits = own.hits();
+  if (const auto note = note_on_limits(made.result.limits)) made.result.notes.push_back(*note);
+  made.result.seconds = watch.seconds();
+  return made;
+}
+
+void refute_by_run(Case& one, std::uint64_t steps) {
+  const CheckResult found =
+      Simulator(one.protocol.shared_model(), one.options, {.steps = steps}).run().result;
+  for (Task& task : one.ledger.tasks()) {
+    const std::shared_ptr<const Evidence>& evidence = found.find(task.property->name)->evidence;
+    if (evidence && one.ledger.wants(task, Wanted::Open))
+      one.ledger.refute(task, {.engine = "search", .how = kByRun.how}, evidence);
+  }
+}
+
+}  // namespace popcheck

@@ -1,0 +1,70 @@
+#include "formats/csv.hpp"
+
+#include <set>
+
+#include "decide/words.hpp"
+
+namespace popcheck {
+namespace {
+
+// A spreadsheet would run a cell that starts like a formula.
+std::string csv_cell(const std::string& text) {
+  const bool is_number = text.find_first_not_of("-0123456789") == std::string::npos;
+  const std::string safe =
+      !is_number && std::string_view("=+-@\t").find(text[0]) != std::string_view::npos ? "'" + text : text;
+  if (safe.find_first_of(",\"\n") == std::string::npos) return printable(safe);
+  return "\"" + printable_lines(replaced(safe, "\"", "\"\"")) + "\"";
+}
+
+// Users' names give way to the table's own, and a param's to a property's.
+std::vector<std::string> csv_columns(const SweepResult& result) {
+  std::vector<std::string> last;
+  if (!result.grid.design_for.empty()) last.emplace_back("design_for");
+  if (!result.grid.inits.empty()) last.emplace_back("init");
+  std::set<std::string> taken{"agents", "cover", "verdict"};
+  taken.insert(last.begin(), last.end());
+  const auto unique = [&](std::string name, const std::string& kind) {
+    while (!taken.insert(name).second) name = kind + "." + name;
+    return name;
+  };
+  std::vector<std::string> verdicts{"verdict"};
+  for (const PropertyResult& property : result.cases.front().properties) {
+    const std::string name = verdicts.emplace_back(unique(property.name, "property"));
+    if (!property.bound) continue;
+    for (const char* end : {".lower", ".upper"}) verdicts.push_back(unique(name + end, "property"));
+  }
+  std::vector<std::string> columns{"agents", "cover"};
+  for (const auto& [name, values] : result.grid.parameters) columns.push_back(unique(name, "param"));
+  columns.insert(columns.end(), verdicts.begin(), verdicts.end());
+  columns.insert(columns.end(), last.begin(), last.end());
+  return columns;
+}
+
+std::string csv_row(std::vector<std::string> cells) {
+  std::ranges::transform(cells, cells.begin(), csv_cell);
+  return join(cells, ",") + "\n";
+}
+
+}  // namespace
+
+std::string sweep_csv(const SweepResult& result) {
+  std::string text = csv_row(csv_columns(result));
+  for (const CheckResult& one : result.cases) {
+    const Setup& setup = one.system.setup;
+    std::vector<std::string> cells{std::to_string(setup.agents), join(setup.cover, ",")};
+    for (const auto& [name, value] : setup.parameters) cells.push_back(value);
+    cells.push_back(word(one.verdict()));
+    for (const PropertyResult& property : one.properties) {
+      cells.push_back(word(property.verdict));
+      if (!property.bound) continue;
+      for (const std::optional<Value>& end : {property.bound->lower, property.bound->upper})
+        cells.push_back(end ? std::to_string(*end) : "");
+    }
+    if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));
+    if (!setup.inits.empty()) cells.push_back(join(setup.inits, "; "));
+    text += csv_row(std::move(cells));
+  }
+  return text;
+}
+
+}  // namespace popcheck

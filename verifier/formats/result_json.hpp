@@ -1,0 +1,14 @@
+// The result of a check as JSON, and back.
+#pragma once
+
+#include "formats/json.hpp"
+#include "formats/trace_reader.hpp"
+
+namespace popcheck {
+
+Json check_json(const CheckResult& result);
+
+/// Its traces are replayed, for which `find` gives the model. Throws as replay_text() does.
+CheckResult read_result(const std::string& text, const std::string& name, const ProgramFinder& find);
+
+}  // namespace popcheck

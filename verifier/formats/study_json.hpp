@@ -1,0 +1,17 @@
+// The JSON of the commands that study more than one check.
+#pragma once
+
+#include "formats/json.hpp"
+#include "studies/cover_study.hpp"
+#include "studies/gate.hpp"
+#include "studies/impossibility.hpp"
+#include "studies/sweep.hpp"
+
+namespace popcheck {
+
+Json schedule_json(const CoverStudy& study);
+Json impossibility_json(const Construction& construction);
+Json sweep_json(const SweepResult& result);
+Json gate_json(const std::vector<GateOutcome>& outcomes);
+
+}  // namespace popcheck

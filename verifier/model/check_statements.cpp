@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include "model/checker.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+
+using syntax::Statement;
+
+const Node* Checker::statement(const Statement& written) {
+  const Override depth = deeper(written.at);
+  const Location& at = written.at;
+  if (written.kind == Statement::Kind::Let) {
+    const Operand value = expression(written.operands[0]);
+    Operand local = build_.copy(value, build_.widened(value.type), at);
+    const Node* setup = std::exchange(local.setup, nullptr);
+    local.read_only = nullptr;
+    declare(written.name, local);
+    return setup;
+  }
+  const Override scope(locals_, locals_);
+  switch (written.kind) {
+    case Statement::Kind::Assign: return assignment(written);
+    case Statement::Kind::Call: return call_proc(written);
+    case Statement::Kind::Choose:
+    case Statement::Kind::Either: return choice(written);
+    case Statement::Kind::Return: return &build_.node(Op::Return, at);
+    case Statement::Kind::Assert: return build_.operation(Op::Assert, at, condition(written.operands[0]));
+    case Statement::Kind::While: {
+      const Node* test = condition(written.operands[0]);
+      return build_.operation(Op::While, written.operands[0].at, test, statement(written.body[0]));
+    }
+    case Statement::Kind::If: {
+      const Node* test = condition(written.operands[0]);
+      const Node* yes = statement(written.body[0]);
+      const Node* no = written.body.size() > 1 ? statement(written.body[1]) : build_.constant(0, at);
+      return build_.operation(Op::If, at, test, yes, no);
+    }
+    case Statement::Kind::For: {
+      Node& loop = build_.node(Op::For, at);
+      loop.bindings = bind(written.binders, false);
+      loop.a = statement(written.body[0]);
+      return &loop;
+    }
+    default: break;
+  }
+  std::vector<const Node*> statements;
+  for (const Statement& inner : written.body) statements.push_back(statement(inner));
+  return build_.block(statements, at);
+}
+
+const Node* Checker::assignment(const Statement& written) {
+  const Location& place = written.operands[0].at;
+  const Operand target = expression(written.operands[0]);
+  if (target.read_only != nullptr) {
+    throw ModelError(place, fmt::format("cannot assign to '{}': {}", place.text(), target.read_only));
+  }
+  if (written.name.text == "=") {
+    const Operand value = expression(written.operands[1]);
+    // A wrong kind of value is shown at the value; one out of range, at run time, at the whole statement.
+    if (target.type->is_scalar()) build_.convert(value, target.type, written.operands[1].at);
+    return build_.assign(target, value, written.at);
+  }
+  const Node* old = build_.convert(target, build_.integer(), place);
+  const Node* change = scalar(written.operands[1], build_.integer());
+  const Node* value =
+      build_.operation(written.name.text == "+=" ? Op::Add : Op::Subtract, written.at, old, change);
+  return build_.assign(target, computed(build_.integer(), value), written.at);
+}
+
+const Node* Checker::choice(const Statement& written) {
+  Node& made = build_.node(Op::Choice, written.at);
+  for (const Statement& body : written.body) {
+    Node& option = build_.node(Op::Option, body.at);
+    option.bindings = bind(written.binders, false);
+    if (!written.operands.empty()) option.a = condition(written.operands[0]);
+    option.b = statement(body);
+    made.list.push_back(&option);
+  }
+  return &made;
+}
+
+const Node* Checker::call_proc(const Statement& written) {
+  using Declared = syntax::Declaration::Kind;
+  const std::string& name = written.name.text;
+  const syntax::Declaration* proc = globals_.find(Declared::Proc, name);
+  if (proc == nullptr) {
+    throw ModelError(written.name.at, globals_.find(Declared::Def, name) != nullptr
+                                          ? fmt::format("'{}' is a def, and only a proc is a statement", name)
+                                          : fmt::format("unknown proc '{}'{}", name,
+                                                        did_you_mean(name, globals_.names(Declared::Proc))));
+  }
+  std::vector<const Node*> code;
+  inside(*proc, written.at, pass(*proc, written.operands, written.at, code), [&] {
+    const Node* body = statement(proc->body);
+    code.push_back(body->op == Op::Constant ? body : build_.operation(Op::Call, written.at, body));
+  });
+  return build_.block(code, written.at);
+}
+
+}  // namespace popcheck

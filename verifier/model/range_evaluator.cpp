@@ -1,0 +1,173 @@
+#include "model/range_evaluator.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::size_t kMaxWork = 4'000'000;  // elements of quantifiers, in one test
+
+}  // namespace
+
+RangeEvaluator::RangeEvaluator(const Model& model)
+    : frame_(model.frame_size), run_end_(model.agents()), held_(model.agents()) {
+  for (const auto& [slot, value] : model.constants) frame_[slot] = {value, value};
+}
+
+Truth RangeEvaluator::test(std::span<const Node* const> conditions, std::span<const StateRange> agents) {
+  agents_ = agents;
+  for (auto i = static_cast<int>(agents.size()); i-- > 0;)
+    run_end_[i] = i + 1 < std::ssize(agents) && agents[i] == agents[i + 1] ? run_end_[i + 1] : i + 1;
+  writes_.clear();
+  work_ = 0;
+  unsure_ = false;
+  bool always = true;
+  for (const Node* condition : conditions) {
+    const Interval value = run(*condition);
+    if (unsure_) return Truth::Maybe;
+    if (value.high == 0) return Truth::Never;
+    always = always && value.low == 1;
+  }
+  return always ? Truth::Always : Truth::Maybe;
+}
+
+// From here on values mean nothing, and none is used as an index.
+RangeEvaluator::Interval RangeEvaluator::give_up() {
+  unsure_ = true;
+  return {};
+}
+
+RangeEvaluator::Interval RangeEvaluator::run(const Node& code) {
+  if (unsure_) return {};
+  switch (code.op) {
+    case Op::Constant: return {code.value, code.value};
+    case Op::Local:
+    case Op::Variable:
+    case Op::Element: return read(code);
+    case Op::Store: {
+      const Interval value = run(*code.a);
+      if (code.agent != kFrame || code.b != nullptr) return give_up();
+      frame_[code.offset] = writes_.emplace_back(code.offset, value).second;
+      return {};
+    }
+    case Op::Check: return checked(code);
+    case Op::Offset: {
+      const Interval index = checked(code);
+      const auto offset = [&](Value value) {
+        return static_cast<Value>(code.type->index_of(value)) * code.value;
+      };
+      if (index.is_point() || code.type->kind != Type::Kind::Enum)
+        return {offset(index.low), offset(index.high)};
+      return {0, offset(code.type->members.back())};
+    }
+    case Op::Not: {
+      const Interval value = run(*code.a);
+      return {1 - value.high, 1 - value.low};
+    }
+    case Op::And:
+    case Op::Or: {
+      const Interval left = run(*code.a);
+      if (code.op == Op::And ? left.high == 0 : left.low == 1) return left;
+      return arithmetic(code.op == Op::And ? Op::Min : Op::Max, left, run(*code.b));
+    }
+    case Op::If: return either(code);
+    case Op::Then: run(*code.a); return run(*code.b);
+    case Op::Memo: return run(*code.a);
+    case Op::Sum: return sum(code);
+    case Op::Block:
+      for (const Node* statement : code.list) run(*statement);
+      return {};
+    default: break;
+  }
+  if (code.op < Op::Equal || code.op > Op::Abs) return give_up();
+  const Interval left = run(*code.a);
+  return arithmetic(code.op, left, run(*code.b));
+}
+
+RangeEvaluator::Interval RangeEvaluator::read(const Node& code) {
+  const Interval shift = code.b != nullptr ? run(*code.b) : Interval();
+  const Interval owners = code.agent == kFrame ? Interval() : frame_[code.agent];
+  if (unsure_) return {};
+  std::optional<Interval> all;
+  for (Value owner = owners.low; owner <= owners.high; ++owner) {
+    for (Value slot = code.offset + shift.low; slot <= code.offset + shift.high; ++slot) {
+      const Interval one =
+          code.agent == kFrame ? frame_[slot] : Interval{agents_[owner].low[slot], agents_[owner].high[slot]};
+      all = one.joined(all.value_or(one));
+    }
+  }
+  return all.value_or(Interval());
+}
+
+RangeEvaluator::Interval RangeEvaluator::checked(const Node& code) {
+  const Interval value = run(*code.a);
+  if (!code.type->contains(value.low) || !code.type->contains(value.high)) return give_up();
+  for (Value name = value.low; code.type->kind == Type::Kind::Enum && name < value.high; ++name) {
+    if (!code.type->contains(name)) return give_up();
+  }
+  return value;
+}
+
+// The only locals that outlive a branch are those of an array or a record that both branches fill.
+RangeEvaluator::Interval RangeEvaluator::either(const Node& code) {
+  const Interval test = run(*code.a);
+  if (test.is_point()) return run(test.low != 0 ? *code.b : *code.c);
+  const std::size_t first = writes_.size();
+  const Interval yes = run(*code.b);
+  const std::size_t last = writes_.size();
+  const Interval no = run(*code.c);
+  for (std::size_t i = first; i < last; ++i)
+    frame_[writes_[i].first] = frame_[writes_[i].first].joined(writes_[i].second);
+  return yes.joined(no);
+}
+
+RangeEvaluator::Interval RangeEvaluator::arithmetic(Op op, Interval a, Interval b) {
+  const bool are_points = a.is_point() && b.is_point();
+  if (!are_points) {
+    const bool apart = a.high < b.low || b.high < a.low;
+    if (op == Op::Equal) return {0, apart ? 0 : 1};
+    if (op == Op::NotEqual) return {apart ? 1 : 0, 1};
+    if (op == Op::Power || ((op == Op::Divide || op == Op::Remainder) && b.low <= 0)) return give_up();
+    if (op == Op::Remainder) return {0, b.high - 1};
+  }
+  // What is left is monotone in each operand, or for `abs` on each side of 0, so the extremes lie at the
+  // ends.
+  std::optional<Interval> all;
+  if (op == Op::Abs && a.low < 0 && a.high > 0) all = Interval();
+  for (const Value left : {a.low, a.high}) {
+    for (const Value right : {b.low, b.high}) {
+      const std::optional<Value> value = apply(op, left, right);
+      if (!value) return give_up();
+      all = Interval{*value, *value}.joined(all.value_or(Interval{*value, *value}));
+    }
+  }
+  return all.value_or(Interval());
+}
+
+RangeEvaluator::Interval RangeEvaluator::sum(const Node& code) {
+  const Binding& binding = code.bindings.front();
+  Interval total;
+  const auto add = [&](Value value, Value times) {
+    frame_[binding.slot] = {value, value};
+    total = arithmetic(Op::Add, total, arithmetic(Op::Multiply, run(*code.a), {times, times}));
+    if (++work_ > kMaxWork) give_up();
+  };
+  if (binding.type->kind == Type::Kind::Agent) {
+    for (Value agent = binding.type->low, end = 0; agent <= binding.type->high; agent = end) {
+      end = held_[agent]++ > 0 ? agent + 1 : run_end_[agent];
+      add(agent, end - agent);
+      --held_[agent];
+    }
+  } else if (binding.low == nullptr) {
+    for (std::uint64_t i = 0; i < binding.type->size() && !unsure_; ++i) add(binding.type->at(i), 1);
+  } else {
+    const Interval low = run(*binding.low);
+    const Interval high = run(*binding.high);
+    if (!low.is_point() || !high.is_point()) return give_up();
+    for (Value value = low.low; value <= high.low && !unsure_; ++value) {
+      add(value, 1);
+      if (value == high.low) break;
+    }
+  }
+  return total;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,52 @@
+// Evaluates conditions where some variables are known only to lie in a range. Every value that the plain
+// evaluator could compute lies in the range computed here, so a definite answer holds for all of them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace popcheck {
+
+/// The local states that lie, slot by slot, between two.
+struct StateRange {
+  const Value* low = nullptr;
+  const Value* high = nullptr;
+  bool operator==(const StateRange&) const = default;
+};
+
+enum class Truth { Never, Maybe, Always };
+
+class RangeEvaluator {
+ public:
+  explicit RangeEvaluator(const Model& model);
+
+  /// Of conditions on one configuration, taken in turn. It is Maybe wherever one may have a run-time error.
+  Truth test(std::span<const Node* const> conditions, std::span<const StateRange> agents);
+
+ private:
+  struct Interval {
+    Value low = 0;
+    Value high = 0;
+    bool is_point() const { return low == high; }
+    Interval joined(Interval other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+  };
+
+  Interval run(const Node& code);
+  Interval read(const Node& code);
+  Interval checked(const Node& code);
+  Interval either(const Node& code);
+  Interval arithmetic(Op op, Interval a, Interval b);
+  Interval sum(const Node& code);
+  Interval give_up();
+
+  std::span<const StateRange> agents_;
+  std::vector<Interval> frame_;
+  std::vector<std::pair<Value, Interval>> writes_;
+  std::vector<int> run_end_, held_;  // as in Scene and Evaluator
+  std::size_t work_ = 0;
+  bool unsure_ = false;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,42 @@
+#include "schedule/cover_text.hpp"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+
+std::vector<std::string> vector_items(std::string_view text) {
+  const std::string plain = replaced(text, "\u00A0", " ");
+  std::string_view list = trim(plain);
+  if (list.size() >= 2 &&
+      ((list.front() == '(' && list.back() == ')') || (list.front() == '[' && list.back() == ']'))) {
+    list = list.substr(1, list.size() - 2);
+  }
+  return split(list, ',');
+}
+
+std::vector<int> parse_cover(std::string_view text, std::string_view what) {
+  std::vector<int> cover;
+  for (const std::string& part : vector_items(text)) {
+    const std::string_view digits = trim(part);
+    int time = 0;
+    const auto [rest, error] = std::from_chars(digits.data(), digits.data() + digits.size(), time);
+    if (error != std::errc() || rest != digits.data() + digits.size() || time < 1 || time > kMaxCover) {
+      throw InputError(
+          fmt::format("{} '{}': item {} is '{}', but a cover time is a whole number from 1 to {}", what, text,
+                      cover.size() + 1, digits, with_commas(kMaxCover)));
+    }
+    cover.push_back(time);
+  }
+  if (cover.size() > kMaxAgents)
+    throw InputError(fmt::format("{}: there can be at most {} agents", what, kMaxAgents));
+  return cover;
+}
+
+std::string show_cover(const std::vector<int>& cover) { return "(" + join(cover, ",") + ")"; }
+
+}  // namespace popcheck

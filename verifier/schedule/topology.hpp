@@ -1,0 +1,68 @@
+// Which agents can meet, and how soon they must.
+//
+// Under cover times, agent i meets every other agent in each window of cover[i] meetings. So each pair has a
+// deadline, the lesser of its two cover times, and an age: the meetings since its own last one, which must
+// stay below the deadline.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace popcheck {
+
+constexpr int kMaxAgents = 1000;
+constexpr int kMaxCover = 1'000'000;
+
+using Age = std::uint32_t;
+using Ages = std::vector<Age>;  // one for each pair
+
+struct Pair {
+  int first;
+  int second;
+  bool operator==(const Pair&) const = default;
+};
+
+constexpr int pair_count(int agents) { return agents * (agents - 1) / 2; }
+
+class Topology {
+ public:
+  /// Every two agents are a pair, with no deadline.
+  explicit Topology(int agents);
+  /// With a cover time for each agent.
+  explicit Topology(std::vector<int> cover);
+
+  int agents() const { return agents_; }
+  /// Those that can meet, and so are owed a meeting. They are numbered (0, 1), (0, 2), ..., (1, 2), ...
+  const std::vector<Pair>& pairs() const { return pairs_; }
+  int size() const { return static_cast<int>(pairs_.size()); }
+  int number(int a, int b) const { return a < b ? a * agents_ - a * (a + 1) / 2 + b - a - 1 : number(b, a); }
+
+  /// The rest is only for one that has.
+  bool has_deadlines() const { return !cover_.empty(); }
+  const std::vector<int>& cover() const { return cover_; }
+  int deadline(int pair) const { return deadlines_[pair]; }
+  /// The pair must meet within this many meetings.
+  int slack(std::span<const Age> ages, int pair) const {
+    return deadlines_[pair] - static_cast<int>(ages[pair]);
+  }
+
+  /// The share of all meetings that the deadlines claim.
+  double density() const;
+  bool allows_round_robin() const;
+
+  /// The most slack that the pair to meet next may have. For each k at most k pairs can be due within k
+  /// meetings, and where k are, one of those comes next. Where round robin is allowed this excludes every
+  /// dead end.
+  int urgency(std::span<const Age> ages) const;
+
+  static void advance(std::span<Age> ages, int pair);
+
+ private:
+  int agents_;
+  std::vector<int> cover_;
+  std::vector<Pair> pairs_;
+  std::vector<int> deadlines_;
+};
+
+}  // namespace popcheck

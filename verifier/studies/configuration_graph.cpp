@@ -1,0 +1,63 @@
+#include "studies/configuration_graph.hpp"
+
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "decide/exact_space.hpp"
+#include "protocol/universe.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+Starts seeds_of_core(Protocol& protocol) {
+  Universe::Survey survey = Universe(protocol).survey();
+  if (survey.fault)
+    throw GaveUp(Cause::NotApplicable, "there is no core while a step has an error; see no_errors");
+  return std::move(survey.seeds);
+}
+
+}  // namespace
+
+ConfigurationGraph configuration_graph(const std::shared_ptr<const Model>& model,
+                                       const CheckOptions& options) {
+  constexpr std::size_t kMaxDrawn = 5000;
+  constexpr std::size_t kMaxTransient = 1'000'000;
+  constexpr double kMaxRows = 1e6;
+  const bool from_any = options.start == Start::Any;
+  const auto require_at_most = [](std::size_t most, std::size_t nodes) {
+    if (nodes > most)
+      throw GaveUp(Cause::TooLarge, fmt::format("it has more than {} configurations; use fewer agents",
+                                                with_commas(kMaxDrawn)));
+  };
+  Protocol protocol(model, options.fairness, false);
+  const std::unique_ptr<Space> space = exact_space(protocol, kMaxRows);
+  space->explore(from_any ? seeds_of_core(protocol) : clean_starts(protocol),
+                 [&](std::size_t nodes) { require_at_most(from_any ? kMaxTransient : kMaxDrawn, nodes); });
+  if (from_any) space->keep_core();
+  require_at_most(kMaxDrawn, space->reached().nodes.count());
+
+  ConfigurationGraph graph;
+  const Starts all = space->configurations(space->reached());
+  for (std::size_t i = 0; i < all.size(); ++i) graph.configurations.push_back(protocol.snapshot(all[i]));
+  std::ranges::sort(graph.configurations);
+  const auto number = [&](ConfigurationView agents) {
+    return static_cast<std::size_t>(
+        std::ranges::lower_bound(graph.configurations, protocol.snapshot(agents)) -
+        graph.configurations.begin());
+  };
+  const Starts initial = from_any ? Starts(1) : space->configurations(space->initial());
+  for (std::size_t i = 0; i < initial.size(); ++i) graph.initial.insert(number(initial[i]));
+  std::mutex mutex;
+  space->steps_where(
+      space->reached(), [&](Stepper&, ConfigurationView before, const Step& step, ConfigurationView after) {
+        const std::scoped_lock lock(mutex);
+        if (!after.empty() && !std::ranges::equal(before, after))
+          graph.steps.emplace(number(before), number(after), step.action, step.first, step.second);
+        return false;
+      });
+  return graph;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,135 @@
+#include "studies/gate.hpp"
+
+#include <fmt/format.h>
+
+#include "decide/words.hpp"
+#include "studies/impossibility.hpp"
+#include "support/budget.hpp"
+#include "support/stopwatch.hpp"
+
+namespace popcheck {
+namespace {
+
+std::string range_text(std::optional<Value> least, std::optional<Value> most) {
+  if (least && least == most) return std::to_string(*least);
+  if (least && most) return fmt::format("{} to {}", *least, *most);
+  return most ? fmt::format("at most {}", *most) : fmt::format("at least {}", least.value_or(0));
+}
+
+// It passes only if all that the bound could be is as expected, and fails only if none of it is.
+Comparison compare_bound(const Expectation& expected, const PropertyResult& result) {
+  const Bound& bound = *result.bound;
+  const bool fails = (expected.most && (bound.infinite || bound.lower > expected.most)) ||
+                     (expected.least && bound.upper && bound.upper < expected.least);
+  const bool passes = (!expected.most || (bound.upper && bound.upper <= expected.most)) &&
+                      (!expected.least || bound.infinite || bound.lower >= expected.least);
+  return {
+      result.name, fails ? Status::Failed : (passes ? Status::Passed : Status::Undecided),
+      fmt::format("expected a bound of {}, {} it is {}", range_text(expected.least, expected.most),
+                  passes ? "and" : "but", bound.infinite ? "infinite" : range_text(bound.lower, bound.upper)),
+      result.evidence};
+}
+
+Comparison compare(const Expectation& expected, const PropertyResult& result) {
+  const Verdict wanted = expected.verdict.value_or(Verdict::Holds);
+  if (result.verdict == Verdict::Inconclusive) {
+    return {result.name, Status::Undecided,
+            fmt::format("expected {}, but it is inconclusive: {}", word(wanted), result.how)};
+  }
+  if (result.verdict != wanted) {
+    return {result.name, Status::Failed,
+            fmt::format("expected {}, but it {}",
+                        expected.verdict
+                            ? word(wanted)
+                            : "it to hold with a bound of " + range_text(expected.least, expected.most),
+                        result.verdict == Verdict::Holds ? "holds" : "is violated"),
+            result.evidence};
+  }
+  if (expected.least || expected.most) return compare_bound(expected, result);
+  return {result.name, Status::Passed, word(wanted) + ", as expected", result.evidence};
+}
+
+Comparison compare_figure(const std::string& subject, const std::string& expected,
+                          const std::optional<std::string>& found) {
+  if (!found)
+    return {subject, Status::Undecided,
+            fmt::format("expected {}, but the exact engine did not find out", expected)};
+  return {subject, expected == found ? Status::Passed : Status::Failed,
+          fmt::format("expected {}, {} it is {}", expected, expected == found ? "and" : "but", *found)};
+}
+
+std::vector<Comparison> compare_check(const GateCase& expected, const CheckResult& result) {
+  std::vector<Comparison> comparisons;
+  for (const Expectation& expectation : expected.expectations)
+    comparisons.push_back(compare(expectation, *result.find(expectation.property)));
+  if (expected.configurations) {
+    comparisons.push_back(compare_figure(
+        "configurations", std::to_string(*expected.configurations),
+        result.configurations ? std::optional(result.configurations->decimal()) : std::nullopt));
+  }
+  if (const std::optional<StabilizationTime>& time = result.stabilization) {
+    const std::string found = time->counted ? std::to_string(*time->counted) : "unbounded";
+    comparisons.push_back(compare_figure("stabilization_time",
+                                         expected.stabilization_time
+                                             ? std::to_string(*expected.stabilization_time)
+                                             : (time->settled ? found : "a figure"),
+                                         time->settled ? std::optional(found) : std::nullopt));
+    comparisons.back().evidence = time->evidence;
+    comparisons.back().message += ", for " + listed(time->about);
+  }
+  return comparisons;
+}
+
+Comparison compare_construction(const GateCase& expected, Budget& budget) {
+  ImpossibilityRequest request{expected.model->program, expected.model->setup};
+  request.quick = true;
+  const Construction found = construct_impossibility(request, budget);
+  const std::string subject = "impossibility";
+  if (found.outcome == Construction::Outcome::Constructed)
+    return {subject, Status::Passed, "constructed, as expected", found.large};
+  if (found.outcome == Construction::Outcome::Undecided)
+    return {subject, Status::Undecided, "expected the construction, but " + found.obstacle};
+  const auto violated =
+      std::ranges::find(found.premise.properties, Verdict::Violated, &PropertyResult::verdict);
+  return {subject, Status::Failed,
+          "expected the construction, but its premise fails: S1 does not self-stabilize", violated->evidence};
+}
+
+}  // namespace
+
+Status GateOutcome::status() const {
+  const auto any = [&](Status wanted) {
+    return std::ranges::count(comparisons, wanted, &Comparison::status) > 0;
+  };
+  return any(Status::Failed) ? Status::Failed : (any(Status::Undecided) ? Status::Undecided : Status::Passed);
+}
+
+GateOutcome run_gate_case(const GateCase& gate_case, Budget& budget) {
+  const Stopwatch watch;
+  GateOutcome outcome{gate_case};
+  Budget own = budget.part();
+  try {
+    if (gate_case.is_impossibility) {
+      outcome.comparisons = {compare_construction(gate_case, own)};
+      outcome.warnings = diagnostics(gate_case.model->warnings);
+    } else {
+      const CheckResult result = check(gate_case.model, gate_case.options, own);
+      outcome.comparisons = compare_check(gate_case, result);
+      outcome.warnings = result.warnings;
+    }
+  } catch (const InputError& error) {  // one that only a run brings out must not cost the other checks
+    outcome.comparisons = {{"model", Status::Failed, error.what()}};
+  }
+  outcome.limits = own.hits();
+  outcome.seconds = watch.seconds();
+  return outcome;
+}
+
+GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& name) {
+  GateCase expected{.check = result.system.model, .name = name};
+  for (const PropertyResult& property : result.properties)
+    expected.expectations.push_back({property.name, Verdict::Holds});
+  return {expected, compare_check(expected, result), result.seconds, result.warnings, result.limits};
+}
+
+}  // namespace popcheck

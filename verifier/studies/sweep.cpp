@@ -1,0 +1,233 @@
+#include "studies/sweep.hpp"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "decide/request.hpp"
+#include "schedule/cover_text.hpp"
+#include "support/budget.hpp"
+#include "support/limits.hpp"
+#include "support/parallel.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::size_t kMaxCases = 10'000;
+constexpr std::size_t kMaxVectors = 200'000;  // acceptable or not
+
+[[noreturn]] void too_many() {
+  throw InputError(fmt::format("that makes more than {} cases; use narrower ranges", with_commas(kMaxCases)));
+}
+
+using Choice = std::vector<std::pair<std::string, std::string>>;
+
+std::vector<Choice> parameter_choices(const Grid& grid) {
+  std::vector<Choice> choices(1);
+  for (const auto& [name, values] : grid.parameters) {
+    if (choices.size() * values.size() > kMaxCases) too_many();
+    std::vector<Choice> longer;
+    for (const Choice& choice : choices) {
+      for (const std::string& value : values) longer.emplace_back(choice).emplace_back(name, value);
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
+
+// For each agent, the last mobile one before it that has the same range, or -1.
+std::vector<int> twins_of(const std::vector<Range>& ranges, int first_mobile) {
+  std::vector<int> twins(ranges.size(), -1);
+  for (int agent = 0; agent < std::ssize(ranges); ++agent) {
+    for (int other = first_mobile; other < agent; ++other) {
+      if (ranges[other] == ranges[agent]) twins[agent] = other;
+    }
+  }
+  return twins;
+}
+
+// Those in which no agent is faster than its twin, in dictionary order.
+void for_each_sorted_vector(const std::vector<Range>& ranges, const std::vector<int>& twins,
+                            std::vector<int>& cover, FunctionRef<void()> visit) {
+  const std::size_t agent = cover.size();
+  if (agent == ranges.size()) return visit();
+  for (int time = twins[agent] < 0 ? ranges[agent].low : cover[twins[agent]]; time <= ranges[agent].high;
+       ++time) {
+    cover.push_back(time);
+    for_each_sorted_vector(ranges, twins, cover, visit);
+    cover.pop_back();
+  }
+}
+
+// The next order of the cover times among twins. False, with the sorted vector back, after the last.
+bool next_order(std::vector<int>& cover, const std::vector<int>& twins) {
+  std::vector<bool> done(cover.size());
+  for (auto last = static_cast<int>(cover.size()); last-- > 0;) {
+    std::vector<int> agents;
+    std::vector<int> times;
+    for (int agent = last; agent >= 0 && !done[agent]; agent = twins[agent]) {
+      done[agent] = true;
+      agents.push_back(agent);
+      times.push_back(cover[agent]);
+    }
+    const bool goes_on = std::prev_permutation(times.begin(), times.end());
+    for (std::size_t i = 0; i < agents.size(); ++i) cover[agents[i]] = times[i];
+    if (goes_on) return true;
+  }
+  return false;
+}
+
+// Whether the order of the agents matters is asked anew at each vector, since folding may remove a read of
+// `id` at one and not at another. No constant depends on that order.
+bool reads_ids(const std::shared_ptr<const Program>& program, const Setup& setup) {
+  const auto names_id = [](const std::string& init) { return init.find("id") != std::string::npos; };
+  return (program->may_read_ids || std::ranges::any_of(setup.inits, names_id)) &&
+         compile(program, setup)->reads_ids;
+}
+
+void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std::vector<Range> ranges,
+                 Fairness fairness, Cases& cases) {
+  if (ranges.size() == 1) ranges.resize(setup.agents, Range{ranges[0]});
+  std::vector<int> cover;
+  for (const Range& range : ranges) cover.push_back(range.high);
+  set_population(setup, setup.agents, std::exchange(cover, {}), fairness);
+  const std::shared_ptr<const Model> largest = compile(program, setup);
+  const std::vector<int> twins = twins_of(ranges, largest->first_mobile());
+  const auto is_acceptable = [&] {
+    return fairness == Fairness::Cover ? acceptable_by_density(cover) : true;
+  };
+
+  // A count comes first, so that too many are refused before any costs a search.
+  std::size_t vectors = cases.unacceptable;
+  std::size_t certain = cases.setups.size();
+  for_each_sorted_vector(ranges, twins, cover, [&] {
+    limits::check();
+    if (++(is_acceptable() == true ? certain : vectors) > kMaxVectors || certain > kMaxCases) too_many();
+  });
+
+  const std::ptrdiff_t first = std::ssize(cases.setups);
+  for_each_sorted_vector(ranges, twins, cover, [&] {
+    limits::check();
+    setup.cover = cover;
+    const std::optional<bool> known = is_acceptable();
+    const bool is_excluded = known ? !*known : examine(Topology(cover)).acceptable == false;
+    // A vector that is left out has no model, and is only counted.
+    const bool has_orders = is_excluded ? largest->reads_ids : reads_ids(program, setup);
+    do {
+      if (is_excluded ? ++cases.unacceptable > kMaxVectors : cases.setups.size() >= kMaxCases) too_many();
+      if (!is_excluded) cases.setups.push_back(setup);
+    } while (has_orders && next_order(setup.cover, twins));
+  });
+  std::ranges::sort(cases.setups.begin() + first, cases.setups.end(), {}, &Setup::cover);
+}
+
+// For a case that there is no time left for. Compiling thousands of those would itself take seconds.
+CheckResult not_begun(const CheckResult& other, const Setup& setup, const GaveUp& reason) {
+  CheckResult result{.system = other.system, .limits = {reason.cause()}};
+  result.system.setup = setup;
+  result.system.parameters = setup.parameters;
+  for (const PropertyResult& property : other.properties) {
+    result.properties.push_back({.name = property.name, .form = property.form, .how = reason.what()});
+    if (property.bound) result.properties.back().bound.emplace();
+  }
+  if (const std::optional<StabilizationTime>& time = other.stabilization)
+    result.stabilization = {.obstacle = reason.what(), .about = time->about, .left_out = time->left_out};
+  return result;
+}
+
+std::vector<CheckResult> check_all(const std::shared_ptr<const Program>& program,
+                                   const std::vector<Setup>& setups, const CheckOptions& options,
+                                   Budget& budget) {
+  std::vector<CheckResult> results(setups.size());
+  std::atomic<std::size_t> finished = 0;
+  const auto run = [&](std::size_t i) {
+    results[i] = check(compile(program, setups[i]), options, budget);
+    budget.count_cases(std::min<std::size_t>(++finished, setups.size()), setups.size());
+  };
+  limits::attempt([&] { parallel_for(setups.size(), 1, run); });
+  for (std::size_t i = 0; i < setups.size(); ++i) {
+    const bool has_run = !results[i].properties.empty();
+    const std::optional<GaveUp> end = budget.exhausted();
+    if (has_run && (end || !results[i].limits.contains(Cause::Memory))) continue;
+    if (end && i > 0) {
+      results[i] = not_begun(results[0], setups[i], *end);
+    } else {
+      run(i);
+    }
+  }
+  return results;
+}
+
+}  // namespace
+
+Range parse_range(std::string_view text, std::string_view what, int least, int most) {
+  const auto number = [&](std::string_view digits) {
+    digits = trim(digits);
+    int value = 0;
+    const auto [rest, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error == std::errc() && rest == digits.data() + digits.size() && least <= value && value <= most)
+      return value;
+    throw InputError(
+        fmt::format("{} has '{}', but it takes a whole number from {} to {}, or a range such as 3..12", what,
+                    trim(text), least, most));
+  };
+  const std::size_t dots = text.find("..");
+  const Range range{number(text.substr(0, dots)),
+                    number(dots == std::string_view::npos ? text : text.substr(dots + 2))};
+  if (range.low > range.high)
+    throw InputError(fmt::format("{} has the range '{}', which is empty", what, trim(text)));
+  return range;
+}
+
+std::vector<Range> parse_cover_ranges(std::string_view text, std::string_view what) {
+  std::vector<Range> ranges;
+  for (const std::string& item : vector_items(text)) ranges.push_back(parse_range(item, what, 1, kMaxCover));
+  return ranges;
+}
+
+Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid, Fairness fairness) {
+  const int given = grid.cover.size() > 1 ? static_cast<int>(grid.cover.size()) : 0;
+  const Range agents = grid.agents.value_or(Range{given, given});
+  Cases cases;
+  for (Choice& choice : parameter_choices(grid)) {
+    for (int count = agents.low; count <= agents.high; ++count) {
+      std::vector<Range> ranges = grid.cover;
+      if (count == 0 && !ranges.empty())
+        throw InputError("one cover time or range for all agents needs the number of agents too");
+      add_vectors(program, {count, {}, grid.design_for, choice, grid.inits}, std::move(ranges), fairness,
+                  cases);
+    }
+  }
+  if (cases.setups.empty())
+    throw InputError(
+        fmt::format("these cover times are not acceptable for {} agents: no schedule exists that keeps them "
+                    "(see 'popcheck schedule')",
+                    agents.low));
+  return cases;
+}
+
+Verdict SweepResult::verdict() const {
+  Verdict worst = Verdict::Holds;
+  for (const CheckResult& result : cases) worst = std::max(worst, result.verdict());
+  return worst;
+}
+
+SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid,
+                  const CheckOptions& options, Budget& budget) {
+  const Stopwatch watch;
+  SweepResult result{.model = program->name, .grid = grid, .options = options};
+  budget.spend([&] {
+    const Cases cases = list_cases(program, grid, options.fairness);
+    result.unacceptable = cases.unacceptable;
+    for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
+      if (std::ranges::count(cases.setups, size, &Setup::agents) == 0) result.empty_sizes.push_back(size);
+    }
+    result.cases = check_all(program, cases.setups, options, budget);
+  });
+  result.seconds = watch.seconds();
+  return result;
+}
+
+}  // namespace popcheck

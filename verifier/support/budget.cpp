@@ -1,0 +1,161 @@
+// One watchdog thread for each whole budget looks at the clock and the memory, and raises an alarm. So a loop
+// polls with one load.
+#include "support/budget.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include <fmt/format.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "support/limits.hpp"
+#include "support/machine.hpp"
+#include "support/parallel.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+
+struct Budget::Meter {
+  explicit Meter(Settings given)
+      : settings(std::move(given)),
+        memory(settings.memory ? *settings.memory : resident_bytes() + available_bytes() / 5 * 4),
+        watchdog([this](const std::stop_token& stop) { watch(stop); }) {}
+
+  bool is_interrupted() const { return settings.interrupt != nullptr && *settings.interrupt; }
+  bool is_late() const { return settings.seconds && clock.seconds() >= *settings.seconds; }
+  std::uint64_t memory_left() const { return memory - std::min(memory, resident_bytes()); }
+
+  void watch(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::condition_variable_any wake;
+    std::unique_lock lock(mutex);
+    for (unsigned tick = 1; !stop.stop_requested(); ++tick) {
+      const std::uint64_t used = resident_bytes();
+      if (is_interrupted() || is_late() || used > memory) alarm = true;
+      if (settings.on_progress && tick % 20 == 0)
+        settings.on_progress(
+            {phase, states, clock.seconds() - phase_start, clock.seconds(), used, cases_done, cases});
+      wake.wait_for(lock, stop, std::chrono::milliseconds(5), [] { return false; });
+    }
+  }
+
+  const Settings settings;
+  const std::uint64_t memory;
+  const Stopwatch clock;
+  std::atomic<bool> alarm = false;
+  alignas(64) std::atomic<std::uint64_t> states = 0;
+  std::atomic<const char*> phase = "starting";
+  std::atomic<double> phase_start = 0;
+  std::atomic<std::size_t> cases_done = 0, cases = 0;
+  std::jthread watchdog;
+};
+
+Budget::Budget(Settings settings) : meter_(std::make_shared<Meter>(std::move(settings))) {}
+
+Budget::~Budget() = default;
+
+void Budget::spend(FunctionRef<void()> work) {
+  const auto tied = [&] {
+    const limits::Scope scope({.budget = this, .alarm = &meter_->alarm});
+    work();
+  };
+  limits::tie.alarm == &meter_->alarm ? tied() : with_threads(meter_->settings.threads, tied);
+}
+
+std::optional<GaveUp> Budget::exhausted() const {
+  if (meter_->is_interrupted()) return GaveUp(Cause::Interrupt, "interrupted");
+  if (meter_->is_late()) return GaveUp(Cause::Time, "the time limit was reached (see --timeout)");
+  return std::nullopt;
+}
+
+std::set<Cause> Budget::hits() const {
+  std::set<Cause> causes;
+  for (const Cause cause : {Cause::Time, Cause::Memory, Cause::Interrupt}) {
+    if ((hits_ >> static_cast<unsigned>(cause) & 1U) != 0) causes.insert(cause);
+  }
+  return causes;
+}
+
+void Budget::record(Cause cause) {
+  hits_ |= 1U << static_cast<unsigned>(cause);
+  if (whole_ != nullptr) whole_->record(cause);
+}
+
+void Budget::count_cases(std::size_t done, std::size_t all) {
+  meter_->cases_done = done;
+  meter_->cases = all;
+}
+
+namespace limits {
+namespace {
+
+void return_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+GaveUp out_of_memory() {
+  if (tie.budget == nullptr) return {Cause::Memory, "memory ran out"};
+  return {Cause::Memory, fmt::format("the memory limit of {} was reached (see --memory)",
+                                     format_bytes(static_cast<double>(tie.budget->meter().memory)))};
+}
+
+}  // namespace
+
+void examine_alarm() {
+  if (const std::optional<GaveUp> end = tie.budget->exhausted()) throw GaveUp(*end);
+  if (!admits(1)) throw out_of_memory();
+  tie.budget->meter().alarm = false;
+}
+
+bool admits(std::uint64_t bytes) {
+  if (tie.budget == nullptr || bytes <= tie.budget->meter().memory_left()) return true;
+  return_free_memory();
+  return bytes <= tie.budget->meter().memory_left();
+}
+
+void require_memory(double bytes, const std::string& what) {
+  constexpr double kNoMachineHas = 1e14;
+  const std::string need = fmt::format("{} would take about {}", what, format_bytes(bytes));
+  if (bytes > kNoMachineHas) throw GaveUp(Cause::TooLarge, need);
+  if (admits(static_cast<std::uint64_t>(bytes))) return;
+  throw GaveUp(Cause::Memory,
+               fmt::format("{}, and {} is left (see --memory)", need,
+                           format_bytes(static_cast<double>(tie.budget->meter().memory_left()))));
+}
+
+std::optional<GaveUp> attempt(FunctionRef<void()> work) {
+  std::optional<GaveUp> obstacle;
+  try {
+    work();
+    return std::nullopt;
+  } catch (const GaveUp& reason) {
+    obstacle = reason;
+  } catch (const std::bad_alloc&) {
+    obstacle = out_of_memory();
+  }
+  if (tie.budget != nullptr && is_limit(obstacle->cause())) tie.budget->record(obstacle->cause());
+  return_free_memory();
+  return obstacle;
+}
+
+void begin_phase(const char* name) {
+  if (tie.budget == nullptr) return;
+  Budget::Meter& meter = tie.budget->meter();
+  meter.phase = name;
+  meter.states = 0;
+  meter.phase_start = meter.clock.seconds();
+}
+
+void add_states(std::uint64_t found) {
+  if (tie.budget != nullptr) tie.budget->meter().states.fetch_add(found, std::memory_order_relaxed);
+}
+
+}  // namespace limits
+}  // namespace popcheck

@@ -1,0 +1,365 @@
+#include "syntax/expression_parser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+using syntax::Expression;
+using Kind = Expression::Kind;
+
+constexpr int kMaxNesting = 256;
+
+enum Level { Implies, Or, And, Not, Comparison, Sum, Product, Negation, Power };
+
+struct Operator {
+  std::string_view text;
+  Level level;
+};
+
+// "->" is how → arrives. Outside a table of transitions, which stops short of it, it can only mean `implies`.
+constexpr auto kOperators = std::to_array<Operator>({{"implies", Implies},
+                                                     {"->", Implies},
+                                                     {"or", Or},
+                                                     {"and", And},
+                                                     {"==", Comparison},
+                                                     {"!=", Comparison},
+                                                     {"<", Comparison},
+                                                     {"<=", Comparison},
+                                                     {">", Comparison},
+                                                     {">=", Comparison},
+                                                     {"in", Comparison},
+                                                     {"+", Sum},
+                                                     {"-", Sum},
+                                                     {"*", Product},
+                                                     {"/", Product},
+                                                     {"%", Product},
+                                                     {"^", Power}});
+
+// Words of logic that parse as names, so that the mistake shows only at the token after them.
+struct Advice {
+  std::string_view word;
+  std::string_view text;
+};
+constexpr auto kBorrowedWords =
+    std::to_array<Advice>({{"forall", "write 'all(x | ...)'"},
+                           {"exists", "write 'some(x | ...)'"},
+                           {"eventually", "'eventually' does not nest; write 'P leadsto Q'"}});
+
+bool is_reserved(std::string_view word) {
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"and", "or", "not", "implies", "if", "then", "else"});
+  return std::ranges::find(kWords, word) != kWords.end();
+}
+
+bool is_quantifier(std::string_view word) {
+  return word == "count" || word == "all" || word == "some" || word == "sum";
+}
+
+Expression make(Kind kind, const Location& at, syntax::Name name = {}) {
+  Expression made;
+  made.kind = kind;
+  made.at = at;
+  made.name = std::move(name);
+  return made;
+}
+
+// Makes `inner` the first operand of a new expression, which takes its place.
+void wrap(Expression& inner, Kind kind, syntax::Name name = {}) {
+  Expression outer = make(kind, inner.at, std::move(name));
+  outer.operands.push_back(std::move(inner));
+  inner = std::move(outer);
+}
+
+bool is_bare(const Expression& expression, Kind kind) {
+  return expression.kind == kind && !expression.bracketed;
+}
+
+// Whether a chain of operators runs into an `if`.
+bool ends_in_conditional(const Expression& chain) {
+  return is_bare(chain, Kind::If) ||
+         (is_bare(chain, Kind::Operator) && ends_in_conditional(chain.operands.back()));
+}
+
+bool adds_to_zero(const Expression& chain) {
+  if (!is_bare(chain, Kind::Operator) || chain.operands.size() != 2) return false;
+  const Expression& first = chain.operands[0];
+  return (chain.name.text == "+" && first.kind == Kind::Number && first.number == 0) || adds_to_zero(first);
+}
+
+}  // namespace
+
+// An `else` takes in all that follows. That surprises where the `if` reads as one term of a chain: it has
+// another `if` after it, or a neutral 0, or it follows an operator of `outer_level` and one no tighter is
+// next.
+void ExpressionParser::warn_of_greedy_else(const Expression& conditional, int outer_level) {
+  const Expression& rest = conditional.operands[2];
+  if (!is_bare(rest, Kind::Operator) || rest.operands.size() != 2) return;
+  const int level = std::ranges::find(kOperators, rest.name.text, &Operator::text)->level;
+  if (!ends_in_conditional(rest) && !adds_to_zero(rest) && level > outer_level) return;
+  if (!warnings_.empty() && warnings_.back().at.offset == rest.at.offset &&
+      warnings_.back().at.source == rest.at.source)
+    return;
+  warnings_.push_back(
+      {rest.at,
+       fmt::format("the 'else' takes in all of this, so the '{}' counts only when the condition is false; "
+                   "put brackets round the 'if' or round this",
+                   rest.name.text)});
+}
+
+void ExpressionParser::Nesting::deepen() {
+  if (++parser_.depth_ > kMaxNesting) {
+    throw ModelError(
+        parser_.peek().at,
+        fmt::format("this is nested more than {} levels deep; split it with a def or a proc", kMaxNesting));
+  }
+}
+
+const Token& ExpressionParser::peek(std::size_t ahead) const {
+  return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+}
+
+const Token& ExpressionParser::take() { return tokens_[std::min(next_++, tokens_.size() - 1)]; }
+
+bool ExpressionParser::at(std::string_view text, std::size_t ahead) const {
+  return peek(ahead).kind != Token::Kind::String && peek(ahead).text == text;
+}
+
+bool ExpressionParser::follows(std::string_view text) const {
+  return at(text) && (open_brackets_ > 0 || !peek().starts_line);
+}
+
+bool ExpressionParser::accept(std::string_view text) {
+  if (!at(text)) return false;
+  take();
+  return true;
+}
+
+void ExpressionParser::expect(std::string_view text) {
+  if (!accept(text)) expected(fmt::format("'{}'", text), {std::string(text)});
+}
+
+void ExpressionParser::expected(std::string_view what, const std::vector<std::string>& words) const {
+  const Token& found = peek();
+  const std::string shown =
+      found.kind == Token::Kind::End ? "the end of the text" : fmt::format("'{}'", found.at.text());
+  std::string hint = found.kind == Token::Kind::Word ? did_you_mean(found.text, words) : "";
+  if (at("=") && !found.starts_line && what != "a name") hint = "; did you mean '=='?";
+  if (next_ > 0 && !found.starts_line) {
+    const auto* advice = std::ranges::find(kBorrowedWords, previous().text, &Advice::word);
+    if (advice != kBorrowedWords.end()) hint = fmt::format("; {}", advice->text);
+  }
+  throw ModelError(found.at, fmt::format("expected {}, but found {}{}", what, shown, hint));
+}
+
+syntax::Name ExpressionParser::name(std::string_view what) {
+  if (peek().kind != Token::Kind::Word || is_reserved(peek().text)) expected(what);
+  const Token& word = take();
+  return {std::string(word.text), word.at};
+}
+
+Expression ExpressionParser::whole_expression() {
+  ++open_brackets_;
+  Expression result = expression();
+  if (peek().kind != Token::Kind::End) expected("the end of the expression");
+  return result;
+}
+
+Expression ExpressionParser::expression() {
+  const Nesting nesting(*this);
+  return binary(Implies);
+}
+
+Expression ExpressionParser::sum() { return binary(Sum); }
+
+Expression ExpressionParser::disjunction() { return binary(Or); }
+
+bool ExpressionParser::operator_follows(int level) const {
+  return std::ranges::any_of(kOperators, [&](const Operator& candidate) {
+    return candidate.level == level && (level <= And ? at(candidate.text) : follows(candidate.text));
+  });
+}
+
+Expression ExpressionParser::binary(int level) {
+  if (level == Not) return prefixed(Not, "not");
+  if (level == Negation) return prefixed(Negation, "-");
+  Expression left = level == Power ? postfix() : binary(level + 1);
+  for (Nesting chain(*this, 0); operator_follows(level);) {
+    if (!chain.is_flat() && level == Comparison) {
+      throw ModelError(peek().at, "comparisons do not chain; join them with 'and', or use brackets");
+    }
+    chain.deepen();
+    const Token& symbol = take();
+    if (symbol.text == "in") {
+      wrap(left, Kind::In, {"in", symbol.at});
+      for (Expression& member : expressions("{", "}")) left.operands.push_back(std::move(member));
+    } else {
+      wrap(left, Kind::Operator, {level == Implies ? "implies" : std::string(symbol.text), symbol.at});
+      // `implies` and ^ group to the right.
+      left.operands.push_back(binary(level == Implies ? Implies : (level == Power ? Negation : level + 1)));
+      if (level != Implies && is_bare(left.operands.back(), Kind::If))
+        warn_of_greedy_else(left.operands.back(), level);
+    }
+    left.at = since(left.at);
+  }
+  return left;
+}
+
+Expression ExpressionParser::prefixed(int level, std::string_view symbol) {
+  if (!at(symbol)) return binary(level + 1);
+  const Nesting nesting(*this);
+  const Location start = take().at;
+  Expression result = prefixed(level, symbol);
+  wrap(result, Kind::Operator, {std::string(symbol), start});
+  result.at = since(start);
+  return result;
+}
+
+Expression ExpressionParser::postfix() {
+  Expression result = primary();
+  for (Nesting chain(*this, 0); follows(".") || follows("[");) {
+    chain.deepen();
+    if (take().text == ".") {
+      wrap(result, Kind::Field, name("the name of a variable"));
+    } else {
+      wrap(result, Kind::Index);
+      result.operands.push_back(enclosed("]"));
+    }
+    result.at = since(result.at);
+  }
+  return result;
+}
+
+Expression ExpressionParser::enclosed(std::string_view close) {
+  ++open_brackets_;
+  Expression inner = expression();
+  --open_brackets_;
+  expect(close);
+  return inner;
+}
+
+Expression ExpressionParser::primary() {
+  const Location start = peek().at;
+  if (peek().kind == Token::Kind::Number) return number();
+  Expression result;
+  if (accept("(")) {
+    result = enclosed(")");
+    result.bracketed = true;
+  } else if (accept("if")) {
+    result = expression();
+    wrap(result, Kind::If);
+    for (const std::string_view word : {"then", "else"}) {
+      expect(word);
+      result.operands.push_back(expression());
+    }
+    warn_of_greedy_else(result, -1);
+  } else if (at("{") && at("=", 2)) {
+    result.kind = Kind::Record;
+    list("{", "}", [&] {
+      result.binders.push_back({name("the name of a field"), {}});
+      expect("=");
+      result.operands.push_back(expression());
+    });
+  } else {
+    result = make(Kind::Name, start, name("a value"));
+    if (follows("(")) result = call(std::move(result));
+  }
+  result.at = since(start);
+  return result;
+}
+
+Expression ExpressionParser::number() {
+  const Token& digits = take();
+  Expression result = make(Kind::Number, digits.at);
+  const char* end = digits.text.data() + digits.text.size();
+  const auto [rest, error] = std::from_chars(digits.text.data(), end, result.number);
+  if (rest != end)
+    throw ModelError(digits.at, fmt::format("'{}' is neither a number nor a name", digits.text));
+  if (error != std::errc()) throw ModelError(digits.at, "this number does not fit in 64 bits");
+  return result;
+}
+
+Expression ExpressionParser::call(Expression callee) {
+  if (!is_quantifier(callee.name.text)) {
+    callee.kind = Kind::Call;
+    callee.operands = expressions("(", ")");
+    return callee;
+  }
+  callee.kind = Kind::Quantifier;
+  take();
+  ++open_brackets_;
+  callee.binders = binders();
+  expect("|");
+  --open_brackets_;
+  callee.operands.push_back(enclosed(")"));
+  return callee;
+}
+
+std::vector<Expression> ExpressionParser::expressions(std::string_view open, std::string_view close) {
+  std::vector<Expression> items;
+  list(open, close, [&] { items.push_back(expression()); });
+  return items;
+}
+
+std::vector<syntax::Binder> ExpressionParser::binders() {
+  Nesting nesting(*this);
+  std::vector<syntax::Binder> bound;
+  do {
+    nesting.deepen();
+    bound.push_back(binder());
+  } while (accept(","));
+  return bound;
+}
+
+syntax::Binder ExpressionParser::binder() {
+  syntax::Binder bound{name("a name"), {}};
+  bound.type.at = bound.name.at;
+  if (accept(":")) bound.type = type();
+  return bound;
+}
+
+syntax::Type ExpressionParser::type() {
+  using TypeKind = syntax::Type::Kind;
+  const Nesting nesting(*this);
+  const Location start = peek().at;
+  syntax::Type result;
+  if (at("{")) {
+    result.kind = TypeKind::Enum;
+    list("{", "}", [&] { result.names.push_back(enum_names_.emplace_back(name("the name of a value"))); });
+  } else if (at("array") && at("[", 1)) {
+    result.kind = TypeKind::Array;
+    next_ += 2;
+    ++open_brackets_;
+    result.parts.push_back(type());
+    --open_brackets_;
+    expect("]");
+    expect("of");
+    result.parts.push_back(type());
+  } else if (at("record") && at("{", 1)) {
+    result.kind = TypeKind::Record;
+    take();
+    list("{", "}", [&] {
+      result.names.push_back(name("the name of a field"));
+      expect(":");
+      result.parts.push_back(type());
+    });
+  } else if (Expression low = sum(); low.kind == Kind::Name && !at("..")) {
+    result.kind = TypeKind::Named;
+    result.names.push_back(low.name);
+  } else {
+    result.kind = TypeKind::Range;
+    result.bounds.push_back(std::move(low));
+    expect("..");
+    result.bounds.push_back(sum());
+  }
+  result.at = since(start);
+  return result;
+}
+
+}  // namespace popcheck

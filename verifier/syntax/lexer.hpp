@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "syntax/source.hpp"
+
+namespace popcheck {
+
+struct Token {
+  enum class Kind { Word, Number, String, Symbol, End };
+  Kind kind;
+  std::string_view text;  // in its ASCII spelling; a string's text has no quotes
+  Location at;
+  bool starts_line;
+};
+
+/// The last token is End. No word is a keyword here: the parser decides by position.
+std::vector<Token> tokenize(const Source& source, std::vector<Warning>& warnings);
+
+}  // namespace popcheck

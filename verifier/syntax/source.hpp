@@ -1,0 +1,63 @@
+// Places in model files, and diagnostics that point at them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "support/errors.hpp"
+
+namespace popcheck {
+
+struct Source {
+  Source(std::string source_name, std::string source_text);
+
+  std::string name;
+  std::string text;
+  std::vector<std::uint32_t> line_starts;
+};
+
+struct Location {
+  const Source* source = nullptr;
+  std::uint32_t offset = 0;
+  std::uint32_t length = 0;
+
+  std::string_view text() const { return std::string_view(source->text).substr(offset, length); }
+  int line() const;
+  Position position() const;
+  /// "file:line:column".
+  std::string place() const { return position().text(); }
+  /// From here to the end of `last`.
+  Location through(const Location& last) const {
+    return {source, offset, last.offset + last.length - offset};
+  }
+};
+
+/// Something that is allowed, but is rarely meant.
+struct Warning {
+  Location at;
+  std::string message;
+
+  Diagnostic diagnostic() const {
+    return {.severity = Severity::Warning, .at = at.position(), .message = message};
+  }
+};
+
+std::vector<Diagnostic> diagnostics(const std::vector<Warning>& warnings);
+
+/// An InputError with a place.
+class ModelError : public InputError {
+ public:
+  ModelError(const Location& at, std::string_view message)
+      : InputError(Diagnostic{.at = at.position(), .message = std::string(message)}) {}
+  ModelError(const Location& at, std::string_view message, const Location& other, std::string_view note)
+      : InputError(Diagnostic{
+            .at = at.position(),
+            .message = std::string(message),
+            .notes = {{.severity = Severity::Note, .at = other.position(), .message = std::string(note)}}}) {}
+};
+
+/// Throws ModelError if the comment may be hiding code; see find_doubtful_line_end.
+void reject_hidden_code(const Location& comment);
+
+}  // namespace popcheck

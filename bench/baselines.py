@@ -69,24 +69,37 @@ def rumur_safety(cover: int, symmetry: bool, threads: int) -> Result:
     label = f"Rumur, {'symmetry' if symmetry else 'no symmetry'}, {threads} thread{'s' * (threads > 1)}"
     progress(f"{label}, cover {cover}")
     template = (MODELS / ("mutex.m.in" if symmetry else "mutex-flat.m.in")).read_text()
+    result = _rumur(
+        label, template.replace("@N@", "4").replace("@CV@", str(cover)),
+        f"--threads {threads} --symmetry-reduction {'heuristic' if symmetry else 'off'} --deadlock-detection stuck "
+        f"--set-capacity {128 << RUMUR_SET_BITS[cover, symmetry]}",
+    )
+    return replace(result, states=None) if symmetry else result
+
+
+def rumur_dijkstra(processes: int) -> Result:
+    progress("Rumur, dijkstra.m.in")
+    return _rumur(
+        "Rumur, 2 threads", (MODELS / "dijkstra.m.in").read_text().replace("@N@", str(processes)),
+        f"--threads 2 --symmetry-reduction off --deadlock-detection off --set-capacity {1 << 30}",
+    )
+
+
+def _rumur(label: str, model: str, flags: str) -> Result:
     with tempfile.TemporaryDirectory(prefix="popcheck-bench-") as name:
         directory = Path(name)
-        (directory / "mutex.m").write_text(template.replace("@N@", "4").replace("@CV@", str(cover)))
-        prepare(
-            f"rumur --threads {threads} --symmetry-reduction {'heuristic' if symmetry else 'off'} "
-            "--scalarset-schedules off --counterexample-trace off --deadlock-detection stuck "
-            f"--set-capacity {128 << RUMUR_SET_BITS[cover, symmetry]} mutex.m -o mutex.c".split(),
-            directory,
-        )
+        (directory / "model.m").write_text(model)
+        prepare(f"rumur {flags} --scalarset-schedules off --counterexample-trace off model.m -o model.c".split(),
+                directory)
         prepare(
             ["clang", "-mllvm", "-inline-threshold=5000", "-std=c11", "-O3", *_rumur_machine_flags(),
-             "mutex.c", "-o", "mutex", "-lpthread"],
+             "model.c", "-o", "model", "-lpthread"],
             directory,
         )
-        run = measure(["./mutex"], directory, HUGE_PAGES)
+        run = measure(["./model"], directory, HUGE_PAGES)
     stored = int(_find(r"(\d+) states, \d+ rules fired", run.output, label))
     verdict = HOLDS if run.status == 0 and "No error found" in run.output else VIOLATED
-    return Result(label, verdict, run.seconds, run.peak_bytes, stored, None if symmetry else stored)
+    return Result(label, verdict, run.seconds, run.peak_bytes, stored, stored)
 
 
 def _rumur_machine_flags() -> Sequence[str]:

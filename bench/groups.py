@@ -12,9 +12,10 @@ from measure import GB, MB
 from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 from subject import CONSTRUCTED, Popcheck
 from table import Table, Target, figure
-from targets import Yardstick, faster, memory_within, speedup
+from targets import Yardstick, faster, memory_within, share_of_release, speedup
 
 TEN_AGENTS = f"check mutex --agents 10 --cover 45 {SAFETY}"
+DIJKSTRA = "check dijkstra_mutex.pop --agents 5 --fairness weak --property exclusion"
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,47 @@ def oppnet(bench: Bench) -> None:
     bench.table.add(liveness, HOLDS)
     bench.table.add(ours, HOLDS, speedup(ours, both, "SPIN"), [faster(ours, both, 2)])
     bench.table.require_states(exclusion.states, ours)
+
+
+@group(needs_peers=True)
+def no_cover_times(bench: Bench) -> None:
+    """Invariants where configurations are the cost: Dijkstra's mutual exclusion against Rumur, and `oppnet`
+    against SPIN."""
+    rumur = baselines.rumur_dijkstra(4)
+    one, two, pair = bench.popcheck.in_turns(DIJKSTRA, turns=3)
+    bench.table.add(rumur, HOLDS)
+    bench.table.add(two, HOLDS, speedup(two, rumur.seconds, "Rumur"),
+                    [faster(two, rumur.seconds, 3), memory_within(two, GB)])
+    bench.table.add(one, HOLDS, f"two threads are {speedup(two, one.seconds, 'one')}", [faster(two, one.seconds, 1.7)])
+    bench.table.add(pair, HOLDS, f"{figure(2 * one.seconds / pair.seconds)}× the work of one in the same time")
+    bench.table.require_states(33_288_512, rumur, one, two)
+
+    spin = baselines.spin_oppnet_exclusion(3)
+    ours = bench.popcheck.run("check oppnet --agents 3 --fairness weak --property exclusion")
+    bench.table.add(spin, HOLDS)
+    bench.table.add(ours, HOLDS, speedup(ours, spin.seconds, "SPIN"), [faster(ours, spin.seconds, 4)])
+    bench.table.require_states(spin.states, ours)
+
+
+@group(needs_r=True)
+def ring(bench: Bench) -> None:
+    """Liveness with no symmetry and a million initial configurations."""
+    result = bench.popcheck.run("check ring.pop --agents 20 --fairness global", alone=True)
+    bench.table.add(result, HOLDS, bench.r.ratio(result),
+                    [bench.r.within(result, over=10), memory_within(result, 300 * MB)])
+    bench.table.require_states(2**20 - 1, result)
+
+
+@group()
+def since_release(bench: Bench) -> None:
+    """Against release 1.0.0, which `--beside` must name."""
+    majority = bench.popcheck.run("check classic/majority4 --agents 101 --fairness global")
+    bench.table.add(majority, HOLDS,
+                    targets=[share_of_release(majority, 1 / 2), share_of_release(majority, 1 / 2, memory=True)])
+    for arguments, share in (("check mutex --agents 8 --cover 28", 1 / 2),
+                             (as_the_peers(5, 10, properties="--property safety"), 2 / 3)):
+        result = bench.popcheck.run(arguments)
+        bench.table.add(result, HOLDS, targets=[share_of_release(result, share)])
 
 
 @group(needs_r=True)

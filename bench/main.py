@@ -33,14 +33,16 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Group]]:
     parser.add_argument("--only", action="append", metavar="GROUP[,GROUP...]", help="run only these groups")
     parser.add_argument("--slow", action="store_true", help="run the slow groups too")
     parser.add_argument("--popcheck", type=Path, metavar="PATH", help="measure this program; build nothing")
+    parser.add_argument("--beside", type=Path, metavar="PATH", help="also measure this second popcheck, in turns")
     parser.add_argument("--yardstick", type=float, metavar="SECONDS", help="a stand-in for R, for trials")
     parser.add_argument("--strict", action="store_true", help="exit 1 also when a target is missed")
     arguments = parser.parse_args()
 
     if arguments.yardstick is not None and not 0 < arguments.yardstick < math.inf:
         parser.error("--yardstick must be a positive number of seconds")
-    if arguments.popcheck and not (arguments.popcheck.is_file() and os.access(arguments.popcheck, os.X_OK)):
-        parser.error(f"--popcheck: '{arguments.popcheck}' is not a program")
+    for option, program in (("--popcheck", arguments.popcheck), ("--beside", arguments.beside)):
+        if program and not (program.is_file() and os.access(program, os.X_OK)):
+            parser.error(f"{option}: '{program}' is not a program")
     if not arguments.only:
         return arguments, [group for group in GROUPS if arguments.slow or not group.slow]
     names = ",".join(arguments.only).split(",")
@@ -65,6 +67,8 @@ def describe_setting(popcheck: Popcheck, with_peers: bool) -> str:
         f"{memory / GB:.0f} GB of memory, load {os.getloadavg()[0]:.1f} at the start",
         f"{popcheck.version()}, on {THREADS} threads unless a row says otherwise",
     ]
+    if popcheck.second:
+        lines.append(f"The second popcheck is {popcheck.second.version()}")
     if with_peers:
         for command in ("spin -V", "rumur --version", "gcc --version", "clang --version"):
             lines.append(measure_once(command.split(), ROOT).output.partition("\n")[0])
@@ -126,7 +130,8 @@ def main() -> int:
         script("build", "popcheck_cli")
 
     with tempfile.TemporaryDirectory(prefix="popcheck-bench-") as directory:
-        popcheck = Popcheck((arguments.popcheck or ROOT / "build/popcheck").resolve(), Path(directory))
+        popcheck = Popcheck((arguments.popcheck or ROOT / "build/popcheck").resolve(), Path(directory),
+                            arguments.beside and arguments.beside.resolve())
         print(f"# Benchmarks\n\n{describe_setting(popcheck, with_peers)}", flush=True)
         return summarize(run_groups(popcheck, groups, arguments.yardstick), stood_in, arguments.strict)
 

@@ -19,3 +19,4 @@ class Result:
     stored: int | None  # states, or envelope nodes, that the checker kept
     states: int | None = None  # with symmetry undone, where the checker can tell
     json: dict[str, Any] = field(default_factory=dict)  # popcheck's report
+    beside: Result | None = None  # the same run of a second popcheck

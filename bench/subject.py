@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
+import shutil
 import statistics
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from measure import Failure, Measurement, measure, measure_once, progress
+from measure import REPEATS, Failure, measure_once, progress
 from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 
 THREADS = 2  # as many as the yardstick has
@@ -23,44 +23,52 @@ VERDICT_OF_STATUS = {
 
 
 class Popcheck:
-    def __init__(self, program: Path, directory: Path) -> None:
-        """`directory` is an empty one to run in, so that only bundled models are found."""
+    def __init__(self, program: Path, directory: Path, second: Path | None = None) -> None:
+        """`directory` is an empty one to run in, so that only bundled models and those of models/ are found."""
         self._program = str(program)
         self._directory = directory
         self._results: dict[tuple[str, int], Result] = {}
+        self.second = Popcheck(second, directory) if second else None
+        shutil.copytree(Path(__file__).resolve().parent / "models", directory, dirs_exist_ok=True)
 
     def version(self) -> str:
         return measure_once([self._program, "--version"], self._directory).output.strip()
 
-    def run(self, arguments: str, threads: int = THREADS) -> Result:
-        """Measures `popcheck ARGUMENTS`. Groups that ask for the same run share it."""
+    def run(self, arguments: str, threads: int = THREADS, alone: bool = False) -> Result:
+        """Measures `popcheck ARGUMENTS`, in turns with the second popcheck unless that cannot be expected to finish.
+        Groups that ask for the same run share it."""
         if (arguments, threads) not in self._results:
-            self._results[arguments, threads] = self._measure(arguments, threads, measure)
+            programs = [self] if alone or not self.second else [self, self.second]
+            progress(f"popcheck {arguments}")
+            turns = [[program._measure(arguments, threads) for program in programs]]
+            count = next((count for seconds, count in REPEATS if turns[0][0].seconds < seconds), 1)
+            turns += [[program._measure(arguments, threads) for program in programs] for _ in range(count - 1)]
+            first, *others = _medians(turns)
+            beside = replace(others[0], label="The second popcheck") if others else None
+            self._results[arguments, threads] = replace(first, beside=beside)
         return self._results[arguments, threads]
 
-    def in_turns(self, arguments: str) -> list[Result]:
+    def in_turns(self, arguments: str, turns: int = TURNS) -> list[Result]:
         """One thread, two threads, and two runs on one thread side by side, which shows what the machine can give.
         They take turns, so that a busy spell slows them alike, and each gives its median."""
         def turn() -> list[Result]:
-            one, two = (self._measure(arguments, threads, measure_once) for threads in (1, 2))
+            one, two = (self._measure(arguments, threads) for threads in (1, 2))
             with ThreadPoolExecutor(2) as pool:
-                pair = list(pool.map(lambda _: self._measure(arguments, 1, measure_once), range(2)))
+                pair = list(pool.map(lambda _: self._measure(arguments, 1), range(2)))
             return [one, two, replace(max(pair, key=lambda run: run.seconds), label="Two of the first, side by side")]
 
-        return [replace(runs[0], seconds=statistics.median(run.seconds for run in runs),
-                        peak_bytes=max(run.peak_bytes for run in runs))
-                for runs in zip(*(turn() for _ in range(TURNS)))]
+        progress(f"popcheck {arguments}, on one thread and on two")
+        return _medians([turn() for _ in range(turns)])
 
     def replays(self, trace: dict[str, Any]) -> bool:
         (self._directory / "trace.json").write_text(json.dumps(trace))
         return measure_once([self._program, "replay", "trace.json"], self._directory).status == 0
 
-    def _measure(self, arguments: str, threads: int, method: Callable[[list[str], Path], Measurement]) -> Result:
+    def _measure(self, arguments: str, threads: int) -> Result:
         shown = arguments if threads == THREADS else f"{arguments} --threads {threads}"
-        progress(f"popcheck {shown}")
         words = arguments.split()
         command = [self._program, *words, "--threads", str(threads), "--quiet", "--json", "-"]
-        run = method(command, self._directory)
+        run = measure_once(command, self._directory)
         try:
             verdict = VERDICT_OF_STATUS[words[0]][run.status]
             report = json.loads(run.output)
@@ -69,6 +77,15 @@ class Popcheck:
         stored = _count(report, "stored_states") or _count(report, "envelope_nodes")
         states = _count(report, "states")
         return Result(f"`{shown}`", verdict, run.seconds, run.peak_bytes, stored, states, report)
+
+
+def _medians(turns: list[list[Result]]) -> list[Result]:
+    """For each place in a turn, the median time and the highest peak."""
+    if any(run.verdict != runs[0].verdict for runs in zip(*turns) for run in runs):
+        raise Failure(f"{turns[0][0].label} gives different verdicts in repeated runs")
+    return [replace(runs[0], seconds=statistics.median(run.seconds for run in runs),
+                    peak_bytes=max(run.peak_bytes for run in runs))
+            for runs in zip(*turns)]
 
 
 def _count(report: dict[str, Any], key: str) -> int | None:

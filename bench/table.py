@@ -42,6 +42,9 @@ class Table:
             met = {True: "yes", False: "**no**", None: "not judged"}
             last = [target.text, met[target.met]] if target else ["", ""]
             self.lines.append("| " + " | ".join((first or [""] * len(cells)) + last) + " |")
+        if result.beside:
+            share = figure(result.seconds / result.beside.seconds)
+            self.add(result.beside, None, f"the first takes {share}× the time")
 
     def require(self, condition: bool, problem: str) -> None:
         if not condition:

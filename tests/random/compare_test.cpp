@@ -14,6 +14,7 @@
 #include "formats/trace_json.hpp"
 #include "formats/trace_reader.hpp"
 #include "harness.hpp"
+#include "packed/scan.hpp"
 #include "protocol/universe.hpp"
 #include "reference.hpp"
 #include "report/terminal.hpp"
@@ -140,6 +141,21 @@ std::string report(CheckResult result) {
   return to_text(check_json(result));
 }
 
+// What is stored depends on the properties: some need no edges, and some no idle meetings.
+void compare_alone(const std::shared_ptr<const Model>& model, CheckOptions options,
+                   const Reference& reference, std::uint64_t seed) {
+  options.stabilization_time = false;
+  for (const bool invariants : {false, true}) {
+    options.properties = {std::string(kNoErrors)};
+    for (const Property& property : model->properties) {
+      if (invariants ? can_scan(&property) : property.step == nullptr)
+        options.properties.push_back(property.name);
+    }
+    compare_exactly(check_with(model, options, "auto", seed % 3 != 0, seed % 5 == 0 ? 2 : 1), reference,
+                    "a check of fewer properties");
+  }
+}
+
 bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   const auto program = load_program_text("random.pop", random.text());
   const auto model = compile(program, random.setup);
@@ -174,7 +190,10 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
     expect(to_text(check_json(read)) == text && check_text(read, Style()) == check_text(exact, Style()),
            "a result changes when it is read back");
   }
-  if (random.options.fairness != Fairness::Cover) return true;
+  if (random.options.fairness != Fairness::Cover) {
+    compare_alone(model, random.options, *reference, seed);
+    return true;
+  }
 
   CheckOptions options = random.options;
   options.stabilization_time = false;

@@ -22,7 +22,7 @@ class Generator : Phrases {
     for (int rule = 1 + below(3); rule > 0; --rule) add_rule(rule);
     for (int action = below(3); action > 0; --action) add_action(action);
     in_property = true;
-    may_fail = false;
+    may_fail = words.is_risky;
     add_inits();
     for (int property = 0; property < 5; ++property) add_property(property);
     add("property settles: eventually always " + condition({}));
@@ -56,6 +56,7 @@ class Generator : Phrases {
     if (agents < 5 && !one_in(3)) words.shape = static_cast<Shape>(1 + below(agents < 4 ? 5 : 2));
     const bool is_plain = words.shape == Shape::None;
     words.values = 2 + below(agents >= 4 ? (is_plain ? 2 : 1) : (is_plain ? 3 : 2));
+    if (words.is_risky && one_in(4)) words.values = 10;  // too many to unroll
     words.has_flag = agents < 4 && one_in(is_plain ? 3 : 8);
     words.has_stamp = agents < 4 && one_in(is_plain ? 6 : 24);
     words.has_oracle = one_in(8);

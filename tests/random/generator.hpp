@@ -16,7 +16,7 @@ struct RandomCase {
   std::string text() const;
 };
 
-/// A `risky` one has run-time errors more often than not.
+/// A `risky` one is for single steps: it may be large, and has many run-time errors, in its properties too.
 RandomCase random_case(std::uint64_t seed, bool risky = false);
 
 }  // namespace popcheck::testing

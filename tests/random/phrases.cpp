@@ -138,9 +138,14 @@ std::string Phrases::statement(const Names& agents) {
                "while " + own + " > #k { " + own + " -= 1 }",
                "let left = #v; while left > 0 and #c { left -= 1; #s }",
                "let old = #v; #s; #v = old",
+               "let sum = #k; if #c { sum = #k }; #v = sum",
                "choose k: #v..top { #v = k }",
+               "choose k: 0..top { #v = k }",
+               "for c: {red, green, blue} { if c != blue { #s } }",
                "choose k: 0..1, l: bool where l or k == #b { #v = k; if l { #s } }"};
     if (has_parts()) options.emplace_back("let kept = #w; #s; #w = kept");
+    if (words.shape == Shape::Array)
+      options.emplace_back("let copy = #w; copy[0] = 1; copy[#b] = #b; #b = copy[0] * copy[#b]");
     if (has_mobile(agents)) options.emplace_back("let u2 = if #c then #m else #m; u2.v = #e");
     if (words.has_proc && has_mobile(agents))
       add(options, {"act(#m, #e)", "act(#m, #k); #s", "if #c { act(#m, #v) }", "#s; act(#m, #b)"});

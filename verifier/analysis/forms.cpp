@@ -204,14 +204,18 @@ Finding examine(Space& space, const Property& property, const std::vector<Value>
     case Form::LeadsTo: return question.leads_to();
     case Form::EventuallyAlways: return question.eventually_always();
     case Form::AlwaysEventually: return question.always_eventually();
-    default: return question.bound(wants_trace);
+    case Form::AtMost:
+    case Form::Bounded:
+    case Form::AtLeast: break;
   }
+  return question.bound(wants_trace);
 }
 
-std::vector<const Premise*> unmet_premises(const Space& space, const Property& property) {
+std::vector<const Premise*> unmet_premises(const Property& property,
+                                           FunctionRef<bool(const Premise&)> is_met) {
   std::vector<const Premise*> unmet;
   for (const Premise& premise : property.premises) {
-    if (space.ever(space.reached(), {&property, premise.met, {}}, property.form == Form::EveryStep)) continue;
+    if (is_met(premise)) continue;
     unmet.push_back(&premise);
     if (premise.is_whole) break;
   }

@@ -26,8 +26,9 @@ struct Finding {
 Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments,
                 bool wants_trace);
 
-/// Those of the property's premises that are never true in the space.
-std::vector<const Premise*> unmet_premises(const Space& space, const Property& property);
+/// Those of the property's premises that are worth a warning.
+std::vector<const Premise*> unmet_premises(const Property& property,
+                                           FunctionRef<bool(const Premise&)> is_met);
 
 /// Arguments for which a condition is false after so many steps of a trace; for `every step`, of the last of
 /// them.

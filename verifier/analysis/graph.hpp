@@ -39,6 +39,7 @@ class Graph {
   void seal(NodeId nodes);
   NodeId nodes() const { return static_cast<NodeId>(first_edge_.size() - 1); }
   std::size_t edge_count() const { return first_edge_.back(); }
+  std::size_t first_edge(NodeId node) const { return first_edge_[node]; }
   bool has_faults() const { return has_faults_; }
 
   /// Calls visit(edge, its number) for each edge that leaves the node, those with a fault too.

@@ -51,8 +51,9 @@ Json no_result_json(const std::string& command, const GaveUp& obstacle) {
 }  // namespace
 
 Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wants_colour(STDOUT_FILENO)) {
-  for (const std::string& path : {arguments.traces, arguments.itf, arguments.json, arguments.html,
-                                  arguments.junit, arguments.dot, arguments.csv}) {
+  std::vector<std::string> paths = files();
+  paths.insert(paths.end(), {arguments.traces, arguments.itf});
+  for (const std::string& path : paths) {
     if (path.starts_with("--"))
       throw InputError(
           fmt::format("the option before '{0}' lacks its path; if that is the path, write './{0}'", path));

@@ -29,7 +29,7 @@ void Case::find_starts() {
   result.covered = universe.size();
   Universe::Survey survey = universe.survey();
   if (!survey.fault) {
-    ledger.prove(ledger.no_errors(), kSurvey);
+    ledger.decide(ledger.no_errors(), {.holds = true, .method = kSurvey, .is_final = true});
     starts = std::move(survey.seeds);
     return;
   }
@@ -39,7 +39,8 @@ void Case::find_starts() {
   trace.start = Start::Any;
   if (!add_continuation(protocol, trace))
     throw GaveUp(Cause::TooLarge, "no way was found for the schedule to go on after an error");
-  ledger.refute(ledger.no_errors(), kSurvey, ledger.accept(std::move(trace)));
+  ledger.decide(ledger.no_errors(), {.holds = false, .method = kSurvey, .is_final = true},
+                ledger.accept(std::move(trace)));
 }
 
 std::unique_ptr<Space> Case::explored(std::unique_ptr<Space> space, const Space::Watcher& watcher) {
@@ -53,13 +54,14 @@ std::unique_ptr<Space> Case::explored(std::unique_ptr<Space> space, const Space:
   return space;
 }
 
+void Case::record(const Counts& counts) {
+  result.configurations = counts.configurations;
+  result.states = counts.states;
+  result.stored_states = counts.stored;
+}
+
 void Case::consult(std::unique_ptr<Space> space, Maker make, Wanted wanted) {
-  if (space->precision() == Precision::Exact) {
-    const Counts counts = space->count(space->reached());
-    result.configurations = counts.configurations;
-    result.states = counts.states;
-    result.stored_states = counts.stored;
-  }
+  if (space->precision() == Precision::Exact) record(space->count(space->reached()));
   // Nothing holds without it, so a limit should not come first.
   if (ledger.wants(ledger.no_errors(), wanted)) ledger.consult(ledger.no_errors(), *space);
   std::map<std::vector<int>, std::vector<Task*>> later;

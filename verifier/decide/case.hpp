@@ -20,6 +20,9 @@ struct Case {
   /// From the starts, which it narrows to the fair cycles if they are arbitrary.
   std::unique_ptr<Space> explored(std::unique_ptr<Space> space, const Space::Watcher& watcher);
 
+  /// Of an exact exploration.
+  void record(const Counts& counts);
+
   using Maker = FunctionRef<std::unique_ptr<Space>(const Symmetry&)>;
   /// Asks an explored space about the wanted tasks. A property's agents must be set apart, so `make` is asked
   /// for another space for each choice of them.

@@ -168,7 +168,10 @@ void Ledger::take_up(Task& task, Space& space) {
     }
     if (!finding.found)
       settle(task, {.holds = !wants_witness, .method = space.credit().proof, .is_final = is_exact});
-    if (!finding.found && !wants_witness) task.unmet = unmet_premises(space, property);
+    const auto is_met = [&](const Premise& premise) {
+      return space.ever(space.reached(), {&property, premise.met, {}}, property.form == Form::EveryStep);
+    };
+    if (!finding.found && !wants_witness) task.unmet = unmet_premises(property, is_met);
   }
   if (precision == Precision::Over && finding.found) {
     add_once(task.attempts,
@@ -204,15 +207,11 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
   if (is_exact || is_better || shown.claim != Claim::Bound) task.evidence = std::move(evidence);
 }
 
-void Ledger::prove(Task& task, Method method) {
-  POPCHECK_ASSERT(!task.property->is_bound() && task.property->form != Form::Reachable);
-  settle(task, {.holds = true, .method = method, .is_final = true});
-}
-
-void Ledger::refute(Task& task, Method method, std::shared_ptr<const Evidence> evidence) {
-  POPCHECK_ASSERT(evidence->trace().claim == Claim::Violation &&
-                  evidence->trace().property == task.property->name);
-  settle(task, {.holds = false, .method = method, .is_final = false});
+void Ledger::decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence) {
+  const bool wants_witness = task.property->form == Form::Reachable;
+  POPCHECK_ASSERT(!task.property->is_bound() && (evidence != nullptr) == (decision.holds == wants_witness));
+  POPCHECK_ASSERT(!evidence || evidence->trace().property == task.property->name);
+  settle(task, decision);
   task.evidence = std::move(evidence);
 }
 

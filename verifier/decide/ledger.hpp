@@ -62,9 +62,8 @@ class Ledger {
 
   /// Takes up what the space says about the task. A limit only leaves a note in the task.
   void consult(Task& task, Space& space);
-  /// For a method that is no Space.
-  void prove(Task& task, Method method);
-  void refute(Task& task, Method method, std::shared_ptr<const Evidence> evidence);
+  /// For a method that is no Space. A witness or a violation must come with its evidence.
+  void decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence = nullptr);
   /// Notes, in each open task, why something did not settle it.
   void note(const std::string& attempt);
 

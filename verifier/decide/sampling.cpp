@@ -19,7 +19,7 @@ Starts some_of(Protocol& protocol, const Starts& starts) {
   std::vector<Configuration> all;
   for (std::size_t i = 0; i < starts.size(); ++i) {
     limits::check();
-    sort_classes(protocol.symmetry(), all.emplace_back(starts[i].begin(), starts[i].end()), precedes);
+    sort_classes(protocol.symmetry(), all.emplace_back(starts[i]), precedes);
   }
   std::ranges::sort(all, [&](const Configuration& a, const Configuration& b) {
     return std::ranges::lexicographical_compare(a, b, precedes);

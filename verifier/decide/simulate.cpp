@@ -223,7 +223,7 @@ void refute_by_run(Case& one, std::uint64_t steps) {
   for (Task& task : one.ledger.tasks()) {
     const std::shared_ptr<const Evidence>& evidence = found.find(task.property->name)->evidence;
     if (evidence && one.ledger.wants(task, Wanted::Open))
-      one.ledger.refute(task, {.engine = "search", .how = kByRun.how}, evidence);
+      one.ledger.decide(task, {.holds = false, .method = {.engine = "search", .how = kByRun.how}}, evidence);
   }
 }
 

@@ -13,6 +13,7 @@
 #include "decide/words.hpp"
 #include "envelope/envelope.hpp"
 #include "exact/exact.hpp"
+#include "packed/scan.hpp"
 #include "protocol/universe.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -35,6 +36,7 @@ struct Thresholds {
 
   double least_rows = 1000;          // so few cost little more than the columns alone, however many those are
   double most_orbits = kUnlimited;   // of all configurations, from any start
+  std::size_t scan_class = 10;       // agents: a larger class is better counted than sorted
   std::size_t near_search = 25'000;  // breadth first, which finds what lies a few steps from the start
   std::size_t early_search = 50'000;    // a tenth of what the large graph has cost by then
   std::size_t short_search = 150'000;   // finds nearly all that a search ever does
@@ -54,6 +56,12 @@ struct Work : Thresholds {
   bool may_search = true;
 
   bool has_ages() const { return one.protocol.has_ages(); }
+  bool needs_no_edges() const {
+    return !has_ages() && !one.from_any() &&
+           std::ranges::all_of(one.ledger.tasks(), can_scan, &Task::property) &&
+           std::ranges::all_of(one.protocol.symmetry().classes(),
+                               [&](const auto& members) { return members.size() <= scan_class; });
+  }
   bool is_open() const { return has_ages() && one.ledger.any(Wanted::Open); }
   // With no envelope, the graph is known to be large.
   bool is_worth_more() const { return has_ages() && (columns || !one.ledger.all_violated()); }
@@ -69,8 +77,8 @@ void search_early(Work& work) {
   if (!std::exchange(work.may_search, false)) return;
   if (work.sampler) {
     work.sampler->run(*one.starts, work.early_search, Wanted::Open);
-  } else if (!one.from_any()) {
-    Envelope near(one.protocol, one.protocol.symmetry(), work.near_search);
+  } else if (!one.from_any() && !work.needs_no_edges()) {
+    Envelope near(one.protocol, one.protocol.symmetry(), {.near = work.near_search});
     near.explore(*one.starts, nullptr);
     for (Task& task : one.ledger.tasks()) {
       const auto is_alone = [&](int agent) { return near.symmetry().is_alone(agent); };
@@ -87,14 +95,20 @@ void watch(Work& work, std::size_t nodes, bool is_large) {
   if (is_large || nodes >= work.large_graph) search_early(work);
 }
 
+void watch_graph(Work& work, std::size_t nodes) {
+  watch(work, nodes, false);
+  if (nodes > work.futile_graph && work.one.ledger.all_violated())
+    throw GaveUp(Cause::NotWorthIt, "it is large, and every property that was asked for is already violated");
+}
+
 std::unique_ptr<Space> envelope(Work& work, const Symmetry& symmetry) {
   Case& one = work.one;
-  auto space = one.explored(std::make_unique<Envelope>(one.protocol, symmetry), [&](std::size_t nodes) {
-    watch(work, nodes, false);
-    if (nodes > work.futile_graph && one.ledger.all_violated())
-      throw GaveUp(Cause::NotWorthIt,
-                   "it is large, and every property that was asked for is already violated");
-  });
+  const bool asks_of_steps = std::ranges::any_of(
+      one.ledger.tasks(), [](const Task& task) { return task.property->step != nullptr; });
+  auto space =
+      one.explored(std::make_unique<Envelope>(one.protocol, symmetry,
+                                              Envelope::Settings{.keeps_idle_meetings = asks_of_steps}),
+                   [&](std::size_t nodes) { watch_graph(work, nodes); });
   if (work.has_ages() && !one.result.envelope_nodes)
     one.result.envelope_nodes = space->reached().nodes.count();
   return space;
@@ -124,13 +138,37 @@ struct Stage {
   void (*run)(Work&);
 };
 
+void run_scan(Work& work) {
+  Case& one = work.one;
+  Ledger& ledger = one.ledger;
+  std::vector<const Property*> properties;
+  for (const Task& task : ledger.tasks()) properties.push_back(task.property);
+  const auto decide = [&](std::size_t i, bool found, std::shared_ptr<const Evidence> evidence) {
+    const bool holds = found == (properties[i]->form == Form::Reachable);
+    ledger.decide(ledger.tasks()[i], {.holds = holds, .method = kExactly, .is_final = true},
+                  std::move(evidence));
+  };
+  const Scanned scanned = scan(
+      one.protocol, *one.starts, properties, [&](std::size_t nodes) { watch_graph(work, nodes); },
+      [&](std::size_t i, Trace trace) { decide(i, true, ledger.accept(std::move(trace))); });
+  one.saw_every_step = true;
+  one.record(scanned.counts);
+  for (std::size_t i = 0; i < properties.size(); ++i) {
+    if (!ledger.wants(ledger.tasks()[i], Wanted::All)) continue;
+    decide(i, false, nullptr);
+    ledger.tasks()[i].unmet = scanned.unmet[i];
+  }
+}
+
+constexpr Stage kScan{.applies = [](const Work& work) { return work.needs_no_edges(); }, .run = run_scan};
+
 // With no ages, the graph of configurations is exact.
-constexpr Stage kConfigurations{.applies = [](const Work& work) { return !work.has_ages(); },
-                                .run =
-                                    [](Work& work) {
-                                      consult_envelope(work, envelope(work, work.one.protocol.symmetry()),
-                                                       Wanted::All);
-                                    }};
+constexpr Stage kConfigurations{
+    .applies = [](const Work& work) { return !work.has_ages() && !work.needs_no_edges(); },
+    .run =
+        [](Work& work) {
+          consult_envelope(work, envelope(work, work.one.protocol.symmetry()), Wanted::All);
+        }};
 
 // It is cheap, narrows an arbitrary start, and tells what the exact engine would cost.
 constexpr Stage kBuildEnvelope{.name = "the envelope",
@@ -209,18 +247,19 @@ const std::vector<Plan>& plans() {
   constexpr Thresholds kToTheEnd{.futile_graph = ~std::size_t{0}};
   static const std::vector<Plan> kPlans = {
       {.name = "auto",
-       .stages = {kConfigurations, kBuildEnvelope, kSmallExact, kEnvelope, kShortSearch, kExact, kLongSearch},
+       .stages = {kScan, kConfigurations, kBuildEnvelope, kSmallExact, kEnvelope, kShortSearch, kExact,
+                  kLongSearch},
        .advice = "; try fewer agents, smaller cover times, or more --memory"},
       {.name = "exact",
-       .stages = {kConfigurations, kExactAlone},
+       .stages = {kScan, kConfigurations, kExactAlone},
        .thresholds = kToTheEnd,
        .advice = "; try without '--engine exact'"},
       {.name = "envelope",
-       .stages = {kConfigurations, kEnvelopeAlone},
+       .stages = {kScan, kConfigurations, kEnvelopeAlone},
        .thresholds = kToTheEnd,
        .advice = "; try without '--engine envelope'"},
       {.name = kQuickEngine,
-       .stages = {kConfigurations, kBuildEnvelope, kEnvelope, kShortSearch, kExact},
+       .stages = {kScan, kConfigurations, kBuildEnvelope, kEnvelope, kShortSearch, kExact},
        .thresholds = kQuick}};
   return kPlans;
 }

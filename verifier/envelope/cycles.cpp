@@ -8,6 +8,8 @@
 // again.
 #include "envelope/cycles.hpp"
 
+#include <numeric>
+
 #include "envelope/flow.hpp"
 #include "support/components.hpp"
 #include "support/limits.hpp"
@@ -23,22 +25,21 @@ class CycleFinder {
         graph_(graph),
         cycles_(cycles),
         set_(std::move(set)),
-        live_(graph.edge_count(), 1),
-        component_(graph.nodes()) {
+        live_(graph.edge_count(), 1) {
     for (const Action& action : protocol.model().actions)
       mark_of_action_.push_back(action.fair ? static_cast<int>(marks_++) : -1);
   }
 
   Components run() {
     const bool is_global = cycles_.fair && protocol_.fairness() == Fairness::Global;
-    drop_dead_edges();
+    if (protocol_.has_ages()) drop_dead_edges();
     while (!set_.empty()) {
       split();
       if (is_global && drop_escapes()) continue;
       keep_promising_components();
       if (!cycles_.fair || is_global || set_.empty()) break;
-      raise();
-      if (!drop_dead_edges() || !protocol_.has_ages()) break;
+      protocol_.has_ages() || nodes_.has_crowds() ? raise() : keep_dutiful_components();
+      if (!protocol_.has_ages() || !drop_dead_edges()) break;
     }
     if (!protocol_.has_ages()) set_.contents = nullptr;
     return {std::move(set_), std::move(component_)};
@@ -63,18 +64,20 @@ class CycleFinder {
 
   // Numbers the components, and drops the edges between them.
   void split() {
-    const NodeMap<char> index(set_.nodes);
-    std::vector<Arc> arcs;
-    std::uint32_t size = 0;
-    set_.nodes.for_each([&](NodeId node) {
-      limits::check();
-      graph_.for_each(node, Direction::Forward, &live_, [&](NodeId target, std::uint32_t) {
-        if (target != node && set_.nodes[target]) arcs.emplace_back(size, index.rank(target));
-      });
-      ++size;
-    });
-    const std::vector<std::uint32_t> numbers = strong_components(size, arcs);
-    parallel_for_each(set_.nodes, [&](NodeId node) { component_[node] = numbers[index.rank(node)]; });
+    component_ = {};
+    component_ = strong_components(
+        graph_.nodes(), [&](NodeId node) { return set_.nodes[node]; },
+        [&](NodeId node) {
+          const std::span<const Edge> edges = graph_.edges(node);
+          return [this, next = edges.data(), end = edges.data() + edges.size(),
+                  live = live_.data() + graph_.first_edge(node)]() mutable {
+            while (next != end) {
+              const NodeId target = next++->target;
+              if (*live++ != 0 && set_.nodes[target]) return target;
+            }
+            return kNoVertex;
+          };
+        });
     parallel_for_each(set_.nodes, [&](NodeId node) {
       graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (!set_.nodes[edge.target] || component_[edge.target] != component_[node]) live_[number] = 0;
@@ -143,6 +146,46 @@ class CycleFinder {
     keep([&](NodeId node) { return has[component_[node]] == (kTurns | kThrough); });
   }
 
+  // The meetings and fair actions that can be taken at the node, but only out of its component.
+  void neglected_at(NodeId node, std::vector<std::uint32_t>& labels) const {
+    labels.clear();
+    std::uint32_t done = kNoVertex;
+    graph_.for_each_numbered(node,
+                             [&](const Edge& edge, std::size_t number) {  // a step's edges stand together
+                               const bool is_listed = !labels.empty() && labels.back() == edge.label;
+                               if (live_[number] != 0) done = edge.label;
+                               if (done == edge.label && is_listed) labels.pop_back();
+                               if (done != edge.label && !is_listed && is_forced(edge.label))
+                                 labels.push_back(edge.label);
+                             });
+    std::ranges::sort(labels);
+  }
+
+  // Where agents keep their places nothing need flow: a component is fair unless all its nodes neglect one
+  // thing.
+  void keep_dutiful_components() {
+    std::vector<std::uint32_t> first(set_.nodes.words().size() * 64 + 1);
+    set_.nodes.for_each([&](NodeId node) { ++first[component_[node]]; });
+    std::partial_sum(first.begin(), first.end(), first.begin());
+    std::vector<NodeId> members(first.back());
+    set_.nodes.for_each([&](NodeId node) { members[--first[component_[node]]] = node; });
+    std::vector<std::uint8_t> is_fair(first.size());
+    parallel_ranges(first.size() - 1, 1024, [&](std::size_t begin, std::size_t end) {
+      std::vector<std::uint32_t> always;
+      std::vector<std::uint32_t> here;
+      for (std::size_t number = begin; number < end; ++number) {
+        for (std::uint32_t i = first[number]; i < first[number + 1] && is_fair[number] == 0; ++i) {
+          neglected_at(members[i], here);
+          if (i == first[number]) always = here;
+          std::erase_if(always,
+                        [&](std::uint32_t label) { return !std::ranges::binary_search(here, label); });
+          is_fair[number] = always.empty() ? 1 : 0;
+        }
+      }
+    });
+    keep([&](NodeId node) { return is_fair[component_[node]] != 0; });
+  }
+
   void raise() {
     const AgeFormat format{.has_ages = true, .ticks = protocol_.has_ages(), .marks = marks_};
     Flow flow(
@@ -152,9 +195,12 @@ class CycleFinder {
       thread_local std::vector<LeastAge> entries;
       const unsigned ages = age_count(nodes_[node].size());
       entries.assign(ages, kNeverMet);
+      if (!protocol_.has_ages())
+        zero_ages(nodes_[node], entries.data());  // a meeting with no edge changes nothing
       entries.resize(format.size(nodes_[node].size()), 0);
       for (const Edge& edge : graph_.edges(node)) {  // an action is enabled where it has an edge
         const Transfer transfer = Transfer::of(edge.label);
+        if (transfer.is_meeting()) entries[age_index(transfer.first, transfer.second)] = kNeverMet;
         if (!transfer.is_meeting() && is_forced(edge.label))
           entries[ages + transfer.first * marks_ + mark_of_action_[transfer.second_after]] = kNeverMet;
       }

@@ -5,6 +5,7 @@
 #include "envelope/envelope.hpp"
 
 #include "envelope/cycles.hpp"
+#include "envelope/packed_edges.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
@@ -12,9 +13,9 @@ namespace {
 
 constexpr std::uint32_t kFar = ~std::uint32_t{0};
 
-Set every_node(NodeId nodes) {
-  Set set{Bits(nodes), nullptr};
-  for (NodeId node = 0; node < nodes; ++node) set.nodes.set(node);
+Set first_nodes(NodeId count, NodeId nodes) {
+  Set set{.nodes = Bits(nodes)};
+  for (NodeId node = 0; node < count; ++node) set.nodes.set(node);
   return set;
 }
 
@@ -36,12 +37,13 @@ class NodeGuide final : public Guide {
 }  // namespace
 
 // Renumbering stamps changes agents that take no part in a step, which an edge's label cannot say.
-Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry, std::optional<NodeId> near)
+Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry, Settings settings)
     : Space(protocol, protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : symmetry,
-            protocol.has_ages() ? Precision::Over : (near ? Precision::Under : Precision::Exact)),
+            protocol.has_ages() ? Precision::Over : (settings.near ? Precision::Under : Precision::Exact)),
       nodes_(protocol, Space::symmetry()),
       format_{.has_ages = protocol.has_ages(), .ticks = true},
-      near_(near) {}
+      settings_{.near = settings.near,
+                .keeps_idle_meetings = settings.keeps_idle_meetings || protocol.has_ages()} {}
 
 Credit Envelope::credit() const {
   if (precision() != Precision::Over) return Space::credit();
@@ -67,10 +69,13 @@ std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) 
     const Groups groups = nodes_[expansion.node];
     nodes_.lay_out(expansion.node, layout);
     const auto count = static_cast<std::uint8_t>(groups.size());
+    bool has_idle = false;
     for (std::uint8_t b = 0; b < count; ++b) {
       for (std::uint8_t a = 0; a <= b; ++a) {
-        if ((a < b || size_of(groups[b]) > 1) && expansion.deadlines->allow(a, b))
-          nodes_.add_edges(expansion.node, layout, {a, b, 0, 0}, stepper, found);
+        if ((a == b && size_of(groups[b]) == 1) || !expansion.deadlines->allow(a, b)) continue;
+        const bool is_idle = nodes_.add_edges(expansion.node, layout, {a, b, 0, 0}, stepper, found);
+        if (is_idle && !settings_.keeps_idle_meetings && std::exchange(has_idle, true))
+          found.edges.pop_back();
       }
       for (std::size_t action = 0; action < model.actions.size(); ++action) {
         if (!model.can_take(layout.members[b][0], model.actions[action])) continue;
@@ -88,6 +93,20 @@ std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) 
 
 void Envelope::explore(const Starts& starts, const Watcher& watcher) {
   limits::begin_phase(format_.has_ages ? "building the envelope" : "exploring configurations");
+  NodeId reported = 0;
+  const auto report = [&] {
+    limits::add_states(nodes_.size() - std::exchange(reported, nodes_.size()));
+    if (watcher) watcher(nodes_.size());
+  };
+  if (format_.has_ages) return explore_with_ages(starts, report);
+  // Every edge is a real step, so every node is reached.
+  const NodeId initial = nodes_.has_crowds() || settings_.near ? explore_without_ages(starts, report)
+                                                               : explore_packed(starts, watcher);
+  growing_graph().seal(nodes_.size());
+  set_explored(first_nodes(initial, nodes_.size()), first_nodes(nodes_.size(), nodes_.size()));
+}
+
+void Envelope::explore_with_ages(const Starts& starts, FunctionRef<void()> between_batches) {
   Flow all(protocol(), nodes_, graph(),
            {.format = format_, .expand = [&](auto expansions) { expand(expansions); }});
   Flow first = flow(nullptr, nullptr);
@@ -96,33 +115,38 @@ void Envelope::explore(const Starts& starts, const Watcher& watcher) {
                          [&](const Configuration& configuration) {
                            const NodeId node = nodes_.intern(configuration);
                            std::vector<LeastAge> ages(format_.size(nodes_[node].size()));
-                           if (format_.has_ages) zero_ages(nodes_[node], ages.data());
-                           if (format_.has_ages) all.offer(node, ages.data());
+                           zero_ages(nodes_[node], ages.data());
+                           all.offer(node, ages.data());
                            first.offer(node, ages.data());
                          });
   });
-  NodeId reported = 0;
-  const auto report = [&] {
-    limits::add_states(nodes_.size() - std::exchange(reported, nodes_.size()));
-    if (watcher) watcher(nodes_.size());
-  };
-  if (format_.has_ages) {
-    all.run(report);
-  } else {
-    explore_without_ages(report);
-  }
+  all.run(between_batches);
   growing_graph().seal(nodes_.size());
-  set_explored(first.result(), format_.has_ages ? all.result() : every_node(nodes_.size()));
+  set_explored(first.result(), all.result());
 }
 
-// Every edge is a real step, so every node is reached. Stopping only between levels keeps a partial graph the
-// same whatever the threads do.
-void Envelope::explore_without_ages(FunctionRef<void()> between_batches) {
+// Returns the number of initial nodes, which come first.
+NodeId Envelope::explore_packed(const Starts& starts, const Watcher& watcher) {
+  auto levels = std::make_unique<Levels>(protocol(), symmetry(), settings_.keeps_idle_meetings);
+  levels->explore(starts, {.round = watcher});
+  add_packed_edges(*levels, settings_.keeps_idle_meetings, growing_graph());
+  const NodeId initial = levels->bounds()[1];
+  nodes_.adopt(std::move(levels));
+  return initial;
+}
+
+// Likewise. Stopping only between levels keeps a partial graph the same whatever the threads do.
+NodeId Envelope::explore_without_ages(const Starts& starts, FunctionRef<void()> between_batches) {
+  parallel_for(starts.size(), 256, [&](std::size_t i) {
+    for_each_arrangement(protocol().symmetry(), symmetry(), starts[i],
+                         [&](const Configuration& start) { nodes_.intern(start); });
+  });
+  const NodeId initial = nodes_.size();
   constexpr std::size_t kBatch = 16384;
   const Deadlines none(protocol(), {}, nullptr);
   Frontier frontier;
   for (NodeId node = 0; node < nodes_.size(); ++node) frontier.add(node);
-  while (frontier.size() > 0 && (!near_ || nodes_.size() < *near_)) {
+  while (frontier.size() > 0 && (!settings_.near || nodes_.size() < *settings_.near)) {
     for (std::size_t left_in_level = frontier.size(); left_in_level > 0; between_batches()) {
       const std::vector<NodeId> batch = frontier.take(std::min(left_in_level, kBatch));
       frontier.visit(batch, 32, [&](std::span<const NodeId> nodes) {
@@ -133,9 +157,12 @@ void Envelope::explore_without_ages(FunctionRef<void()> between_batches) {
       left_in_level -= batch.size();
     }
   }
+  return initial;
 }
 
 Counts Envelope::count(const Set& set) const {
+  if (!nodes_.has_crowds())
+    return {.configurations = set.nodes.count(), .states = set.nodes.count(), .stored = set.nodes.count()};
   PerThread<Count> totals;
   parallel_for_each(set.nodes, [&](NodeId node) {
     thread_local Configuration agents;

@@ -10,9 +10,17 @@ namespace popcheck {
 
 class Envelope final : public Space {
  public:
-  /// With `near`, it goes breadth first and stops once it has that many nodes. That is only for a graph
-  /// without ages, and makes it an Under space.
-  Envelope(Protocol& protocol, const Symmetry& symmetry, std::optional<NodeId> near = std::nullopt);
+  /// These matter only without ages.
+  struct Settings {
+    /// It goes breadth first, and stops once it has that many nodes. That makes it an Under space.
+    std::optional<NodeId> near;
+    /// Otherwise a node has just one edge for all the meetings that can do nothing but leave it as it is.
+    /// That is enough unless a condition on steps tells them apart.
+    bool keeps_idle_meetings = true;
+  };
+
+  Envelope(Protocol& protocol, const Symmetry& symmetry, Settings settings);
+  Envelope(Protocol& protocol, const Symmetry& symmetry) : Envelope(protocol, symmetry, Settings()) {}
 
   Credit credit() const override;
   void explore(const Starts& starts, const Watcher& watcher) override;
@@ -38,13 +46,15 @@ class Envelope final : public Space {
   void configuration(NodeId node, Configuration& result) const override;
 
   Flow flow(const Bits* within, const EdgeMask* along) const;
-  void explore_without_ages(FunctionRef<void()> between_batches);
+  void explore_with_ages(const Starts& starts, FunctionRef<void()> between_batches);
+  NodeId explore_without_ages(const Starts& starts, FunctionRef<void()> between_batches);
+  NodeId explore_packed(const Starts& starts, const Watcher& watcher);
   std::span<const NodeId> expand(std::span<const Expansion> expansions);
   std::vector<std::uint32_t> distances(const Set& to, const Set& within, const EdgeMask* along);
 
   Multisets nodes_;
   AgeFormat format_;
-  std::optional<NodeId> near_;
+  Settings settings_;
 };
 
 }  // namespace popcheck

@@ -58,6 +58,12 @@ std::uint8_t Multisets::place(std::vector<Group>& groups, std::uint8_t origin, L
   return static_cast<std::uint8_t>(at);
 }
 
+void Multisets::adopt(std::unique_ptr<Levels> packed) {
+  POPCHECK_ASSERT(crowds_.empty() && !protocol_.has_ages() && nodes_.size() == 0);
+  packed_ = std::move(packed);
+  singles_.assign(apart_.size(), group(0, 1));
+}
+
 NodeId Multisets::intern(ConfigurationView configuration) {
   thread_local std::vector<Group> groups;
   encode(configuration, groups);
@@ -65,19 +71,25 @@ NodeId Multisets::intern(ConfigurationView configuration) {
 }
 
 std::optional<NodeId> Multisets::find(ConfigurationView configuration) const {
+  if (packed_) {
+    const std::optional<std::vector<Word>> key =
+        packed_->key_of({configuration.begin(), configuration.end()});
+    return key ? packed_->keys().find(key->data()) : std::nullopt;
+  }
   thread_local std::vector<Group> groups;
   encode(configuration, groups);
   return nodes_.find(groups);
 }
 
 void Multisets::lay_out(NodeId node, Layout& layout) const {
-  const Groups groups = nodes_[node];
+  const Groups groups = (*this)[node];
   layout.agents.resize(protocol_.agents());
   layout.members.resize(groups.size());
   for (std::size_t g = 0; g < apart_.size(); ++g) {
     layout.agents[apart_[g]] = state_of(groups[g]);
     layout.members[g][0] = apart_[g];
   }
+  if (packed_) packed_->configuration(node, layout.agents);
   for (const std::vector<int>& members : crowds_) {
     auto next = members.begin();
     for (std::size_t g = apart_.size(); g < groups.size(); ++g) {
@@ -111,18 +123,20 @@ void Multisets::move_agents(std::vector<Group>& groups, const Outcome& outcome, 
   if (groups.size() > before && transfer.second_after <= transfer.first_after) ++transfer.first_after;
 }
 
-void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper,
+bool Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper,
                           NewEdges& found) {
   thread_local Configuration after;
   thread_local std::vector<Group> groups;
   const Step step = layout.step(transfer);
-  for (const Outcome& outcome : stepper.outcomes(layout.agents, step)) {
+  const std::span<const Outcome> outcomes = stepper.outcomes(layout.agents, step);
+  for (const Outcome& outcome : outcomes) {
     transfer.first_after = transfer.first;
     if (step.is_meeting()) transfer.second_after = transfer.second;
     const bool idle =
         outcome.first == layout.agents[step.first] && outcome.second == layout.agents[step.second];
     if (idle || outcome.is_fault()) {
       found.edges.push_back({idle ? node : kFaultNode, transfer.label()});
+      if (idle && outcomes.size() == 1) return true;
       continue;
     }
     if (crowds_.empty()) {
@@ -138,6 +152,7 @@ void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, 
     found.edges.push_back({node, transfer.label()});
     if (found.targets.length() > kMaxUnnumberedGroups) number_targets(found);
   }
+  return false;
 }
 
 void Multisets::number_targets(NewEdges& found) {
@@ -151,6 +166,7 @@ void Multisets::number_targets(NewEdges& found) {
 }
 
 void Multisets::follow(const Step& step, const Edge& edge, Configuration& agents) const {
+  if (packed_) return packed_->configuration(edge.target, agents);
   const Groups groups = nodes_[edge.target];
   if (crowds_.empty()) {  // a renumbering of stamps may have changed any agent
     std::ranges::transform(groups, agents.begin(), state_of);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/graph.hpp"
+#include "packed/levels.hpp"
 #include "protocol/protocol.hpp"
 
 namespace popcheck {
@@ -39,8 +40,13 @@ class Multisets {
  public:
   Multisets(Protocol& protocol, const Symmetry& symmetry);
 
-  NodeId size() const { return nodes_.size(); }
-  Groups operator[](NodeId node) const { return nodes_[node]; }
+  /// Where every agent is set apart and there are no ages, the nodes may be packed keys instead. Nothing then
+  /// asks of a node's groups but their sizes, so all nodes show the same ones.
+  void adopt(std::unique_ptr<Levels> packed);
+
+  NodeId size() const { return packed_ ? packed_->size() : nodes_.size(); }
+  Groups operator[](NodeId node) const { return packed_ ? singles_ : nodes_[node]; }
+  bool has_crowds() const { return !crowds_.empty(); }
   unsigned set_apart() const { return static_cast<unsigned>(apart_.size()); }
 
   NodeId intern(ConfigurationView configuration);
@@ -68,8 +74,9 @@ class Multisets {
       new_nodes.clear();
     }
   };
-  /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for.
-  void add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper, NewEdges& found);
+  /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for. Returns
+  /// whether that is one edge, which changes nothing.
+  bool add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper, NewEdges& found);
   void number_targets(NewEdges& found);
   /// Turns layout.agents into the configuration after the edge.
   void follow(const Step& step, const Edge& edge, Configuration& agents) const;
@@ -83,6 +90,8 @@ class Multisets {
   std::vector<int> apart_;
   std::vector<std::vector<int>> crowds_;  // the classes with several agents
   Interner<Group> nodes_;
+  std::unique_ptr<Levels> packed_;
+  std::vector<Group> singles_;
 };
 
 }  // namespace popcheck

@@ -155,6 +155,7 @@ const Node* Builder::then(const Node* setup, const Node* value) {
 
 int Builder::allocate(const Type* type, const Location& at) {
   if (model_.frame_size > kMaxFrame) throw ModelError(at, "the model has too many locals");
+  model_.in_array.resize(model_.frame_size + type->width, type->has_array());
   return std::exchange(model_.frame_size, model_.frame_size + type->width);
 }
 

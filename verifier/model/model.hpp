@@ -129,6 +129,7 @@ struct Model {
 
   std::vector<std::string> enum_names;
   int frame_size = kSecondSlot + 1;
+  std::vector<bool> in_array = std::vector<bool>(frame_size);  // for each slot of the frame
   std::vector<std::pair<int, Value>> constants;  // slots of the frame that hold constant arrays and records
   std::deque<Node> nodes;
   std::deque<Type> types;

@@ -8,17 +8,29 @@ constexpr std::size_t kMaxWork = 4'000'000;  // elements of quantifiers, in one 
 }  // namespace
 
 RangeEvaluator::RangeEvaluator(const Model& model)
-    : frame_(model.frame_size), run_end_(model.agents()), held_(model.agents()) {
+    : frame_(model.frame_size), written_(model.frame_size), run_end_(model.agents()), held_(model.agents()) {
   for (const auto& [slot, value] : model.constants) frame_[slot] = {value, value};
 }
 
-Truth RangeEvaluator::test(std::span<const Node* const> conditions, std::span<const StateRange> agents) {
+void RangeEvaluator::begin(std::span<const StateRange> agents) {
   agents_ = agents;
   for (auto i = static_cast<int>(agents.size()); i-- > 0;)
     run_end_[i] = i + 1 < std::ssize(agents) && agents[i] == agents[i + 1] ? run_end_[i + 1] : i + 1;
-  writes_.clear();
+  ++tests_;
   work_ = 0;
-  unsure_ = false;
+  unsure_ = returned_ = false;
+}
+
+bool RangeEvaluator::may_act(const Node& body, int x, int y, std::span<const StateRange> agents) {
+  begin(agents);
+  frame_[kFirstSlot] = {x, x};
+  frame_[kSecondSlot] = {y, y};
+  run(body);
+  return unsure_;
+}
+
+Truth RangeEvaluator::test(std::span<const Node* const> conditions, std::span<const StateRange> agents) {
+  begin(agents);
   bool always = true;
   for (const Node* condition : conditions) {
     const Interval value = run(*condition);
@@ -36,7 +48,7 @@ RangeEvaluator::Interval RangeEvaluator::give_up() {
 }
 
 RangeEvaluator::Interval RangeEvaluator::run(const Node& code) {
-  if (unsure_) return {};
+  if (unsure_ || returned_) return {};
   switch (code.op) {
     case Op::Constant: return {code.value, code.value};
     case Op::Local:
@@ -45,7 +57,10 @@ RangeEvaluator::Interval RangeEvaluator::run(const Node& code) {
     case Op::Store: {
       const Interval value = run(*code.a);
       if (code.agent != kFrame || code.b != nullptr) return give_up();
-      frame_[code.offset] = writes_.emplace_back(code.offset, value).second;
+      // A local is first written where it is declared. A later write that may not happen only adds to its
+      // values.
+      const bool is_first = std::exchange(written_[code.offset], tests_) != tests_;
+      frame_[code.offset] = is_first || open_branches_ == 0 ? value : value.joined(frame_[code.offset]);
       return {};
     }
     case Op::Check: return checked(code);
@@ -69,6 +84,14 @@ RangeEvaluator::Interval RangeEvaluator::run(const Node& code) {
       return arithmetic(code.op == Op::And ? Op::Min : Op::Max, left, run(*code.b));
     }
     case Op::If: return either(code);
+    case Op::Return:
+      if (open_branches_ > 0) return give_up();
+      returned_ = true;
+      return {};
+    case Op::Call:
+      run(*code.a);
+      returned_ = false;
+      return {};
     case Op::Then: run(*code.a); return run(*code.b);
     case Op::Memo: return run(*code.a);
     case Op::Sum: return sum(code);
@@ -106,16 +129,13 @@ RangeEvaluator::Interval RangeEvaluator::checked(const Node& code) {
   return value;
 }
 
-// The only locals that outlive a branch are those of an array or a record that both branches fill.
 RangeEvaluator::Interval RangeEvaluator::either(const Node& code) {
   const Interval test = run(*code.a);
   if (test.is_point()) return run(test.low != 0 ? *code.b : *code.c);
-  const std::size_t first = writes_.size();
+  ++open_branches_;
   const Interval yes = run(*code.b);
-  const std::size_t last = writes_.size();
   const Interval no = run(*code.c);
-  for (std::size_t i = first; i < last; ++i)
-    frame_[writes_[i].first] = frame_[writes_[i].first].joined(writes_[i].second);
+  --open_branches_;
   return yes.joined(no);
 }
 

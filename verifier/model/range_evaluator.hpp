@@ -25,6 +25,9 @@ class RangeEvaluator {
   /// Of conditions on one configuration, taken in turn. It is Maybe wherever one may have a run-time error.
   Truth test(std::span<const Node* const> conditions, std::span<const StateRange> agents);
 
+  /// False if a rule, run for these two agents, surely writes no variable and has no error.
+  bool may_act(const Node& body, int x, int y, std::span<const StateRange> agents);
+
  private:
   struct Interval {
     Value low = 0;
@@ -33,6 +36,7 @@ class RangeEvaluator {
     Interval joined(Interval other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
   };
 
+  void begin(std::span<const StateRange> agents);
   Interval run(const Node& code);
   Interval read(const Node& code);
   Interval checked(const Node& code);
@@ -43,7 +47,10 @@ class RangeEvaluator {
 
   std::span<const StateRange> agents_;
   std::vector<Interval> frame_;
-  std::vector<std::pair<Value, Interval>> writes_;
+  std::vector<std::uint64_t> written_;  // for each slot, the last test that wrote it
+  std::uint64_t tests_ = 0;
+  int open_branches_ = 0;  // that may or may not be taken
+  bool returned_ = false;
   std::vector<int> run_end_, held_;  // as in Scene and Evaluator
   std::size_t work_ = 0;
   bool unsure_ = false;

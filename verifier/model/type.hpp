@@ -29,6 +29,11 @@ struct Type {
            std::ranges::any_of(parts, [](const Type* part) { return part->has_stamp(); });
   }
 
+  bool has_array() const {
+    return kind == Kind::Array ||
+           std::ranges::any_of(parts, [](const Type* part) { return part->has_array(); });
+  }
+
   // The rest is for scalars.
 
   /// How many values it has; one less for the range of all 2^64.

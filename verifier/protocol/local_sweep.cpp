@@ -50,20 +50,18 @@ class LocalSweep {
 
  private:
   std::optional<std::size_t> first_fault(std::uint32_t number, std::vector<Arc>* arcs) {
-    Semantics& semantics = protocol_.stepper().semantics();
+    CompiledSemantics& semantics = protocol_.stepper().compiled();
     const LocalState first = firsts_.at(number);
     std::vector<const Value*> view(family_.size(), first.data());
     std::vector<std::uint32_t> targets;
-    Effects& effects = protocol_.stepper().effects();
+
     for (std::size_t j = 0; j < seconds_.size(); ++j) {
       limits::check();
       if (step_.is_meeting()) view[step_.second] = seconds_[j].data();
-      const Outcomes& outcomes = semantics.take(view, step_);
-      if (outcomes.fault()) return j;
-      for (std::size_t i = 0; i < outcomes.size(); ++i) {
-        const std::uint32_t target = firsts_.number_of(outcomes.first(i));
-        effects.rules |= outcomes.rules(i);
-        if (!step_.is_meeting() && target != number) effects.actions.set(step_.action);
+      const std::size_t outcomes = semantics.take(view, step_);
+      if (semantics.fault()) return j;
+      for (std::size_t i = 0; i < outcomes; ++i) {
+        const std::uint32_t target = firsts_.number_of(semantics.first(i));
         // A cycle has a meeting in it, so an action that changes nothing need not count as one.
         if (step_.is_meeting() || target != number) targets.push_back(target);
       }

@@ -48,8 +48,8 @@ Snapshot Protocol::snapshot(ConfigurationView configuration) const {
 Effects Protocol::effects() {
   Effects all;
   steppers_.for_each([&](Stepper& stepper) {
-    all.rules |= stepper.effects().rules;
-    all.actions |= stepper.effects().actions;
+    all.rules |= stepper.compiled().effects().rules;
+    all.actions |= stepper.compiled().effects().actions;
   });
   return all;
 }

@@ -1,4 +1,4 @@
-// What one step does, on plain values. The engines and the replay both rest on this, and share nothing else.
+// What one step does, on plain values and with the plain evaluator. Replay rests on this.
 #pragma once
 
 #include <bitset>

@@ -62,6 +62,27 @@ void combine(Protocol& protocol, const std::vector<const std::vector<LocalId>*>&
 
 }  // namespace
 
+Configuration Starts::operator[](std::size_t i) const {
+  Configuration configuration(agents_);
+  const std::uint8_t* next = &bytes_[i * agents_ * width_];
+  for (LocalId& state : configuration) {
+    for (std::size_t byte = 0; byte < width_; ++byte) state |= LocalId{*next++} << (8 * byte);
+  }
+  return configuration;
+}
+
+void Starts::add(ConfigurationView configuration) {
+  while (std::ranges::max(configuration) >> (8 * width_) != 0) {
+    Starts wider(static_cast<int>(agents_));
+    wider.width_ = width_ + 1;
+    for (std::size_t i = 0; i < size(); ++i) wider.add((*this)[i]);
+    *this = std::move(wider);
+  }
+  for (const LocalId state : configuration) {
+    for (std::size_t byte = 0; byte < width_; ++byte) bytes_.push_back(state >> (8 * byte));
+  }
+}
+
 void for_each_configuration(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
                             std::span<const Node* const> conditions, const std::string& kept_as,
                             FunctionRef<void(const Configuration&)> visit) {

@@ -14,15 +14,14 @@ namespace popcheck {
 class Starts {
  public:
   explicit Starts(int agents) : agents_(agents) {}
-  std::size_t size() const { return states_.size() / agents_; }
-  ConfigurationView operator[](std::size_t i) const { return {&states_[i * agents_], agents_}; }
-  void add(ConfigurationView configuration) {
-    states_.insert(states_.end(), configuration.begin(), configuration.end());
-  }
+  std::size_t size() const { return bytes_.size() / (agents_ * width_); }
+  Configuration operator[](std::size_t i) const;
+  void add(ConfigurationView configuration);
 
  private:
   std::size_t agents_;
-  std::vector<LocalId> states_;
+  std::size_t width_ = 1;  // the bytes that each local state's number takes, the lowest first
+  std::vector<std::uint8_t> bytes_;
 };
 
 /// The declared initial configurations. It is an InputError if there are none.

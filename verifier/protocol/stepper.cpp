@@ -1,6 +1,7 @@
 #include "protocol/stepper.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -10,14 +11,19 @@ namespace popcheck {
 namespace {
 
 constexpr std::size_t kMaxCached = std::size_t{1} << 23U;
+constexpr unsigned kWithOthersBits = 16;
 
 }  // namespace
 
 Stepper::Stepper(Protocol& protocol)
     : protocol_(protocol),
       semantics_(protocol.model()),
+      compiled_(protocol.model()),
       fair_actions_(fair_actions(protocol.model())),
-      cache_(1024) {
+      face_slots_(compiled_.slots_read_in_others()) {
+  make_room();
+  // An agent's place in the population gives these away.
+  std::erase_if(face_slots_, [](int slot) { return slot < kFirstVariableSlot; });
   for (const bool of_base : {false, true}) {
     const std::vector<Slot>& slots = (of_base ? protocol.model().base : protocol.model().mobile).slots;
     for (int i = 0; i < std::ssize(slots); ++i) {
@@ -26,57 +32,81 @@ Stepper::Stepper(Protocol& protocol)
   }
 }
 
-Stepper::Cached& Stepper::cached(std::uint64_t key) {
-  const std::size_t mask = cache_.size() - 1;
-  std::size_t at = ((key * 0x9E3779B97F4A7C15U) >> 36U) & mask;
-  while (cache_[at].key != key && cache_[at].key != Cached().key) at = (at + 1) & mask;
-  return cache_[at];
-}
-
-std::span<const Outcome> Stepper::outcomes(ConfigurationView before, const Step& step) {
-  if (protocol_.model().has_oracle) {
-    outcomes_.clear();
-    compute(before, step);
-    return outcomes_;
-  }
-  const std::uint64_t key = static_cast<std::uint64_t>(step.action + 1) << (2 * kLocalIdBits) |
-                            std::uint64_t{before[step.first]} << kLocalIdBits | before[step.second];
-  if (const Cached& known = cached(key); known.key == key) {
-    if (known.outcome.first < Cached::kList) return {&known.outcome, 1};
-    return {outcomes_.data() + known.outcome.second, known.outcome.first - Cached::kList};
-  }
-
+void Stepper::make_room() {
   if (outcomes_.size() + cached_ > kMaxCached) {
     std::ranges::fill(cache_, Cached());
+    with_others_.clear();
     outcomes_.clear();
     cached_ = 0;
-  } else if (2 * cached_ > cache_.size()) {
-    for (const Cached& entry : std::exchange(cache_, std::vector<Cached>(2 * cache_.size()))) {
+  } else if (2 * cached_ >= cache_.size()) {
+    const std::vector<Cached> old =
+        std::exchange(cache_, std::vector<Cached>(std::max<std::size_t>(2 * cache_.size(), 1024)));
+    mask_ = cache_.size() - 1;
+    shift_ = std::countl_zero(mask_);
+    for (const Cached& entry : old) {
       if (entry.key != Cached().key) cached(entry.key) = entry;
     }
   }
-  const auto begin = static_cast<std::uint32_t>(outcomes_.size());
-  compute(before, step);
-  const auto size = static_cast<std::uint32_t>(outcomes_.size() - begin);
-  const bool in_place = size == 1 && !outcomes_.back().is_fault();
-  cached(key) = {key, in_place ? outcomes_.back() : Outcome{Cached::kList + size, begin}};
-  ++cached_;
-  return std::span(outcomes_).subspan(begin);
 }
 
-void Stepper::compute(ConfigurationView before, const Step& step) {
-  look_at(before, before_);
-  const Outcomes& found = semantics_.take(before_, step);
-  const auto number = [&](std::span<const Value> state, LocalId old) {
-    return std::ranges::equal(state, protocol_.state(old)) ? old : protocol_.intern(state);
-  };
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const LocalId first = number(found.first(i), before[step.first]);
-    outcomes_.push_back({first, step.is_meeting() ? number(found.second(i), before[step.second]) : first});
-    effects_.rules |= found.rules(i);
-    if (!step.is_meeting() && first != before[step.first]) effects_.actions.set(step.action);
+// With the places of the step's agents. Nothing if they do not fit in a word.
+std::optional<std::uint64_t> Stepper::faces_of(ConfigurationView before, const Step& step) {
+  const unsigned bits = 48 / static_cast<unsigned>(before.size());
+  std::uint64_t all = static_cast<std::uint64_t>(step.first) << 8U | static_cast<unsigned>(step.second);
+  for (const LocalId id : before) {
+    if (id >= faces_.size()) faces_.resize(id + 1);
+    if (faces_[id] == 0) {
+      const std::span<const Value> state = protocol_.state(id);
+      LocalState face;
+      for (const int slot : face_slots_) face.push_back(slot < std::ssize(state) ? state[slot] : 0);
+      faces_[id] = face_numbers_.emplace(face, face_numbers_.size() + 1).first->second;
+    }
+    if (bits == 0 || (faces_[id] - 1) >> bits != 0) return std::nullopt;
+    all = all << bits | (faces_[id] - 1);
   }
-  if (found.fault()) outcomes_.push_back({Outcome::kFault, Outcome::kFault});
+  return all;
+}
+
+std::span<const Outcome> Stepper::look_further(ConfigurationView before, const Step& step,
+                                               std::uint64_t key) {
+  if (cached(key).key != key) {
+    make_room();
+    const Outcome found = compute(before, step);
+    const bool reads_others = protocol_.model().has_oracle && compiled_.read_others();
+    Cached& entry = cached(key) = {key, reads_others ? Outcome{.first = kReadsOthers} : found};
+    ++cached_;
+    return unpack(reads_others ? uncached_ = found : entry.outcome);
+  }
+
+  const std::optional<std::uint64_t> faces = faces_of(before, step);
+  const auto entry = [&]() -> CachedWithOthers& {
+    if (with_others_.empty()) with_others_.resize(std::size_t{1} << kWithOthersBits);
+    return with_others_[((key * 0x9E3779B97F4A7C15U + *faces) * 0xD6E8FEB86659FD93U) >>
+                        (64 - kWithOthersBits)];
+  };
+  if (faces && entry().key == key && entry().faces == *faces) return unpack(entry().outcome);
+  make_room();
+  uncached_ = compute(before, step);
+  if (faces) entry() = {{key, uncached_}, *faces};
+  return unpack(uncached_);
+}
+
+// As the cache keeps it.
+Outcome Stepper::compute(ConfigurationView before, const Step& step) {
+  look_at(before, before_);
+  const std::size_t found = compiled_.take(before_, step);
+  const auto number = [&](std::span<const Value> state, int agent) {
+    return std::equal(state.begin(), state.end(), before_[agent]) ? before[agent] : protocol_.intern(state);
+  };
+  const auto begin = static_cast<std::uint32_t>(outcomes_.size());
+  for (std::size_t i = 0; i < found; ++i) {
+    const LocalId first = number(compiled_.first(i), step.first);
+    const Outcome outcome{first, step.is_meeting() ? number(compiled_.second(i), step.second) : first};
+    if (found == 1 && !compiled_.fault()) return outcome;
+    outcomes_.push_back(outcome);
+  }
+  if (compiled_.fault()) outcomes_.push_back({Outcome::kFault, Outcome::kFault});
+  return {kList + static_cast<std::uint32_t>(outcomes_.size() - begin), begin};
 }
 
 void Stepper::apply(Configuration& configuration, const Step& step, const Outcome& outcome) {
@@ -91,6 +121,20 @@ void Stepper::renumber(Configuration& configuration) {
   const auto slots_of = [&](int agent) -> const std::vector<int>& {
     return stamp_slots_[protocol_.model().is_base(agent) ? 1 : 0];
   };
+  // Most steps leave no gap among the stamps.
+  std::uint64_t used = 0;
+  for (int agent = 0; agent < protocol_.agents(); ++agent) {
+    const LocalId id = configuration[agent];
+    if (id >= stamp_sets_.size()) stamp_sets_.resize(id + 1);
+    if (stamp_sets_[id] == 0) {
+      stamp_sets_[id] = 1;
+      for (const int slot : slots_of(agent))
+        stamp_sets_[id] |= std::uint64_t{1} << std::min<Value>(protocol_.state(id)[slot], 63);
+    }
+    used |= stamp_sets_[id];
+  }
+  if (std::has_single_bit(used + 1)) return;
+
   ranks_.assign(1, 0);
   for (int agent = 0; agent < protocol_.agents(); ++agent) {
     const std::span<const Value> state = protocol_.state(configuration[agent]);
@@ -141,7 +185,7 @@ Scene Stepper::scene(const Condition* condition, ConfigurationView before, const
     made.step = *step;
   }
   const int agents = protocol_.agents();
-  if (agents <= 4) return made;
+  if (agents <= bytecode::kFewAgents) return made;
   run_end_.assign(agents + 1, 0);
   const auto single_out = [&](Value agent) { run_end_[agent] = run_end_[std::max<Value>(agent - 1, 0)] = 1; };
   if (step != nullptr) {
@@ -163,7 +207,7 @@ Scene Stepper::scene(const Condition* condition, ConfigurationView before, const
 
 Value Stepper::evaluate(const Condition& condition, const Scene& scene) {
   try {
-    return semantics_.evaluate(*condition.code, scene, condition.property->parameters, condition.arguments);
+    return compiled_.evaluate(*condition.code, scene, condition.property->parameters, condition.arguments);
   } catch (const Fault& fault) {
     throw ConditionError(fault.at, fmt::format("{}, in a configuration where the property '{}' is tested",
                                                fault.message, condition.property->name));
@@ -180,8 +224,13 @@ bool Stepper::holds(const Condition& condition, ConfigurationView before, const 
 }
 
 bool Stepper::satisfies_inits(ConfigurationView configuration) {
-  return protocol_.model().inits.empty() ||
-         semantics_.satisfies_inits(scene(nullptr, configuration, nullptr, configuration));
+  const Scene seen = scene(nullptr, configuration, nullptr, configuration);
+  try {
+    return std::ranges::all_of(protocol_.model().inits,
+                               [&](const Node* init) { return compiled_.evaluate(*init, seen) != 0; });
+  } catch (const Fault& fault) {
+    throw ModelError(fault.at, fault.message);
+  }
 }
 
 }  // namespace popcheck

@@ -1,10 +1,11 @@
 // Steps and conditions on numbered local states, where each step is evaluated once and then remembered.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
-#include "protocol/semantics.hpp"
+#include "protocol/compiled_semantics.hpp"
 
 namespace popcheck {
 
@@ -20,8 +21,10 @@ class Protocol;
 /// The new local states of a step's agents.
 struct Outcome {
   static constexpr LocalId kFault = ~LocalId{0};
+
   LocalId first;
   LocalId second;
+
   bool is_fault() const { return first == kFault; }
 };
 
@@ -38,12 +41,6 @@ class ConditionError : public ModelError {
   using ModelError::ModelError;
 };
 
-/// The rules and actions that have changed something in some step.
-struct Effects {
-  RuleSet rules;
-  std::bitset<kMaxActions> actions;
-};
-
 /// Takes steps and tests conditions. Each thread has its own.
 class Stepper {
  public:
@@ -51,7 +48,14 @@ class Stepper {
 
   /// Each outcome, in the order of the evaluator, then one for all faults. Empty for an action that is not
   /// enabled. The result lasts until the next call.
-  std::span<const Outcome> outcomes(ConfigurationView before, const Step& step);
+  std::span<const Outcome> outcomes(ConfigurationView before, const Step& step) {
+    const std::uint64_t key = static_cast<std::uint64_t>(step.action + 1) << (2 * kLocalIdBits) |
+                              std::uint64_t{before[step.first]} << kLocalIdBits | before[step.second];
+    const Cached& known = cached(key);
+    return known.key == key && known.outcome.first != kReadsOthers ? unpack(known.outcome)
+                                                                   : look_further(before, step, key);
+  }
+
   /// A fault leaves no agents.
   void apply(Configuration& configuration, const Step& step, const Outcome& outcome);
   bool fair_action_enabled(ConfigurationView configuration);
@@ -63,20 +67,41 @@ class Stepper {
   bool holds(const Condition& condition, ConfigurationView before, const Step& step, ConfigurationView after);
   bool satisfies_inits(ConfigurationView configuration);
 
+  CompiledSemantics& compiled() { return compiled_; }
+  /// For writing out a trace, and for initial states.
   Semantics& semantics() { return semantics_; }
-  /// Of this thread's steps. Whoever takes one through semantics() adds to them.
-  Effects& effects() { return effects_; }
 
  private:
-  // Most steps have one outcome, which is kept in place to spare a second wait for memory.
+  // Most steps have one outcome, which is kept in place to spare a second wait for memory. Otherwise `first`
+  // is kList plus how many there are, and `second` is where in outcomes_ they begin.
+  static constexpr LocalId kList = LocalId{1} << 30U;
+  static constexpr LocalId kReadsOthers = kList - 1;
+
   struct Cached {
-    static constexpr LocalId kList = LocalId{1} << 30U;
     std::uint64_t key = ~std::uint64_t{0};
-    Outcome outcome{};  // or else kList plus how many there are, and where in outcomes_ they begin
+    Outcome outcome{};
   };
 
-  Cached& cached(std::uint64_t key);
-  void compute(ConfigurationView before, const Step& step);
+  // A step that reads other agents depends on them only through their faces: the slots that such steps read.
+  struct CachedWithOthers : Cached {
+    std::uint64_t faces = 0;
+  };
+
+  Cached& cached(std::uint64_t key) {
+    std::size_t at = (key * 0x9E3779B97F4A7C15U) >> shift_;
+    while (cache_[at].key != key && cache_[at].key != Cached().key) at = (at + 1) & mask_;
+    return cache_[at];
+  }
+
+  std::span<const Outcome> unpack(const Outcome& outcome) const {
+    return outcome.first < kList ? std::span(&outcome, 1)
+                                 : std::span(outcomes_.data() + outcome.second, outcome.first - kList);
+  }
+
+  std::span<const Outcome> look_further(ConfigurationView before, const Step& step, std::uint64_t key);
+  std::optional<std::uint64_t> faces_of(ConfigurationView before, const Step& step);
+  void make_room();
+  Outcome compute(ConfigurationView before, const Step& step);
   void look_at(ConfigurationView configuration, std::vector<const Value*>& view) const;
   Scene scene(const Condition* condition, ConfigurationView before, const Step* step,
               ConfigurationView after);
@@ -85,16 +110,27 @@ class Stepper {
 
   Protocol& protocol_;
   Semantics semantics_;
+  CompiledSemantics compiled_;
   std::vector<Step> fair_actions_;
-  std::vector<Cached> cache_;  // by the agents' local states, where a step reads no others
+
+  std::vector<Cached> cache_;  // by the local states of the step's agents
+  unsigned shift_ = 0;
+  std::size_t mask_ = 0;
   std::size_t cached_ = 0;
+  std::vector<CachedWithOthers> with_others_;  // where a newer entry replaces an older
   std::vector<Outcome> outcomes_;
+  Outcome uncached_{};
+  std::vector<int> face_slots_;
+  std::map<LocalState, std::uint32_t> face_numbers_;
+  std::vector<std::uint32_t> faces_;  // by local state: one more than its face's number, or 0
+
   std::vector<const Value*> before_, after_;
   std::vector<int> run_end_;
   std::array<std::vector<int>, 2> stamp_slots_;  // of a mobile agent and of the base station
+  std::vector<std::uint64_t>
+      stamp_sets_;  // by local state: a bit for each stamp that it has, or 0 if not known yet
   std::vector<Value> ranks_;
   LocalState scratch_;
-  Effects effects_;
 };
 
 }  // namespace popcheck

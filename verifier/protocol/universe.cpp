@@ -97,13 +97,13 @@ Universe::Survey Universe::survey() {
   Survey result{all(), std::nullopt};
   const std::vector<Step> steps = all_steps(protocol_);
   const auto faulty_step = [&](std::size_t i) {
-    return std::ranges::find_if(steps, [&](const Step& step) {
-      return std::ranges::any_of(protocol_.stepper().outcomes(result.seeds[i], step), &Outcome::is_fault);
+    return std::ranges::find_if(steps, [&, seed = result.seeds[i]](const Step& step) {
+      return std::ranges::any_of(protocol_.stepper().outcomes(seed, step), &Outcome::is_fault);
     });
   };
   if (const auto i =
           find_first(result.seeds.size(), [&](std::size_t k) { return faulty_step(k) != steps.end(); })) {
-    result.fault.emplace(Configuration(result.seeds[*i].begin(), result.seeds[*i].end()), *faulty_step(*i));
+    result.fault.emplace(result.seeds[*i], *faulty_step(*i));
   }
   return result;
 }

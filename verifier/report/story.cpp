@@ -90,8 +90,12 @@ std::string moral_of_property(const Evidence& evidence, const Property& property
     case Form::AlwaysEventually:
       return fmt::format("{} is never true in the loop, which is fair and never ends.",
                          quoted(property.state_at));
-    default: return moral_of_run(evidence, property);
+    case Form::NoErrors:
+    case Form::AtMost:
+    case Form::Bounded:
+    case Form::AtLeast: break;
   }
+  return moral_of_run(evidence, property);
 }
 
 }  // namespace

@@ -2,31 +2,23 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
-#include <boost/property_map/function_property_map.hpp>
-
-#include "support/limits.hpp"
 #include "support/random.hpp"
 
 namespace popcheck {
 
 std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::vector<Arc>& arcs) {
-  using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property,
-                                                   boost::no_property, std::uint32_t, std::size_t>;
-  limits::check();
-  std::vector<std::uint32_t> component(vertices);
-  const Graph graph(boost::edges_are_sorted, arcs.begin(), arcs.end(), vertices, arcs.size());
-#ifndef __clang_analyzer__  // it misreads the reference count of a colour map inside Boost
-  // Boost offers no other place to poll the limits from.
-  const auto number = [&](std::uint32_t vertex) -> std::uint32_t& {
-    limits::check();
-    return component[vertex];
-  };
-  boost::strong_components(graph, boost::make_function_property_map<std::uint32_t>(number));
-#endif
-  return component;
+  std::vector<std::size_t> first(std::size_t{vertices} + 1);
+  for (const Arc& arc : arcs) ++first[arc.first + 1];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  return strong_components(
+      vertices, [](std::uint32_t) { return true; },
+      [&](std::uint32_t vertex) {
+        return [next = arcs.data() + first[vertex], end = arcs.data() + first[vertex + 1]]() mutable {
+          return next == end ? kNoVertex : next++->second;
+        };
+      });
 }
 
 // A loop's vertex must be in the set. Beyond those, the vertex that a random walk visits most lies on most

@@ -58,8 +58,12 @@ class ClaimCheck {
           if (holds(property_.state, i)) fail("its condition holds somewhere in the loop");
         }
         return {loop(), {}, {}, {}};
-      default: return counting();
+      case Form::NoErrors:
+      case Form::AtMost:
+      case Form::Bounded:
+      case Form::AtLeast: break;
     }
+    return counting();
   }
 
  private:

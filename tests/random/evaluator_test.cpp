@@ -1,0 +1,108 @@
+// The bytecode against the plain evaluator, in arbitrary configurations.
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "harness.hpp"
+#include "protocol/compiled_semantics.hpp"
+#include "support/random.hpp"
+
+namespace popcheck::testing {
+namespace {
+
+struct Tally {
+  std::size_t steps = 0, faults = 0, conditions = 0;
+};
+
+std::string shown(const std::optional<Fault>& fault) {
+  return fault ? fault->at.place() + ": " + fault->message : "no error";
+}
+
+template <class Evaluate>
+std::string value_or_fault(const Evaluate& evaluate) {
+  try {
+    return std::to_string(evaluate());
+  } catch (const Fault& fault) {
+    return shown(fault);
+  }
+}
+
+class Comparison {
+ public:
+  Comparison(const Model& model, Tally& tally)
+      : model_(model), plain_(model), compiled_(model), tally_(tally) {}
+
+  void try_step(const Snapshot& before, const Step& step) {
+    const Outcomes& expected = plain_.take(view_of(before), step);
+    const std::size_t outcomes = compiled_.take(view_of(before), step);
+    expect(shown(compiled_.fault()) == shown(expected.fault()),
+           shown(compiled_.fault()) + " in place of " + shown(expected.fault()));
+    expect(outcomes == expected.size(), "the number of outcomes");
+    for (std::size_t i = 0; i < outcomes; ++i)
+      expect(std::ranges::equal(compiled_.first(i), expected.first(i)) &&
+                 std::ranges::equal(compiled_.second(i), expected.second(i)),
+             "an outcome");
+    ++tally_.steps;
+    tally_.faults += expected.fault() ? 1 : 0;
+    if (outcomes > 0) try_conditions(before, step, plain_.after(before, step, 0));
+  }
+
+ private:
+  void try_conditions(const Snapshot& before, const Step& step, const Snapshot& after) {
+    const std::vector<const Value*> now = view_of(before);
+    const std::vector<const Value*> next = view_of(after);
+    const Scene scene{.agents = now.data(), .next = next.data(), .step = step, .changed = before != after};
+    for (const Property& property : model_.properties) {
+      const std::vector<std::vector<Value>> choices = all_arguments(property.parameters);
+      const std::vector<Value>& arguments = choices[tally_.steps % choices.size()];
+      for (const Node* code : {property.state, property.goal, property.step, property.for_all}) {
+        if (code == nullptr) continue;
+        const std::string expected =
+            value_or_fault([&] { return plain_.evaluate(*code, scene, property.parameters, arguments); });
+        expect(value_or_fault([&] {
+                 return compiled_.evaluate(*code, scene, property.parameters, arguments);
+               }) == expected,
+               "a condition of " + property.name);
+        ++tally_.conditions;
+      }
+    }
+  }
+
+  const Model& model_;
+  Semantics plain_;
+  CompiledSemantics compiled_;
+  Tally& tally_;
+};
+
+Snapshot any_configuration(const Model& model, Random& random) {
+  Snapshot snapshot;
+  for (const Semantics semantics(model); std::ssize(snapshot) < model.agents();) {
+    const std::vector<Slot>& slots = model.role_of(static_cast<int>(snapshot.size())).slots;
+    LocalState& state = snapshot.emplace_back(semantics.blank(static_cast<int>(snapshot.size())));
+    for (std::size_t i = kFirstVariableSlot; i < slots.size(); ++i)
+      state[i] = slots[i].type->at(random.below(slots[i].type->size()));
+  }
+  renumber_stamps(model, snapshot);
+  return snapshot;
+}
+
+TEST_CASE("the compiled and the plain evaluator agree on random models") {
+  Tally tally;
+  const auto trial = [&](const RandomCase& made, std::uint64_t seed) {
+    const auto model = compile(load_program_text("random.pop", made.text()), made.setup);
+    Comparison comparison(*model, tally);
+    Random random(seed);
+    std::vector<Step> steps = all_meetings(Topology(model->agents()));
+    std::ranges::copy(all_actions(*model), std::back_inserter(steps));
+    for (int round = 0; round < 40; ++round)
+      comparison.try_step(any_configuration(*model, random), steps[random.below(steps.size())]);
+    return true;
+  };
+  const std::size_t models =
+      for_random_models(3000, trial, [](std::uint64_t seed) { return random_case(seed, seed % 2 == 0); });
+  fmt::print("{} models; {} steps, {} of them with an error; {} conditions.\n", models, tally.steps,
+             tally.faults, tally.conditions);
+  CHECK(tally.faults * 100 > tally.steps);
+}
+
+}  // namespace
+}  // namespace popcheck::testing

@@ -1,0 +1,22 @@
+// Decides what needs no edges, where there are no ages: it looks at each configuration and each step once.
+#pragma once
+
+#include "analysis/space.hpp"
+#include "trace/trace.hpp"
+
+namespace popcheck {
+
+/// Invariants, no_errors, and `reachable` with no arguments.
+bool can_scan(const Property* property);
+
+struct Scanned {
+  Counts counts;
+  std::vector<std::vector<const Premise*>> unmet;  // for each property
+};
+
+/// As soon as a property has a violation or a witness, `found` gets its place in the list and a shortest
+/// trace.
+Scanned scan(Protocol& protocol, const Starts& starts, const std::vector<const Property*>& properties,
+             const Space::Watcher& watcher, FunctionRef<void(std::size_t, Trace)> found);
+
+}  // namespace popcheck

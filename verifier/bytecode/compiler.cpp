@@ -298,20 +298,28 @@ class Compiler {
   Register sum(const Node& code) {
     const Binding& binding = code.bindings.front();
     const Register total = image_.add_register();
-    move(image_.add_register(), constant(0));
+    const bool counts = code.value != 0;
+    if (!counts) move(image_.add_register(), constant(0));
     move(total, constant(0));
+    const auto add = [&](Register times) {
+      if (!counts) return emit({Code::Accumulate, total, value(*code.a), times});
+      Label next;
+      branch(*code.a, false, next);
+      emit({Code::Count, total, times});
+      out_.place(next);
+    };
     if (binding.type->kind == Type::Kind::Agent && model_.agents() > kFewAgents) {
       known_.erase(binding.slot);
       const Register alike = image_.add_register();
       move(local(binding.slot), constant(binding.type->low));
       const std::int32_t top = out_.here();
       emit({Code::Hold, 0, local(binding.slot), alike});
-      emit({Code::Accumulate, total, value(*code.a), alike});
+      add(alike);
       emit({Code::Release, top, local(binding.slot), alike, &code});
     } else {
-      for_each(code.bindings, code, [&] { emit({Code::Accumulate, total, value(*code.a), constant(1)}); });
+      for_each(code.bindings, code, [&] { add(constant(1)); });
     }
-    emit({Code::Total, total, 0, 0, &code});
+    if (!counts) emit({Code::Total, total, 0, 0, &code});
     return total;
   }
 

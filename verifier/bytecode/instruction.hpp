@@ -31,7 +31,8 @@ enum class Code : std::uint8_t {
   Fail,
   Repeat,                             // if b < c, adds one to b and jumps
   Round,                              // counts in a the rounds of a `while`
-  Accumulate, Total,                  // the 128 bits of a and the next += b * c; a must hold all of them
+  Count,                              // a += b, which cannot overflow
+Accumulate, Total,                  // the 128 bits of a and the next += b * c; a must hold all of them
   Hold, Release,                      // a quantifier stands on agent b for c alike; leaves them, and jumps if more follow
   Candidate,                          // counts one in b, and jumps unless that is number c
   Fork,                               // a = one of b options

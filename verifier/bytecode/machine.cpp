@@ -32,7 +32,7 @@ Machine::Machine(const Model& model)
       watched_(model.base.width() + model.mobile.width()) {}
 
 void Machine::begin(const Scene& scene) {
-  scene_ = scene;
+  scene_ = &scene;
   Value* r = registers();
   r[image_.first] = scene.step.first;
   r[image_.second] = scene.step.second;
@@ -51,7 +51,6 @@ void Machine::set(const std::vector<Parameter>& parameters, std::span<const Valu
 }
 
 void Machine::run(Entry entry) {
-  __extension__ using Wide = __int128;
   const Instruction* const code = image_.code.data();
   Value* const r = registers();
   for (const Instruction* next = code + entry;;) {
@@ -67,10 +66,10 @@ void Machine::run(Entry entry) {
       case Code::Get: r[at.a] = r[at.b + r[at.c]]; break;
       case Code::Put: r[at.b + r[at.c]] = r[at.a]; break;
       case Code::Load:
-        r[at.a] = scene_.agents[r[at.b]][r[at.c]];
+        r[at.a] = scene_->agents[r[at.b]][r[at.c]];
         has_loaded_ = true;
         break;
-      case Code::LoadNext: r[at.a] = scene_.next[r[at.b]][r[at.c]]; break;
+      case Code::LoadNext: r[at.a] = scene_->next[r[at.b]][r[at.c]]; break;
       case Code::Add:
         if (__builtin_add_overflow(r[at.b], r[at.c], &r[at.a])) fail(model_, *at.origin);
         break;
@@ -97,23 +96,11 @@ void Machine::run(Entry entry) {
         ++r[at.b];
         next = code + at.a;
         break;
-      case Code::Accumulate: {
-        Wide total = 0;
-        std::memcpy(&total, &r[at.a], sizeof total);
-        total += static_cast<Wide>(r[at.b]) * r[at.c];
-        std::memcpy(&r[at.a], &total, sizeof total);
-        break;
-      }
-      case Code::Total: {
-        Wide total = 0;
-        std::memcpy(&total, &r[at.a], sizeof total);
-        if ((r[at.a] = static_cast<Value>(total)) != total) fail(model_, *at.origin);
-        break;
-      }
+      case Code::Count: r[at.a] += r[at.b]; break;
       // A quantifier stands on the first free agent of a run, so the held ones come first, and the rest are
       // alike.
       case Code::Hold:
-        r[at.c] = held_[r[at.b]]++ > 0 || scene_.run_end == nullptr ? 1 : scene_.run_end[r[at.b]] - r[at.b];
+        r[at.c] = held_[r[at.b]]++ > 0 || scene_->run_end == nullptr ? 1 : scene_->run_end[r[at.b]] - r[at.b];
         ++holds_;
         break;
       case Code::Release:
@@ -134,11 +121,22 @@ void Machine::run(Entry entry) {
 
 // Kept apart so that run() keeps its own variables in the processor's registers.
 [[gnu::noinline]] void Machine::slow(const Instruction& at) {
+  __extension__ __int128 total = 0;
   Value* const r = registers();
   switch (at.code) {
+    case Code::Accumulate:
+      std::memcpy(&total, &r[at.a], sizeof total);
+      total += static_cast<decltype(total)>(r[at.b]) * r[at.c];
+      std::memcpy(&r[at.a], &total, sizeof total);
+      break;
+    case Code::Total:
+      std::memcpy(&total, &r[at.a], sizeof total);
+      r[at.a] = static_cast<Value>(total);
+      if (r[at.a] != total) fail(model_, *at.origin);
+      break;
     case Code::Save:
-      if (!scene_.step.involves(static_cast<int>(r[at.b]))) fail(model_, *at.origin);
-      scene_.writable[r[at.b] == scene_.step.first ? 0 : 1][r[at.c]] = r[at.a];
+      if (!scene_->step.involves(static_cast<int>(r[at.b]))) fail(model_, *at.origin);
+      scene_->writable[r[at.b] == scene_->step.first ? 0 : 1][r[at.c]] = r[at.a];
       break;
     case Code::Apply: {
       const std::optional<Value> result = apply(at.origin->op, r[at.b], r[at.c]);

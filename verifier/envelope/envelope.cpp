@@ -163,11 +163,27 @@ NodeId Envelope::explore_without_ages(const Starts& starts, FunctionRef<void()> 
 Counts Envelope::count(const Set& set) const {
   if (!nodes_.has_crowds())
     return {.configurations = set.nodes.count(), .states = set.nodes.count(), .stored = set.nodes.count()};
-  PerThread<Count> totals;
+  // An orbit's size depends only on how each class is divided, so the long multiplications are done once for
+  // each division.
+  Interner<std::uint32_t> divisions;
+  PagedArray<std::atomic<std::uint32_t>> nodes;
+  PagedArray<NodeId> examples;
   parallel_for_each(set.nodes, [&](NodeId node) {
+    thread_local std::vector<std::uint32_t> division;
+    division.clear();
+    for (const Group group : nodes_[node].subspan(nodes_.set_apart()))
+      division.push_back(static_cast<std::uint32_t>(protocol().state(state_of(group))[kCoverSlot]) << 8U |
+                         size_of(group));
+    std::ranges::sort(division);
+    const auto [number, is_new] = divisions.intern(division);
+    if (is_new) examples[number] = node;
+    nodes[number].fetch_add(1, std::memory_order_relaxed);
+  });
+  PerThread<Count> totals;
+  parallel_for(divisions.size(), 256, [&](std::uint32_t number) {
     thread_local Configuration agents;
-    configuration(node, agents);
-    totals.local() += orbit_size(symmetry(), agents);
+    configuration(examples[number], agents);
+    totals.local() += orbit_size(symmetry(), agents) *= nodes[number].load();
   });
   Counts counts;
   totals.for_each([&](const Count& part) { counts.configurations += part; });

@@ -66,26 +66,37 @@ Deadlines::Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ag
     : ages_(protocol.has_ages() ? ages : nullptr), urgency_(std::numeric_limits<int>::max()) {
   if (ages_ == nullptr) return;
   const int pairs = protocol.topology().size();
-  thread_local std::vector<std::pair<int, int>> due;  // a slack, and how many pairs have it
-  due.clear();
-  for (unsigned b = 0; b < groups.size(); ++b) {
-    cover_[b] = static_cast<int>(protocol.state(state_of(groups[b]))[kCoverSlot]);
-    const auto size = static_cast<int>(size_of(groups[b]));
-    for (unsigned a = 0; a <= b; ++a) {
-      const int between = a == b ? size * (size - 1) / 2 : size * static_cast<int>(size_of(groups[a]));
-      if (between == 0) continue;
-      const int left = ages[age_index(a, b)] == kNeverMet ? 0 : slack(a, b);
-      if (left <= pairs) due.emplace_back(left, between);
+  const std::vector<int>& cover = protocol.topology().cover();
+  const bool all_alike = protocol.topology().has_one_cover_time();
+  for (unsigned g = 0; g < groups.size(); ++g)
+    cover_[g] = all_alike ? cover[0] : static_cast<int>(protocol.state(state_of(groups[g]))[kCoverSlot]);
+  const auto for_each_slack = [&](const auto& visit) {
+    const LeastAge* age = ages;
+    for (unsigned b = 0; b < groups.size(); ++b) {
+      const auto size = static_cast<int>(size_of(groups[b]));
+      for (unsigned a = 0; a < b; ++a, ++age)
+        visit(*age == kNeverMet ? 0 : std::min(cover_[a], cover_[b]) - *age,
+              size * static_cast<int>(size_of(groups[a])));
+      if (size > 1) visit(*age == kNeverMet ? 0 : cover_[b] - *age, size * (size - 1) / 2);
+      ++age;
     }
+  };
+
+  // For each slack up to the number of pairs, how many pairs have it. It is left all zero.
+  thread_local std::vector<int> counts;
+  if (std::ssize(counts) < pairs + 2) counts.resize(pairs + 2);
+  int* const due = counts.data();
+  int least = pairs + 1;
+  for_each_slack([&](int left, int between) {
+    left = std::clamp(left, 0, pairs + 1);
+    due[left] += between;
+    least = std::min(least, left);
+  });
+  for (int left = least, total = 0; left <= pairs; ++left) {
+    total += std::exchange(due[left], 0);
+    if (total >= left) urgency_ = std::min(urgency_, total == left ? left : std::numeric_limits<int>::min());
   }
-  std::ranges::sort(due, {}, &std::pair<int, int>::first);
-  for (int total = 0; const auto& [left, between] : due) {
-    total += between;
-    if (total == left) urgency_ = std::min(urgency_, left);
-    if (total <= left) continue;
-    urgency_ = std::numeric_limits<int>::min();
-    return;
-  }
+  due[pairs + 1] = 0;
 }
 
 }  // namespace popcheck

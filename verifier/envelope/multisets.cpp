@@ -98,7 +98,13 @@ void Multisets::lay_out(NodeId node, Layout& layout) const {
           protocol_.state(state)[kCoverSlot] != protocol_.model().setup.cover[members[0]])
         continue;
       layout.members[g] = {next[0], next[size_of(groups[g]) > 1 ? 1 : 0]};
-      for (unsigned left = size_of(groups[g]); left > 0; --left) layout.agents[*next++] = state;
+      const unsigned size = size_of(groups[g]);
+      if (next[size - 1] - next[0] == static_cast<int>(size) - 1) {
+        std::fill_n(&layout.agents[*next], size, state);
+      } else {
+        for (const int agent : std::span(next, size)) layout.agents[agent] = state;
+      }
+      next += size;
     }
     POPCHECK_ASSERT(next == members.end());
   }

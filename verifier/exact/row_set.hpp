@@ -52,11 +52,7 @@ struct RowSpan {
     return false;
   }
 
-  std::uint64_t count() const {
-    std::uint64_t total = 0;
-    for (std::uint32_t i = 0; i < end - begin; ++i) total += count_bits(words[i]);
-    return total;
-  }
+  std::uint64_t count() const { return count_bits(words, end - begin); }
 
   template <class Visit>
   void for_each(const Visit& visit) const {

@@ -74,6 +74,7 @@ const Node* Checker::quantify(std::string_view word, const std::vector<Binding>&
   for (auto binding = bindings.rbegin(); binding != bindings.rend(); ++binding) {
     Node& sum = build_.node(Op::Sum, at);
     sum.bindings = {*binding};
+    sum.value = word != "sum" && binding == bindings.rbegin() ? 1 : 0;
     sum.a = std::exchange(body, &sum);
   }
   if (word == "count" || word == "sum") return body;

@@ -24,7 +24,7 @@ enum class Op : std::uint8_t {
   Equal, NotEqual, Less, LessEqual,
   Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Abs,
   Then,       // runs a, and yields b
-  Sum,        // of a over bindings[0]; `count`, `all` and `some` are built on it
+  Sum,        // of a over bindings[0]; `count`, `all` and `some` are built on it. value is 1 if a is a condition
   Memo,       // a, computed once in a test; frame[offset] says in which, and the next slot has the value
   Now, Next, Meeting, Changed,
   Meets,      // whether the agent a takes part in a meeting

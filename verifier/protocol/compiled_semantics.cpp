@@ -146,7 +146,8 @@ std::size_t CompiledSemantics::take(View agents, const Step& step) {
     agents_[step.second] = registers + split_;
     agents_[step.first] = registers;
   }
-  machine_.begin({.agents = agents_.data(), .step = step, .writable = {registers, registers + split_}});
+  const Scene scene{.agents = agents_.data(), .step = step, .writable = {registers, registers + split_}};
+  machine_.begin(scene);
   used_ = 0;
   fault_.reset();
   next_.clear();

@@ -93,7 +93,13 @@ std::span<const Outcome> Stepper::look_further(ConfigurationView before, const S
 
 // As the cache keeps it.
 Outcome Stepper::compute(ConfigurationView before, const Step& step) {
-  look_at(before, before_);
+  if (protocol_.model().has_oracle) {
+    look_at(before);
+  } else {
+    seen_.clear();
+    before_.resize(before.size());
+    for (const int agent : {step.first, step.second}) before_[agent] = values_of(before[agent]);
+  }
   const std::size_t found = compiled_.take(before_, step);
   const auto number = [&](std::span<const Value> state, int agent) {
     return std::equal(state.begin(), state.end(), before_[agent]) ? before[agent] : protocol_.intern(state);
@@ -161,47 +167,59 @@ bool Stepper::fair_action_enabled(ConfigurationView configuration) {
                              [&](const Step& step) { return !outcomes(configuration, step).empty(); });
 }
 
-void Stepper::look_at(ConfigurationView configuration, std::vector<const Value*>& view) const {
-  view.resize(configuration.size());
-  for (std::size_t i = 0; i < view.size(); ++i) {
-    view[i] = i > 0 && configuration[i] == configuration[i - 1] ? view[i - 1]
-                                                                : protocol_.state(configuration[i]).data();
+const Value* Stepper::fetch(LocalId id) {
+  if (id >= values_.size()) values_.resize(id + 1);
+  return values_[id] = protocol_.state(id).data();
+}
+
+void Stepper::look_at(ConfigurationView configuration) {
+  const auto agents = static_cast<int>(configuration.size());
+  before_.resize(agents);
+  if (agents <= bytecode::kFewAgents) {
+    for (int agent = 0; agent < agents; ++agent) before_[agent] = values_of(configuration[agent]);
+    return;
+  }
+  if (std::equal(seen_.begin(), seen_.end(), configuration.begin(), configuration.end())) return;
+  seen_.assign(configuration.begin(), configuration.end());
+  runs_.resize(agents);
+  for (int begin = 0, end = 0; begin < agents; begin = end) {
+    while (end < agents && configuration[end] == configuration[begin]) ++end;
+    std::fill(&before_[begin], before_.data() + end, values_of(configuration[begin]));
+    std::fill(&runs_[begin], runs_.data() + end, end);
   }
 }
 
-// Neighbours with equal states form a run, unless the step or the condition's arguments single one out.
+// Neighbours with equal states form a run, unless the step or the condition's arguments single one out. A
+// step that renumbers stamps changes all agents of a run alike.
 Scene Stepper::scene(const Condition* condition, ConfigurationView before, const Step* step,
                      ConfigurationView after) {
-  look_at(before, before_);
-  Scene made{before_.data()};
+  look_at(before);
+  Scene made{.agents = before_.data(), .next = before_.data()};
   if (step != nullptr) {
-    after_ = before_;
+    made.step = *step;
     for (std::size_t i = 0; i < after.size(); ++i) {
       if (after[i] == before[i]) continue;
-      after_[i] = protocol_.state(after[i]).data();
-      made.changed = true;
+      if (!std::exchange(made.changed, true)) made.next = (after_ = before_).data();
+      after_[i] = values_of(after[i]);
     }
-    made.next = after_.data();
-    made.step = *step;
   }
-  const int agents = protocol_.agents();
-  if (agents <= bytecode::kFewAgents) return made;
-  run_end_.assign(agents + 1, 0);
-  const auto single_out = [&](Value agent) { run_end_[agent] = run_end_[std::max<Value>(agent - 1, 0)] = 1; };
+  if (protocol_.agents() <= bytecode::kFewAgents) return made;
+
+  made.run_end = runs_.data();
+  const auto single_out = [&](int agent) {
+    if (runs_[agent] == agent + 1 && (agent == 0 || runs_[agent - 1] == agent)) return;
+    if (made.run_end == runs_.data()) made.run_end = (run_end_ = runs_).data();
+    for (int other = agent - 1; other >= 0 && run_end_[other] > agent; --other) run_end_[other] = agent;
+    run_end_[agent] = agent + 1;
+  };
   if (step != nullptr) {
     single_out(step->first);
     single_out(step->second);
   }
   for (std::size_t i = 0; condition != nullptr && i < condition->arguments.size(); ++i) {
     if (condition->property->parameters[i].binding.type->kind == Type::Kind::Agent)
-      single_out(condition->arguments[i]);
+      single_out(static_cast<int>(condition->arguments[i]));
   }
-  for (int i = agents - 1; i >= 0; --i) {
-    const bool ends =
-        run_end_[i] != 0 || i + 1 == agents || before[i] != before[i + 1] || after[i] != after[i + 1];
-    run_end_[i] = ends ? i + 1 : run_end_[i + 1];
-  }
-  made.run_end = run_end_.data();
   return made;
 }
 

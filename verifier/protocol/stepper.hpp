@@ -102,7 +102,11 @@ class Stepper {
   std::optional<std::uint64_t> faces_of(ConfigurationView before, const Step& step);
   void make_room();
   Outcome compute(ConfigurationView before, const Step& step);
-  void look_at(ConfigurationView configuration, std::vector<const Value*>& view) const;
+  void look_at(ConfigurationView configuration);
+  const Value* values_of(LocalId id) {
+    return id < values_.size() && values_[id] != nullptr ? values_[id] : fetch(id);
+  }
+  const Value* fetch(LocalId id);
   Scene scene(const Condition* condition, ConfigurationView before, const Step* step,
               ConfigurationView after);
   Value evaluate(const Condition& condition, const Scene& scene);
@@ -124,8 +128,12 @@ class Stepper {
   std::map<LocalState, std::uint32_t> face_numbers_;
   std::vector<std::uint32_t> faces_;  // by local state: one more than its face's number, or 0
 
+  std::vector<const Value*> values_;  // by local state: a nearer copy of where the protocol has it
+  // The configuration that was last looked at. Conditions on steps see one many times in a row.
+  Configuration seen_;
   std::vector<const Value*> before_, after_;
-  std::vector<int> run_end_;
+  std::vector<int> runs_;                        // for each agent, the end of its run of equal neighbours
+  std::vector<int> run_end_;                     // the same, with some agents singled out
   std::array<std::vector<int>, 2> stamp_slots_;  // of a mobile agent and of the base station
   std::vector<std::uint64_t>
       stamp_sets_;  // by local state: a bit for each stamp that it has, or 0 if not known yet

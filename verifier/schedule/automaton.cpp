@@ -23,16 +23,18 @@ struct Recency {
 
   Recency() = default;
   Recency(std::span<const Age> ages, std::uint32_t state) : meetings{}, id(state) {
-    thread_local std::vector<std::uint64_t> order;
-    order.clear();
-    for (std::size_t pair = 0; pair < ages.size(); ++pair)
-      order.push_back(std::uint64_t{ages[pair]} << 32U | pair);
-    std::ranges::sort(order);
-    transient = order.size() > 1 && order.back() >> 32U == order[order.size() - 2] >> 32U;
-    for (std::size_t i = 0; i < std::min<std::size_t>(order.size(), 10); ++i) {
-      meetings[i / 5] =
-          meetings[i / 5] << 12U | std::min<std::uint64_t>(order[i] >> 32U, 255) << 4U | (order[i] & 15U);
+    // Ages are distinct but for the pairs that have yet to meet, so a pair's rank is how many are younger.
+    std::array<std::uint64_t, 11> latest{};
+    std::size_t oldest = 0;
+    const Age most = std::ranges::max(ages);
+    for (std::size_t pair = 0; pair < ages.size(); ++pair) {
+      std::size_t rank = ages[pair] == most ? oldest++ : 0;
+      for (const Age other : ages) rank += other < ages[pair] ? 1 : 0;
+      latest[std::min<std::size_t>(rank, 10)] = std::min<std::uint64_t>(ages[pair], 255) << 4U | (pair & 15U);
     }
+    transient = oldest > 1;
+    for (std::size_t i = 0; i < std::min<std::size_t>(ages.size(), 10); ++i)
+      meetings[i / 5] = meetings[i / 5] << 12U | latest[i];
   }
 };
 

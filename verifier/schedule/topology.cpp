@@ -13,6 +13,7 @@ Topology::Topology(int agents) : agents_(agents) {
 
 Topology::Topology(std::vector<int> cover) : Topology(static_cast<int>(cover.size())) {
   cover_ = std::move(cover);
+  has_one_cover_time_ = std::ranges::count(cover_, cover_[0]) == agents_;
   for (const auto& [a, b] : pairs_) deadlines_.push_back(std::min(cover_[a], cover_[b]));
 }
 

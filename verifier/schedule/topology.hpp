@@ -41,6 +41,7 @@ class Topology {
   /// The rest is only for one that has.
   bool has_deadlines() const { return !cover_.empty(); }
   const std::vector<int>& cover() const { return cover_; }
+  bool has_one_cover_time() const { return has_one_cover_time_; }
   int deadline(int pair) const { return deadlines_[pair]; }
   /// The pair must meet within this many meetings.
   int slack(std::span<const Age> ages, int pair) const {
@@ -63,6 +64,7 @@ class Topology {
   std::vector<int> cover_;
   std::vector<Pair> pairs_;
   std::vector<int> deadlines_;
+  bool has_one_cover_time_ = false;
 };
 
 }  // namespace popcheck

@@ -23,6 +23,9 @@ inline std::uint32_t count_bits(Word word) {
                                     56U);
 }
 
+/// Of many words, with that instruction where there is one.
+std::uint64_t count_bits(const Word* words, std::size_t size);
+
 /// A set of numbers below a fixed size. Threads may set bits in different words at once.
 class Bits {
  public:
@@ -42,11 +45,7 @@ class Bits {
   }
   bool operator==(const Bits&) const = default;
 
-  std::size_t count() const {
-    std::size_t total = 0;
-    for (const Word word : words_) total += count_bits(word);
-    return total;
-  }
+  std::size_t count() const { return count_bits(words_.data(), words_.size()); }
 
   template <class Visit>
   void for_each(const Visit& visit) const {

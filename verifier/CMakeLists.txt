@@ -13,7 +13,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # A folder uses only those before it.
-set(folders support syntax model bytecode schedule protocol trace analysis packed envelope exact decide studies report formats popcheck)
+set(folders support syntax model bytecode schedule protocol trace analysis packed envelope exact views stabilization decide studies report formats popcheck)
 list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(popcheck STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")

@@ -66,7 +66,12 @@ TEST_CASE("a feedback vertex set leaves no cycle") {
     std::vector<Arc> arcs(random.below(3 * std::uint64_t{size}));
     for (auto& [from, to] : arcs) from = random.below(size), to = random.below(size);
     std::ranges::sort(arcs);
-    for (const std::uint32_t vertex : feedback_vertices(size, arcs))
+    Digraph graph;
+    for (std::uint32_t vertex = 0; vertex < size; graph.end_vertex(), ++vertex) {
+      for (const auto& [from, to] : std::ranges::equal_range(arcs, vertex, {}, &Arc::first))
+        graph.targets.push_back(to);
+    }
+    for (const std::uint32_t vertex : feedback_vertices(graph))
       std::erase_if(arcs, [&](const Arc& arc) { return arc.first == vertex; });
     const std::vector<std::uint32_t> component = strong_components(size, arcs);
     CHECK(std::ranges::none_of(

@@ -57,16 +57,33 @@ bool Space::ever(const Set& set, const Condition& condition, bool on_steps) cons
   return found;
 }
 
-Starts Space::configurations(const Set& set) const {
-  Interner<LocalId> orbits;
+void Space::add_orbits(const Set& set, Interner<LocalId>& orbits) const {
   parallel_for_each(set.nodes, [&](NodeId node) {
     thread_local Configuration agents;
     configuration(node, agents);
     sort_classes(protocol_.symmetry(), agents);
     orbits.intern(agents);
   });
+}
+
+Starts Space::configurations(const Set& set) const {
+  Interner<LocalId> orbits;
+  add_orbits(set, orbits);
   Starts result(protocol_.agents());
   for (std::uint32_t i = 0; i < orbits.size(); ++i) result.add(orbits[i]);
+  return result;
+}
+
+Starts Space::among(const Set& set, const Starts& starts) const {
+  Interner<LocalId> orbits;
+  add_orbits(set, orbits);
+  Starts result(protocol_.agents());
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    limits::check();
+    Configuration sorted = starts[i];
+    sort_classes(protocol_.symmetry(), sorted);
+    if (orbits.find(sorted)) result.add(starts[i]);
+  }
   return result;
 }
 

@@ -102,6 +102,8 @@ class Space {
   bool ever(const Set& set, const Condition& condition, bool on_steps) const;
   /// The set's configurations, up to the protocol's symmetry.
   Starts configurations(const Set& set) const;
+  /// Those of the starts that are among them.
+  Starts among(const Set& set, const Starts& starts) const;
   virtual Counts count(const Set& set) const = 0;
 
   // Results lie in `within`. A null mask allows every edge.
@@ -134,6 +136,8 @@ class Space {
   /// The node of the set whose configuration comes first by its values, with each class's states sorted if
   /// asked.
   std::pair<NodeId, Configuration> least_node(const Set& set, bool sort) const;
+
+  void add_orbits(const Set& set, Interner<LocalId>& orbits) const;
 
   Graph& growing_graph() { return graph_; }
   void set_explored(Set initial, Set reached);

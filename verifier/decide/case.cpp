@@ -3,37 +3,34 @@
 #include <map>
 
 #include "analysis/path.hpp"
-#include "decide/request.hpp"
-#include "decide/stabilization_time.hpp"
-#include "protocol/universe.hpp"
 
 namespace popcheck {
 
-Case::Case(std::shared_ptr<const Model> model, const CheckOptions& wanted)
-    : options(wanted),
+Case::Case(std::shared_ptr<const Model> model, CheckOptions wanted,
+           const std::vector<const Property*>& properties)
+    : options(std::move(wanted)),
       protocol(model, options.fairness, options.symmetry),
-      ledger(protocol, select_properties(*model, options.properties), options.attain_bounds),
-      result(CheckResult::begin(*model, options.fairness, options.start)) {
-  require_measurable(options, select_properties(*model, options.properties));
-  if (!options.borrows_inits)
-    std::ranges::move(examine_inits(*model, options.start), std::back_inserter(result.warnings));
+      ledger(protocol, properties, options.attain_bounds),
+      result(CheckResult::begin(*model, options.fairness, options.start)) {}
+
+Starts Case::first_configurations() {
+  if (!from_legitimate()) return clean_starts(protocol);
+  const Property* convergence = protocol.model().convergence;
+  Starts legitimate = Universe(protocol).satisfying({convergence, convergence->state, {}});
+  if (legitimate.size() == 0)
+    throw ModelError(convergence->at, "no configuration is legitimate: this is never true");
+  return legitimate;
 }
 
-void Case::find_starts() {
-  if (!from_any()) {
-    starts = clean_starts(protocol);
-    return;
-  }
+bool Case::survey(Universe& universe) {
   constexpr Method kSurvey{.engine = "exact", .how = "by trying every step of every configuration"};
-  Universe universe(protocol);
   result.covered = universe.size();
-  Universe::Survey survey = universe.survey();
-  if (!survey.fault) {
+  const std::optional<Faulty> faulty = universe.survey();
+  if (!faulty) {
     ledger.decide(ledger.no_errors(), {.holds = true, .method = kSurvey, .is_final = true});
-    starts = std::move(survey.seeds);
-    return;
+    return true;
   }
-  const auto& [configuration, step] = *survey.fault;
+  const auto& [configuration, step] = *faulty;
   Trace trace = trace_of(protocol, {.start = {.agents = configuration}, .moves = {{.step = step}}});
   trace.property = kNoErrors;
   trace.start = Start::Any;
@@ -41,6 +38,7 @@ void Case::find_starts() {
     throw GaveUp(Cause::TooLarge, "no way was found for the schedule to go on after an error");
   ledger.decide(ledger.no_errors(), {.holds = false, .method = kSurvey, .is_final = true},
                 ledger.accept(std::move(trace)));
+  return false;
 }
 
 std::unique_ptr<Space> Case::explored(std::unique_ptr<Space> space, const Space::Watcher& watcher) {
@@ -49,7 +47,7 @@ std::unique_ptr<Space> Case::explored(std::unique_ptr<Space> space, const Space:
   saw_every_step = true;
   if (from_any()) {
     space->keep_core();
-    starts = space->configurations(*space->cyclic());
+    starts = space->among(*space->cyclic(), *starts);
   }
   return space;
 }
@@ -60,29 +58,36 @@ void Case::record(const Counts& counts) {
   result.stored_states = counts.stored;
 }
 
-void Case::consult(std::unique_ptr<Space> space, Maker make, Wanted wanted) {
-  if (space->precision() == Precision::Exact) record(space->count(space->reached()));
+void Case::ask(std::unique_ptr<Space> space, Maker make, FunctionRef<bool(const Task&)> is_wanted,
+               FunctionRef<void(Task&, Space&)> take_up) {
   // Nothing holds without it, so a limit should not come first.
-  if (ledger.wants(ledger.no_errors(), wanted)) ledger.consult(ledger.no_errors(), *space);
+  if (is_wanted(ledger.no_errors())) take_up(ledger.no_errors(), *space);
   std::map<std::vector<int>, std::vector<Task*>> later;
   for (Task& task : ledger.tasks()) {
-    if (task.property->is_built_in() || !ledger.wants(task, wanted)) continue;
+    if (task.property->is_built_in() || !is_wanted(task)) continue;
     std::vector<int> crowded = task.agents;
     std::erase_if(crowded, [&](int agent) { return space->symmetry().is_alone(agent); });
     if (crowded.empty()) {
-      ledger.consult(task, *space);
+      take_up(task, *space);
     } else {
       later[crowded].push_back(&task);
     }
   }
   for (const auto& [agents, tasks] : later) {
-    if (std::ranges::none_of(tasks, [&](const Task* task) { return ledger.wants(*task, wanted); })) continue;
+    if (std::ranges::none_of(tasks, [&](const Task* task) { return is_wanted(*task); })) continue;
     space.reset();
     space = make(protocol.symmetry().setting_apart(agents));
     for (Task* task : tasks) {
-      if (ledger.wants(*task, wanted)) ledger.consult(*task, *space);
+      if (is_wanted(*task)) take_up(*task, *space);
     }
   }
+}
+
+void Case::consult(std::unique_ptr<Space> space, Maker make, Wanted wanted) {
+  if (space->precision() == Precision::Exact) record(space->count(space->reached()));
+  ask(
+      std::move(space), make, [&](const Task& task) { return ledger.wants(task, wanted); },
+      [&](Task& task, Space& asked) { ledger.consult(task, asked); });
 }
 
 }  // namespace popcheck

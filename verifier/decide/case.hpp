@@ -5,19 +5,25 @@
 
 #include "decide/ledger.hpp"
 #include "decide/options.hpp"
+#include "protocol/universe.hpp"
 
 namespace popcheck {
 
 struct Case {
-  /// Throws InputError for a request that makes no sense.
-  Case(std::shared_ptr<const Model> model, const CheckOptions& wanted);
+  /// The last of the properties is no_errors. If the model has legitimate configurations, a clean start is
+  /// from those.
+  Case(std::shared_ptr<const Model> model, CheckOptions wanted,
+       const std::vector<const Property*>& properties);
 
   bool from_any() const { return options.start == Start::Any; }
+  bool from_legitimate() const { return !from_any() && protocol.model().convergence != nullptr; }
 
-  /// Sets `starts`. From any start that also settles no_errors, and there are none if it is violated.
-  void find_starts();
+  /// For a start that is not arbitrary. It is an InputError if there is none.
+  Starts first_configurations();
+  /// For one that is: settles no_errors, and returns whether it holds.
+  bool survey(Universe& universe);
 
-  /// From the starts, which it narrows to the fair cycles if they are arbitrary.
+  /// From the starts. If those are seeds, it keeps just the core, and the seeds that may be on a fair cycle.
   std::unique_ptr<Space> explored(std::unique_ptr<Space> space, const Space::Watcher& watcher);
 
   /// Of an exact exploration.
@@ -26,11 +32,15 @@ struct Case {
   using Maker = FunctionRef<std::unique_ptr<Space>(const Symmetry&)>;
   /// Asks an explored space about the wanted tasks. A property's agents must be set apart, so `make` is asked
   /// for another space for each choice of them.
+  void ask(std::unique_ptr<Space> space, Maker make, FunctionRef<bool(const Task&)> is_wanted,
+           FunctionRef<void(Task&, Space&)> take_up);
+  /// The same, for Ledger::consult.
   void consult(std::unique_ptr<Space> space, Maker make, Wanted wanted);
 
   const CheckOptions options;
   Protocol protocol;
   Ledger ledger;
+  /// From any start these are *seeds*: every fair cycle passes one.
   std::optional<Starts> starts;
   bool saw_every_step = false;
   CheckResult result;  // but for the properties, which are in the ledger until the end

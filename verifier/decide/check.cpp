@@ -1,27 +1,75 @@
 #include "decide/check.hpp"
 
 #include "decide/remarks.hpp"
+#include "decide/request.hpp"
 #include "decide/stabilization_time.hpp"
 #include "decide/stages.hpp"
 #include "support/budget.hpp"
 #include "support/stopwatch.hpp"
 
 namespace popcheck {
+namespace {
+
+CheckResult decide(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                   const std::vector<const Property*>& properties) {
+  Case one(model, options, properties);
+  one.result.properties = one.ledger.results(run_stages(one));
+  add_remarks(one);
+  return std::move(one.result);
+}
+
+// The user's own proof has two halves: the properties from the legitimate configurations, and the way to
+// those from any.
+CheckResult check_proof(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                        std::vector<const Property*> properties) {
+  std::erase(properties, model->convergence);
+  CheckOptions from_legitimate = options;
+  from_legitimate.start = Start::Clean;
+  Case closure(model, from_legitimate, properties);
+  const std::string_view advice = properties.size() > 1 ? run_stages(closure) : "";
+
+  Case approach(model, options, {model->convergence, properties.back()});
+  const PropertyResult convergence = approach.ledger.results(run_stages(approach)).front();
+  // An error that a legitimate start leads to is one all the same.
+  if (approach.ledger.no_errors().decision || closure.ledger.no_errors().verdict() != Verdict::Violated)
+    closure.ledger.no_errors() = approach.ledger.no_errors();
+
+  closure.saw_every_step = false;  // a rule that only repairs has nothing to do there
+  add_remarks(closure);
+  CheckResult result = std::move(closure.result);
+  result.system = approach.result.system;
+  result.covered = approach.result.covered;
+  result.seeds = approach.result.seeds;
+  result.properties = closure.ledger.results(advice);
+  for (PropertyResult& property : result.properties)
+    property.by_configurations &= convergence.verdict == Verdict::Holds || property.form == Form::NoErrors;
+  result.properties.insert(result.properties.end() - 1, convergence);
+  std::ranges::move(diagnostics(approach.ledger.warnings()), std::back_inserter(result.warnings));
+  return result;
+}
+
+}  // namespace
 
 CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& options, Budget& budget) {
   const Stopwatch watch;
+  const std::vector<const Property*> properties = select_properties(*model, options.properties);
+  if (model->convergence != nullptr && options.start != Start::Any)
+    throw InputError("--legitimate needs '--start any'");
+  const std::vector<Diagnostic> on_inits =
+      options.borrows_inits ? std::vector<Diagnostic>() : examine_inits(*model, options.start);
   CheckResult result;
   Budget own = budget.part();
   own.spend([&] {
-    Case one(std::move(model), options);
-    const std::string_view advice = run_stages(one);
-    one.result.properties = one.ledger.results(advice);
-    if (options.stabilization_time)
-      one.result.stabilization = measure_stabilization(one.protocol, one.ledger, one.result);
-    one.result.limits = own.hits();
-    add_remarks(one);
-    result = std::move(one.result);
+    std::optional<StabilizationMeter> meter;
+    if (options.stabilization_time) meter.emplace(model, options);
+    result = (model->convergence != nullptr ? check_proof(model, options, properties)
+                                            : decide(model, options, properties));
+    if (meter) result.stabilization = meter->finish(result);
   });
+  result.warnings.insert(result.warnings.begin() + std::ssize(model->warnings), on_inits.begin(),
+                         on_inits.end());
+  result.limits = own.hits();
+  if (const auto note = note_on_limits(result.limits)) result.notes.push_back(*note);
   result.seconds = watch.seconds();
   return result;
 }

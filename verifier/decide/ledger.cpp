@@ -129,9 +129,14 @@ bool Ledger::all_violated() const {
 }
 
 std::shared_ptr<const Evidence> Ledger::accept(Trace trace) const {
+  return popcheck::accept(protocol_.shared_model(), std::move(trace));
+}
+
+std::shared_ptr<const Evidence> accept(const std::shared_ptr<const Model>& model, Trace trace) {
   const std::string name = trace.property;
+  if (model->convergence != nullptr) trace.start = Start::Any;  // a legitimate start is one of those
   try {
-    return Evidence::replay(protocol_.shared_model(), std::move(trace));
+    return Evidence::replay(model, std::move(trace));
   } catch (const Rejection& rejection) {
     throw std::logic_error(fmt::format("replay rejects the trace for '{}' at {}", name, rejection.what()));
   }
@@ -146,6 +151,33 @@ void Ledger::consult(Task& task, Space& space) {
   } catch (const ConditionError&) {
     if (space.precision() != Precision::Over) throw;
     add_once(task.attempts, fmt::format("it has a run-time error somewhere in {}", space.credit().name));
+  }
+}
+
+void Ledger::note_premises(Task& task, Space& space) {
+  task.unmet = unmet_premises(*task.property, [&](const Premise& premise) {
+    return space.ever(space.reached(), {task.property, premise.met, {}},
+                      task.property->form == Form::EveryStep);
+  });
+}
+
+void Ledger::prove(Task& task, Space& space, Method method) {
+  limits::begin_phase("deciding the properties");
+  const Property& property = *task.property;
+  try {
+    const Finding finding = examine(space, property, task.arguments, false);
+    if (finding.found) return add_once(task.attempts, "it may fail from the seeds");
+    if (!task.decision) {
+      note_premises(task, space);
+      task.vacuous = finding.vacuous;
+      task.proved = finding.figure;
+      task.infinite = property.form == Form::AtLeast && !finding.figure;
+      if (finding.figure == 0 && property.form != Form::AtLeast) task.attained = 0;
+    }
+    settle(task, {.holds = true, .method = method, .is_final = false});
+    task.by_configurations = true;
+  } catch (const ConditionError&) {  // which may lie outside the core
+    add_once(task.attempts, "it may have a run-time error beyond the seeds");
   }
 }
 
@@ -168,10 +200,7 @@ void Ledger::take_up(Task& task, Space& space) {
     }
     if (!finding.found)
       settle(task, {.holds = !wants_witness, .method = space.credit().proof, .is_final = is_exact});
-    const auto is_met = [&](const Premise& premise) {
-      return space.ever(space.reached(), {&property, premise.met, {}}, property.form == Form::EveryStep);
-    };
-    if (!finding.found && !wants_witness) task.unmet = unmet_premises(property, is_met);
+    if (!finding.found && !wants_witness) note_premises(task, space);
   }
   if (precision == Precision::Over && finding.found) {
     add_once(task.attempts,
@@ -233,6 +262,9 @@ std::vector<PropertyResult> Ledger::results(std::string_view advice) const {
     result.how = task.decision ? std::string(task.decision->method.how)
                                : join(task.attempts, "; ") + std::string(advice);
     if (property.is_bound()) result.bound = combined_bound(own);
+    result.by_configurations = errors == Verdict::Holds && std::ranges::all_of(own, [](const Task* one) {
+                                 return one->by_configurations && one->verdict() == Verdict::Holds;
+                               });
 
     // A step with an error has no successor, so all that lies beyond it is unexplored.
     if (errors != Verdict::Holds && !property.is_built_in() && task.verdict() != Verdict::Violated) {

@@ -30,6 +30,7 @@ struct Task {
   std::optional<Value> attained;
   bool infinite = false;
 
+  bool by_configurations = false;  // it holds from seeds, or from legitimate configurations, at zero ages
   bool vacuous = false;
   std::vector<const Premise*> unmet;
 
@@ -48,6 +49,9 @@ enum class Wanted {
   All,         // or it is not final
 };
 
+/// For a trace that an engine has made. It is a fault of the program if replay rejects it.
+std::shared_ptr<const Evidence> accept(const std::shared_ptr<const Model>& model, Trace trace);
+
 class Ledger {
  public:
   /// The last of the properties is no_errors.
@@ -62,6 +66,9 @@ class Ledger {
 
   /// Takes up what the space says about the task. A limit only leaves a note in the task.
   void consult(Task& task, Space& space);
+  /// For a space that starts from seeds, at zero ages, and so has the core and perhaps more. It takes up only
+  /// what that proves.
+  void prove(Task& task, Space& space, Method method);
   /// For a method that is no Space. A witness or a violation must come with its evidence.
   void decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence = nullptr);
   /// Notes, in each open task, why something did not settle it.
@@ -76,6 +83,7 @@ class Ledger {
  private:
   void take_up(Task& task, Space& space);
   void take_trace(Task& task, Space& space, const Finding& finding);
+  static void note_premises(Task& task, Space& space);
   bool is_violated(const Property* property) const;
   std::vector<std::vector<const Task*>> by_property() const;
 

@@ -56,7 +56,6 @@ void add_remarks(Case& one) {
   std::ranges::move(one.ledger.warnings(), std::back_inserter(warnings));
   std::ranges::move(diagnostics(warnings), std::back_inserter(one.result.warnings));
   std::ranges::move(notes_on(one.protocol), std::back_inserter(one.result.notes));
-  if (const auto note = note_on_limits(one.result.limits)) one.result.notes.push_back(*note);
 }
 
 }  // namespace popcheck

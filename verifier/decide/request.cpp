@@ -47,7 +47,8 @@ std::vector<const Property*> select_properties(const Model& model, const std::ve
   std::vector<const Property*> selected;
   for (const Property& property : model.properties) {
     known.push_back(property.name);
-    if (names.empty() || property.is_built_in() || std::ranges::count(names, property.name) > 0)
+    if (names.empty() || property.is_built_in() || &property == model.convergence ||
+        std::ranges::count(names, property.name) > 0)
       selected.push_back(&property);
   }
 

@@ -43,6 +43,9 @@ struct PropertyResult {
   std::string engine = "none";
   std::string how;  // how it was settled, or what was tried and what might help
   std::optional<Bound> bound;
+  /// From any start: whether it is proved that every fair execution reaches a configuration from which, at
+  /// zero ages, the property holds.
+  bool by_configurations = false;
   /// A counterexample, a witness, or an execution that attains the bound. It is stored as its trace, and so
   /// is replayed again when it is read.
   std::shared_ptr<const Evidence> evidence;
@@ -53,6 +56,8 @@ struct StabilizationTime {
   std::string obstacle;          // if it is not settled
   std::optional<Value> counted;  // not set if unbounded
   std::optional<Value> total;
+  std::optional<Value>
+      at_least;  // counted meetings: the figure, or else those of the slowest execution found
   std::shared_ptr<const Evidence> evidence;
   std::vector<std::string> about,
       left_out;  // the properties that were checked, by whether they have such a time
@@ -63,8 +68,9 @@ struct CheckResult {
   std::optional<bool> local;               // whether no step reads more than its own agents
   std::vector<PropertyResult> properties;  // no_errors is the last
   std::optional<Count> configurations, states;
-  std::optional<std::uint64_t> stored_states, envelope_nodes;
-  std::optional<Count> covered;  // the configurations that an arbitrary start ranges over
+  std::optional<std::uint64_t> stored_states, envelope_nodes, views;
+  std::optional<std::uint64_t> seeds;  // that views have found, up to symmetry
+  std::optional<Count> covered;        // the configurations that an arbitrary start ranges over
   std::optional<StabilizationTime> stabilization;
   std::vector<Diagnostic> warnings;  // those of the model's text first
   std::vector<std::string> notes;

@@ -1,52 +1,107 @@
 #include "decide/stabilization_time.hpp"
 
-#include <algorithm>
-
-#include "analysis/stabilization.hpp"
 #include "decide/exact_space.hpp"
-#include "protocol/universe.hpp"
+#include "decide/ledger.hpp"
+#include "decide/request.hpp"
+#include "stabilization/by_space.hpp"
+#include "stabilization/by_tables.hpp"
+#include "stabilization/step_tables.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
+namespace {
 
-void require_measurable(const CheckOptions& options, const std::vector<const Property*>& selected) {
-  if (!options.stabilization_time) return;
+// In steps.
+constexpr std::size_t kShortSearch = 30'000;
+constexpr std::size_t kLongSearch = 1'000'000;
+constexpr int kLongSearches = 20;
+
+// Sorts the selected properties into `time`.
+std::vector<const Property*> timed_properties(const Model& model, const CheckOptions& options,
+                                              StabilizationTime& time) {
   if (options.start != Start::Any) throw InputError("--stabilization-time needs '--start any'");
-  if (std::ranges::none_of(selected, [](const Property* property) { return stabilizes(*property); }))
-    throw InputError("--stabilization-time needs an 'always', 'eventually always' or 'every step' property");
+  std::vector<const Property*> timed;
+  for (const Property* property : select_properties(model, options.properties)) {
+    const bool is_timed =
+        model.convergence != nullptr ? property == model.convergence : stabilizes(*property);
+    if (is_timed) timed.push_back(property);
+    if (is_timed || (model.convergence == nullptr && !property->is_built_in()))
+      (is_timed ? time.about : time.left_out).push_back(property->name);
+  }
+  if (timed.empty()) {
+    throw InputError(
+        "--stabilization-time needs an 'always', 'eventually always' or 'every step' property, or "
+        "--legitimate");
+  }
+  return timed;
 }
 
-StabilizationTime measure_stabilization(Protocol& protocol, const Ledger& ledger, const CheckResult& result) {
-  StabilizationTime time;
-  std::vector<const Property*> properties;
-  for (const PropertyResult& found : result.properties) {
-    const Property* property = protocol.model().find_property(found.name);
-    if (property->is_built_in()) continue;
-    (stabilizes(*property) ? time.about : time.left_out).push_back(found.name);
-    if (!stabilizes(*property)) continue;
-    properties.push_back(property);
-    // A fair loop can put a violation off for as long as one likes.
-    time.settled |= found.verdict == Verdict::Violated;
-  }
-  if (result.properties.back().verdict != Verdict::Holds) {
-    time.settled = false;
-    time.obstacle = result.properties.back().verdict == Verdict::Violated ? "no_errors does not hold"
-                                                                          : result.properties.back().how;
-  }
-  if (time.settled || !time.obstacle.empty()) return time;
-  const std::optional<GaveUp> obstacle = limits::attempt([&] {
-    const std::unique_ptr<Space> space = exact_space(protocol, AgeAutomaton::kMaxRows);
-    space->explore(Universe(protocol).all(), nullptr);
-    limits::begin_phase("measuring the stabilization time");
-    const Stabilization found = stabilization_time(*space, properties);
-    time.settled = true;
-    time.counted = found.counted.figure;
-    time.total = found.total;
-    if (std::optional<Trace> trace = found.counted.trace ? found.counted.trace(0) : std::nullopt)
-      time.evidence = ledger.accept(std::move(*trace));
+}  // namespace
+
+StabilizationMeter::StabilizationMeter(std::shared_ptr<const Model> model, const CheckOptions& options)
+    : protocol_(std::move(model), options.fairness, options.symmetry),
+      time_{.at_least = 0},
+      unrest_(timed_properties(protocol_.model(), options, time_)) {
+  limits::attempt([&] {
+    walker_.emplace(protocol_,
+                    protocol_.has_ages() ? require_acceptable(protocol_.topology()) : std::vector<Pair>());
+    search_.emplace(protocol_, *walker_, unrest_);
+    try {
+      search(kShortSearch);
+    } catch (const ConditionError&) {  // it is reported later, if it is met then
+      search_.reset();
+    }
   });
-  if (obstacle) time.obstacle = obstacle->what();
-  return time;
+}
+
+void StabilizationMeter::search(std::size_t steps) {
+  limits::begin_phase("looking for a slow execution");
+  if (std::optional<Trace> trace = search_->run(steps)) {
+    time_.evidence = accept(protocol_.shared_model(), std::move(*trace));
+    time_.at_least = time_.evidence->trace().figure;
+  }
+}
+
+void StabilizationMeter::measure() {
+  Universe universe(protocol_);
+  Slowest slowest;
+  if (StepTables::suit(protocol_, universe)) {
+    slowest = slowest_by_tables(protocol_, universe, unrest_);
+  } else {
+    const Starts all = universe.all();
+    const std::unique_ptr<Space> space = exact_space(protocol_, AgeAutomaton::kMaxRows);
+    space->explore(all, nullptr);
+    limits::begin_phase("measuring the stabilization time");
+    slowest = slowest_in(*space, unrest_);
+  }
+  POPCHECK_ASSERT(!slowest.counted || slowest.counted >= time_.at_least);
+  time_.evidence = slowest.trace ? accept(protocol_.shared_model(), std::move(*slowest.trace)) : nullptr;
+  time_.settled = true;
+  time_.at_least = time_.counted = slowest.counted;
+  time_.total = slowest.total;
+}
+
+StabilizationTime StabilizationMeter::finish(const CheckResult& result) {
+  StabilizationTime bare{.about = time_.about, .left_out = time_.left_out};
+  const PropertyResult& errors = result.properties.back();
+  if (errors.verdict == Verdict::Violated) {
+    bare.obstacle = "no_errors does not hold";
+    return bare;
+  }
+  // A fair loop can put a violation off for as long as one likes.
+  bare.settled = std::ranges::any_of(
+      time_.about, [&](const std::string& name) { return result.find(name)->verdict == Verdict::Violated; });
+  if (bare.settled) return bare;
+
+  time_.obstacle = errors.verdict == Verdict::Holds ? "" : errors.how;
+  if (time_.obstacle.empty()) {
+    if (const std::optional<GaveUp> obstacle = limits::attempt([&] { measure(); }))
+      time_.obstacle = obstacle->what();
+  }
+  limits::attempt([&] {
+    for (int round = 0; round < kLongSearches && search_ && !time_.settled; ++round) search(kLongSearch);
+  });
+  return time_;
 }
 
 }  // namespace popcheck

@@ -1,15 +1,30 @@
-// What --stabilization-time adds to a check.
+// --stabilization-time: the choice of a method, and what to report when none gives the exact figure.
 #pragma once
 
-#include "decide/ledger.hpp"
 #include "decide/options.hpp"
+#include "decide/result.hpp"
+#include "stabilization/by_search.hpp"
 
 namespace popcheck {
 
-/// Throws InputError if the options ask for a stabilization time where there is none to measure.
-void require_measurable(const CheckOptions& options, const std::vector<const Property*>& selected);
+class StabilizationMeter {
+ public:
+  /// It makes a short search at once, so that there is a figure whatever limit comes later. Throws
+  /// InputError if there is nothing to measure.
+  StabilizationMeter(std::shared_ptr<const Model> model, const CheckOptions& options);
 
-/// Once `result` has its verdicts.
-StabilizationTime measure_stabilization(Protocol& protocol, const Ledger& ledger, const CheckResult& result);
+  /// Given the verdicts.
+  StabilizationTime finish(const CheckResult& result);
+
+ private:
+  void search(std::size_t steps);
+  void measure();
+
+  Protocol protocol_;
+  StabilizationTime time_;
+  Unrest unrest_;
+  std::optional<Walker> walker_;
+  std::optional<SlowSearch> search_;
+};
 
 }  // namespace popcheck

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "decide/legitimacy.hpp"
 #include "decide/request.hpp"
 #include "decide/sampling.hpp"
 #include "decide/simulate.hpp"
@@ -14,9 +15,10 @@
 #include "envelope/envelope.hpp"
 #include "exact/exact.hpp"
 #include "packed/scan.hpp"
-#include "protocol/universe.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
+#include "views/invariants.hpp"
+#include "views/seeds.hpp"
 
 namespace popcheck {
 namespace {
@@ -42,18 +44,32 @@ struct Thresholds {
   std::size_t short_search = 150'000;   // finds nearly all that a search ever does
   std::size_t long_search = 4'000'000;  // some seconds, as a last resort
   std::uint64_t random_steps = 5000;    // a trace that can still be read
+
+  // Views count their work in steps of one view, which take some 20 ns.
+  double view_work = 3e9;
+  std::size_t views_first = 100'000;  // nodes of an envelope from which views may make it needless
+  int views_first_agents = 6;         // with fewer, the exact engine may yet give counts
+  double least_seed_work = 2e6;       // beyond that, one step for each orbit of configurations
+  double most_seed_work = 5e8;        // 0 for no views from any start
+  std::size_t most_seeds = 300'000;
+  std::size_t many_seeds = 2000;  // with more, a search from some random configurations comes first
+  bool needs_views = false;       // there is no other way to seeds
 };
 
 // About a second in all.
-constexpr Thresholds kQuick{.most_cells = 2e7, .most_nodes = 400'000, .least_rows = 0, .most_orbits = 2e8};
+constexpr Thresholds kQuick{
+    .most_cells = 2e7, .most_nodes = 400'000, .least_rows = 0, .most_orbits = 2e8, .most_seed_work = 0};
 
 // What stages leave for later ones.
 struct Work : Thresholds {
   Case& one;
+  std::vector<Pair> period;  // that keeps the cover times
   std::optional<Sampler> sampler;
   std::unique_ptr<Space> envelope;
   std::optional<double> columns;  // that the exact engine would need, as the envelope tells
   bool may_search = true;
+  bool may_use_views = false;   // for invariants
+  std::size_t seeds_tried = 0;  // how many there were when the envelope last started from them at zero ages
 
   bool has_ages() const { return one.protocol.has_ages(); }
   bool needs_no_edges() const {
@@ -61,6 +77,17 @@ struct Work : Thresholds {
            std::ranges::all_of(one.ledger.tasks(), can_scan, &Task::property) &&
            std::ranges::all_of(one.protocol.symmetry().classes(),
                                [&](const auto& members) { return members.size() <= scan_class; });
+  }
+  bool is_small() const { return columns && rows_for(small_cells) > 0; }
+  bool any_task(FunctionRef<bool(const Task&)> test) const {
+    return std::ranges::any_of(one.ledger.tasks(), test);
+  }
+  bool is_open_to_views(const Task& task) const {
+    return one.ledger.wants(task, Wanted::Open) &&
+           (task.property->is_invariant() || task.property->is_built_in());
+  }
+  bool wants_seeds() const {
+    return one.from_any() && any_task([&](const Task& task) { return wants_proof_from_seeds(one, task); });
   }
   bool is_open() const { return has_ages() && one.ledger.any(Wanted::Open); }
   // With no envelope, the graph is known to be large.
@@ -95,7 +122,44 @@ void watch(Work& work, std::size_t nodes, bool is_large) {
   if (is_large || nodes >= work.large_graph) search_early(work);
 }
 
+void prove_by_views(Work& work) {
+  constexpr Method kByViews{.engine = "views", .how = "by views of two agents"};
+  Case& one = work.one;
+  work.may_use_views = false;
+  views::Reach reach(one.protocol, *one.starts, work.view_work);
+  one.result.views = reach.views();
+  one.saw_every_step = true;
+  one.ledger.decide(one.ledger.no_errors(), {.holds = true, .method = kByViews, .is_final = false});
+  for (Task& task : one.ledger.tasks()) {
+    const Property& property = *task.property;
+    const bool on_steps = property.form == Form::EveryStep;
+    if (!work.is_open_to_views(task) || !reach.is_always(*property.for_all, on_steps, Truth::Always))
+      continue;
+    task.unmet = unmet_premises(property, [&](const Premise& premise) {
+      return !reach.is_always(*premise.met, on_steps, Truth::Never);
+    });
+    one.ledger.decide(task, {.holds = true, .method = kByViews, .is_final = false});
+  }
+  one.ledger.note("views prove only invariants that cannot fail without failing on one or two agents");
+}
+
+// Early if they may settle everything, and else when a limit draws near.
+void try_views(Work& work, std::size_t nodes) {
+  Case& one = work.one;
+  if (!work.may_use_views || !work.has_ages() || nodes < work.views_first ||
+      one.protocol.agents() < work.views_first_agents)
+    return;
+  const bool needs_more = work.any_task([&](const Task& task) {
+    return one.ledger.wants(task, Wanted::Unfinished) && !work.is_open_to_views(task);
+  });
+  if (needs_more && nodes < work.futile_graph) return;
+  limits::attempt([&] { prove_by_views(work); });
+  if (!one.ledger.any(Wanted::Unfinished)) throw GaveUp(Cause::NotWorthIt, "nothing is left to decide");
+  limits::begin_phase("exploring");
+}
+
 void watch_graph(Work& work, std::size_t nodes) {
+  try_views(work, nodes);
   watch(work, nodes, false);
   if (nodes > work.futile_graph && work.one.ledger.all_violated())
     throw GaveUp(Cause::NotWorthIt, "it is large, and every property that was asked for is already violated");
@@ -130,6 +194,30 @@ void consult_exact(Work& work, Wanted wanted, double most_rows, double most_rows
     });
   };
   work.one.consult(make(work.one.protocol.symmetry()), make, wanted);
+}
+
+// Asks what holds from the seeds at zero ages, with no narrowing to the core.
+void prove_from_seeds(Work& work, FunctionRef<std::unique_ptr<Space>(const Symmetry&)> build, Method method) {
+  Case& one = work.one;
+  const auto make = [&](const Symmetry& symmetry) {
+    std::unique_ptr<Space> space = build(symmetry);
+    space->explore(*one.starts, [&](std::size_t nodes) { watch_graph(work, nodes); });
+    if (work.has_ages() && !work.columns)
+      work.columns = space->count(space->reached()).configurations.approximate();
+    return space;
+  };
+  one.saw_every_step = true;
+  one.ask(
+      make(one.protocol.symmetry()), make,
+      [&](const Task& task) { return wants_proof_from_seeds(one, task); },
+      [&](Task& task, Space& space) { one.ledger.prove(task, space, method); });
+}
+
+void run_from_seeds(Work& work) {
+  work.seeds_tried = work.one.starts->size();
+  prove_from_seeds(
+      work, [&](const Symmetry& symmetry) { return std::make_unique<Envelope>(work.one.protocol, symmetry); },
+      {.engine = "views", .how = "by views, and the envelope from their seeds"});
 }
 
 struct Stage {
@@ -170,20 +258,42 @@ constexpr Stage kConfigurations{
           consult_envelope(work, envelope(work, work.one.protocol.symmetry()), Wanted::All);
         }};
 
+constexpr Stage kViews{
+    .applies =
+        [](const Work& work) {
+          return work.may_use_views && !work.columns &&
+                 work.any_task([&](const Task& task) { return work.is_open_to_views(task); });
+        },
+    .run = prove_by_views};
+
+constexpr Stage kFromSeeds{.name = "the envelope",
+                           .applies =
+                               [](const Work& work) {
+                                 return work.one.result.seeds && (work.has_ages() || work.needs_views) &&
+                                        work.wants_seeds();
+                               },
+                           .run = run_from_seeds};
+
 // It is cheap, narrows an arbitrary start, and tells what the exact engine would cost.
-constexpr Stage kBuildEnvelope{.name = "the envelope",
-                               .applies = [](const Work& work) { return work.has_ages(); },
-                               .run =
-                                   [](Work& work) {
-                                     auto space = envelope(work, work.one.protocol.symmetry());
-                                     work.columns =
-                                         space->count(space->reached()).configurations.approximate();
-                                     work.envelope = std::move(space);
-                                   }};
+constexpr Stage kBuildEnvelope{
+    .name = "the envelope",
+    .applies =
+        [](const Work& work) {
+          const bool may_help = work.any_task([&](const Task& task) {
+            return work.one.ledger.wants(task, Wanted::Open) && task.property->form != Form::Reachable;
+          });
+          return work.has_ages() && (!work.seeds_tried || (work.columns && (may_help || work.is_small())));
+        },
+    .run =
+        [](Work& work) {
+          auto space = envelope(work, work.one.protocol.symmetry());
+          work.columns = space->count(space->reached()).configurations.approximate();
+          work.envelope = std::move(space);
+        }};
 
 // An extra, so it leaves no note.
 constexpr Stage kSmallExact{
-    .applies = [](const Work& work) { return work.columns && work.rows_for(work.small_cells) > 0; },
+    .applies = [](const Work& work) { return work.is_small(); },
     .run =
         [](Work& work) {
           const double rows = work.rows_for(work.small_cells);
@@ -236,6 +346,29 @@ constexpr Stage kLongSearch{
                                            counted(work.sampler->tried(), "periodic schedule")));
         }};
 
+// What is settled only for states gets another chance with the seeds that the core has left. An extra too.
+constexpr Stage kByConfigurations{
+    .applies = [](const Work& work) { return work.one.from_any() || work.one.from_legitimate(); },
+    .run =
+        [](Work& work) {
+          Case& one = work.one;
+          const auto is_wanted = [&] {
+            return one.from_any() && (work.columns || one.result.configurations) &&
+                   work.any_task(
+                       [&](const Task& task) { return task.decision && wants_proof_from_seeds(one, task); });
+          };
+          const auto exact = [&](const Symmetry& symmetry) {
+            return std::make_unique<Exact>(one.protocol, symmetry,
+                                           work.rows_for(work.small_cells) * work.rows_set_apart);
+          };
+          work.may_search = false;
+          limits::attempt([&] {
+            mark_reachable(one, work.period);
+            if (is_wanted() && work.seeds_tried != one.starts->size()) run_from_seeds(work);
+            if (is_wanted() && work.is_small()) prove_from_seeds(work, exact, kExactly);
+          });
+        }};
+
 struct Plan {
   std::string name;
   std::vector<Stage> stages;
@@ -244,36 +377,81 @@ struct Plan {
 };
 
 const std::vector<Plan>& plans() {
-  constexpr Thresholds kToTheEnd{.futile_graph = ~std::size_t{0}};
+  constexpr Thresholds kToTheEnd{.futile_graph = ~std::size_t{0}, .view_work = 0, .most_seed_work = 0};
+  constexpr Thresholds kViewsAlone{.view_work = kUnlimited,
+                                   .least_seed_work = 1e10,
+                                   .most_seed_work = 1e10,
+                                   .most_seeds = 3'000'000,
+                                   .needs_views = true};
   static const std::vector<Plan> kPlans = {
       {.name = "auto",
-       .stages = {kScan, kConfigurations, kBuildEnvelope, kSmallExact, kEnvelope, kShortSearch, kExact,
-                  kLongSearch},
+       .stages = {kScan, kConfigurations, kFromSeeds, kBuildEnvelope, kSmallExact, kEnvelope, kViews,
+                  kShortSearch, kExact, kLongSearch, kByConfigurations},
        .advice = "; try fewer agents, smaller cover times, or more --memory"},
       {.name = "exact",
-       .stages = {kScan, kConfigurations, kExactAlone},
+       .stages = {kScan, kConfigurations, kExactAlone, kByConfigurations},
        .thresholds = kToTheEnd,
        .advice = "; try without '--engine exact'"},
       {.name = "envelope",
-       .stages = {kScan, kConfigurations, kEnvelopeAlone},
+       .stages = {kScan, kConfigurations, kEnvelopeAlone, kByConfigurations},
        .thresholds = kToTheEnd,
        .advice = "; try without '--engine envelope'"},
+      {.name = "views",
+       .stages = {kViews, kFromSeeds},
+       .thresholds = kViewsAlone,
+       .advice = "; try without '--engine views'"},
       {.name = kQuickEngine,
        .stages = {kScan, kConfigurations, kBuildEnvelope, kEnvelope, kShortSearch, kExact},
        .thresholds = kQuick}};
   return kPlans;
 }
 
+void search_at_random(Work& work, Universe& universe) {
+  constexpr int kDraws = 12;
+  Random random(0);
+  Starts drawn(work.one.protocol.agents());
+  for (int i = 0; i < kDraws; ++i) drawn.add(universe.draw(random));
+  work.sampler->run(drawn, work.short_search, Wanted::Open);
+}
+
+void find_seeds(Work& work) {
+  Case& one = work.one;
+  Universe universe(one.protocol);
+  if (!one.survey(universe)) return;
+  const double orbits = one.result.covered->approximate() / one.protocol.symmetry().order();
+  const auto by_views = [&] {
+    one.starts = views::find_seeds(one.protocol, universe, work.most_seeds,
+                                   std::clamp(orbits, work.least_seed_work, work.most_seed_work));
+    one.result.seeds = one.starts->size();
+  };
+  if (work.needs_views) return by_views();
+  if (work.most_seed_work > 0) limits::attempt(by_views);
+  // The seeds that are left may be more than the memory holds.
+  if (work.most_seed_work > 0 && work.sampler && orbits > work.most_seed_work &&
+      one.result.seeds.value_or(work.most_seeds) > work.many_seeds) {
+    search_at_random(work, universe);
+    if (one.ledger.all_violated()) return;
+  }
+  if (!one.starts) one.starts = universe.seeds();
+}
+
 // What every stage needs.
 void prepare(Work& work) {
   Case& one = work.one;
-  if (work.has_ages())
-    work.sampler.emplace(one.protocol, one.ledger, one.options.start,
-                         require_acceptable(one.protocol.topology()));
+  if (work.has_ages()) {
+    work.period = require_acceptable(one.protocol.topology());
+    work.sampler.emplace(one.protocol, one.ledger, one.options.start, work.period);
+  }
+  work.may_search = !work.needs_views;
+  work.may_use_views = !one.from_any() && work.view_work > 0;
   if (work.most_orbits < kUnlimited &&
       Universe(one.protocol).size().approximate() > work.most_orbits * one.protocol.symmetry().order())
     throw GaveUp(Cause::NotWorthIt, "there are many configurations");
-  one.find_starts();
+  if (one.from_any()) {
+    find_seeds(work);
+  } else {
+    one.starts = one.first_configurations();
+  }
   if (one.starts) require_countable(one.protocol.agents());
 }
 
@@ -292,17 +470,18 @@ std::string_view run_stages(Case& one) {
   Work work{plan->thresholds, one};
   const std::optional<GaveUp> unprepared = limits::attempt([&] { prepare(work); });
   if (unprepared) one.ledger.note(unprepared->what());
-  if (unprepared || !one.starts) return "";
-
   for (const Stage& stage : plan->stages) {
-    if (!stage.applies(work)) continue;
+    if (unprepared || !one.starts || !stage.applies(work)) continue;
     const std::optional<GaveUp> obstacle = limits::attempt([&] { stage.run(work); });
     if (!obstacle) continue;
     one.ledger.note(stage.name.empty() ? obstacle->what()
                                        : fmt::format("{} was cut short: {}", stage.name, obstacle->what()));
     if (obstacle->cause() == Cause::Time || obstacle->cause() == Cause::Interrupt) break;
   }
-  return work.has_ages() ? plan->advice : "";
+  mark_implied(one);
+  if (!work.needs_views) return work.has_ages() && !unprepared && one.starts ? plan->advice : "";
+  one.ledger.note("views refute nothing, and find no witness");
+  return plan->advice;
 }
 
 }  // namespace popcheck

@@ -19,8 +19,11 @@ std::string csv_cell(const std::string& text) {
 // Users' names give way to the table's own, and a param's to a property's.
 std::vector<std::string> csv_columns(const SweepResult& result) {
   std::vector<std::string> last;
+  if (result.options.stabilization_time)
+    last = {"stabilization_time", "stabilization_time.at_least", "stabilization_time.total"};
   if (!result.grid.design_for.empty()) last.emplace_back("design_for");
   if (!result.grid.inits.empty()) last.emplace_back("init");
+  if (!result.grid.legitimate.empty()) last.emplace_back("legitimate");
   std::set<std::string> taken{"agents", "cover", "verdict"};
   taken.insert(last.begin(), last.end());
   const auto unique = [&](std::string name, const std::string& kind) {
@@ -60,8 +63,13 @@ std::string sweep_csv(const SweepResult& result) {
       for (const std::optional<Value>& end : {property.bound->lower, property.bound->upper})
         cells.push_back(end ? std::to_string(*end) : "");
     }
+    if (const std::optional<StabilizationTime>& time = one.stabilization) {
+      for (const std::optional<Value>& figure : {time->counted, time->at_least, time->total})
+        cells.push_back(figure ? std::to_string(*figure) : (time->settled ? "unbounded" : ""));
+    }
     if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));
     if (!setup.inits.empty()) cells.push_back(join(setup.inits, "; "));
+    if (!setup.legitimate.empty()) cells.push_back(setup.legitimate);
     text += csv_row(std::move(cells));
   }
   return text;

@@ -197,8 +197,10 @@ class GateReader {
       for (const Property* property : at(check, [&] { return select_properties(*made.model, {}); }))
         made.expectations.push_back({property->name, Verdict::Holds});
     }
-    if (std::ranges::count(made.expectations, kNoErrors, &Expectation::property) == 0)
-      made.expectations.push_back({std::string(kNoErrors), Verdict::Holds});
+    for (const Property* always : select_properties(*made.model, {std::string(kNoErrors)})) {
+      if (std::ranges::count(made.expectations, always->name, &Expectation::property) == 0)
+        made.expectations.push_back({always->name, Verdict::Holds});
+    }
     for (const Expectation& expected : made.expectations) {
       made.options.properties.push_back(expected.property);
       made.options.attain_bounds |= !expected.verdict;
@@ -217,6 +219,13 @@ class GateReader {
     if (const toml::node* node = check.get("design_for"))
       grid.design_for = at(*node, [&] { return parse_cover(vector_text(*node), "design_for"); });
     for (const toml::node* init : items(check.get("init"))) grid.inits.push_back(text(*init));
+    if (const toml::node* node = check.get("legitimate")) {
+      Start start = Start::Clean;
+      read_word(check, "start", start);
+      if (start != Start::Any) fail(*node, "this needs start = \"any\"");
+      grid.legitimate = text(*node);
+      if (trim(grid.legitimate).empty()) fail(*node, "expected a condition");
+    }
     if (const toml::node* parameters = check.get("parameters")) {
       for (const auto& [name, values] : table(*parameters)) {
         std::vector<std::string>& texts = grid.parameters.emplace_back(name.str(), 0).second;
@@ -263,7 +272,7 @@ class GateReader {
     std::vector<std::string> keys = {"name", "command", "model", "cover", "agents", "parameters", "init"};
     if (!made.is_impossibility)
       keys.insert(keys.end(), {"fairness", "start", "engine", "design_for", "expect", "stabilization_time",
-                               "configurations"});
+                               "configurations", "legitimate"});
     allow_keys(check, keys);
     for (const char* key : {"name", "model"}) {
       if (!check.contains(key)) fail(check, fmt::format("this check has no '{}'", key));

@@ -58,6 +58,7 @@ void add_system(Json& json, const System& system) {
   Json& parameters = json["parameters"] = Json::object();
   for (const auto& [name, value] : system.parameters) parameters[name] = value;
   json["init"] = system.setup.inits;
+  if (!system.setup.legitimate.empty()) json["legitimate"] = system.setup.legitimate;
 }
 
 Json limits_json(const std::set<Cause>& limits) {

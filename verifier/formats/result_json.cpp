@@ -6,12 +6,13 @@
 namespace popcheck {
 namespace {
 
-Json property_json(const PropertyResult& result) {
+Json property_json(const PropertyResult& result, Start start) {
   Json json = {{"name", result.name},
                {"verdict", word(result.verdict)},
                {"engine", result.engine},
                {"how", result.how},
                {"form", word(result.form)}};
+  if (start == Start::Any) json["by_configurations"] = result.by_configurations ? Json(true) : Json();
   if (const std::optional<Bound>& bound = result.bound) {
     json["bound"] = {{"lower", or_null(bound->lower)}, {"upper", or_null(bound->upper)}};
     json["infinite"] = bound->infinite;
@@ -53,12 +54,14 @@ std::shared_ptr<const Evidence> read_evidence(const Item& owner, const ProgramFi
 }
 
 PropertyResult read_property(const Item& item, const ProgramFinder& find) {
-  PropertyResult result{.name = item["name"].text(),
-                        .form = item["form"].choice<Form>(),
-                        .verdict = item["verdict"].choice<Verdict>(),
-                        .engine = item["engine"].text(),
-                        .how = item["how"].text(),
-                        .evidence = read_evidence(item, find)};
+  PropertyResult result{
+      .name = item["name"].text(),
+      .form = item["form"].choice<Form>(),
+      .verdict = item["verdict"].choice<Verdict>(),
+      .engine = item["engine"].text(),
+      .how = item["how"].text(),
+      .by_configurations = item.find("by_configurations") && item["by_configurations"].flag(),
+      .evidence = read_evidence(item, find)};
   if (const std::optional<Item> bound = item.find("bound"))
     result.bound = {.lower = read_value(*bound, "lower"),
                     .upper = read_value(*bound, "upper"),
@@ -77,13 +80,18 @@ Json check_json(const CheckResult& result) {
   json["states"] = count_json(result.states);
   json["stored_states"] = or_null(result.stored_states);
   json["envelope_nodes"] = or_null(result.envelope_nodes);
+  json["views"] = or_null(result.views);
+  json["seeds"] = or_null(result.seeds);
   json["covered_configurations"] = count_json(result.covered);
   json["stabilization_time"] = result.stabilization ? or_null(result.stabilization->counted) : Json();
   if (const std::optional<StabilizationTime>& time = result.stabilization) {
-    json["stabilization"] = {
-        {"settled", time->settled},      {"obstacle", time->obstacle},
-        {"total", or_null(time->total)}, {"properties", time->about},
-        {"left_out", time->left_out},    {"trace", time->evidence ? trace_json(*time->evidence) : Json()}};
+    json["stabilization"] = {{"settled", time->settled},
+                             {"obstacle", time->obstacle},
+                             {"total", or_null(time->total)},
+                             {"at_least", or_null(time->at_least)},
+                             {"properties", time->about},
+                             {"left_out", time->left_out},
+                             {"trace", time->evidence ? trace_json(*time->evidence) : Json()}};
   }
   json["local"] = or_null(result.local);
   json["limits"] = limits_json(result.limits);
@@ -92,7 +100,8 @@ Json check_json(const CheckResult& result) {
   json["diagnostics"] = diagnostics_json(result.warnings);
   json["seconds"] = result.seconds;
   Json& properties = json["properties"] = Json::array();
-  for (const PropertyResult& property : result.properties) properties.push_back(property_json(property));
+  for (const PropertyResult& property : result.properties)
+    properties.push_back(property_json(property, result.system.start));
   return json;
 }
 
@@ -104,6 +113,8 @@ CheckResult read_result(const std::string& text, const std::string& name, const 
                      .states = read_count(root, "states"),
                      .stored_states = read_value(root, "stored_states"),
                      .envelope_nodes = read_value(root, "envelope_nodes"),
+                     .views = read_value(root, "views"),
+                     .seeds = read_value(root, "seeds"),
                      .covered = read_count(root, "covered_configurations"),
                      .warnings = read_diagnostics(root["diagnostics"]),
                      .notes = root["notes"].texts()};
@@ -117,6 +128,7 @@ CheckResult read_result(const std::string& text, const std::string& name, const 
                             .obstacle = (*time)["obstacle"].text(),
                             .counted = read_value(root, "stabilization_time"),
                             .total = read_value(*time, "total"),
+                            .at_least = read_value(*time, "at_least"),
                             .evidence = read_evidence(*time, find),
                             .about = (*time)["properties"].texts(),
                             .left_out = (*time)["left_out"].texts()};

@@ -62,6 +62,7 @@ Json sweep_json(const SweepResult& result) {
   Json cases = Json::array();
   for (CheckResult one : result.cases) {
     for (PropertyResult& property : one.properties) property.evidence = nullptr;
+    if (one.stabilization) one.stabilization->evidence = nullptr;
     cases.push_back(check_json(one));
   }
   return {{"schema", kSchema},

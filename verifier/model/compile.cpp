@@ -39,9 +39,11 @@ class Compiler {
       model_.probes.push_back(
           property(parse_file(model_.sources.emplace_back(probe), model_.warnings).declarations.at(0)));
     }
+    if (!model_.setup.legitimate.empty()) add_convergence();
     note_usage();
     find_premises();
     model_.properties.push_back({.name = std::string(kNoErrors), .form = Form::NoErrors});
+    if (!model_.setup.legitimate.empty()) model_.convergence = &model_.properties.back() - 1;
     // A def is checked anew at each call.
     std::set<std::pair<const Source*, std::uint32_t>> warned;
     std::erase_if(model_.warnings,
@@ -181,6 +183,25 @@ class Compiler {
   void add_init(const syntax::Expression& written) {
     check_.enter({Where::OnState});
     model_.inits.push_back(check_.condition(written));
+  }
+
+  // An execution that never meets the condition ends in a fair cycle that never does, and may start there.
+  void add_convergence() {
+    for (Property& own : model_.properties) {
+      if (own.name != kConvergence) continue;
+      own.name = "model." + own.name;
+      model_.warnings.push_back(
+          {own.at, fmt::format("with --legitimate, '{}' is built in, so this property is called '{}'",
+                               kConvergence, own.name)});
+    }
+    const syntax::Expression written = parse_expression(
+        model_.sources.emplace_back("--legitimate", model_.setup.legitimate), model_.warnings);
+    check_.enter({Where::OnState});
+    model_.properties.push_back({.name = std::string(kConvergence),
+                                 .at = written.at,
+                                 .form = Form::AlwaysEventually,
+                                 .state = check_.condition(written),
+                                 .state_at = written.at});
   }
 
   // Binds an argument of a rule or an action to `slot`. Returns whether it is the base station instead.

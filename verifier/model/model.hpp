@@ -23,6 +23,7 @@ struct Setup {
   std::vector<int> design_for;  // the population that constants and rules assume, if it is not the real one
   std::vector<std::pair<std::string, std::string>> parameters;  // names, and values as expressions
   std::vector<std::string> inits;                               // further `init` conditions
+  std::string legitimate;  // the condition of the built-in property `convergence`, if that is wanted
 
   bool operator==(const Setup&) const = default;
 };
@@ -102,6 +103,7 @@ struct Property {
 };
 
 constexpr std::string_view kNoErrors = "no_errors";
+constexpr std::string_view kConvergence = "convergence";
 
 struct Model {
   Model() = default;
@@ -117,8 +119,9 @@ struct Model {
   std::vector<VariablesRead> added_inits;  // for each of setup.inits
   std::vector<Rule> rules;
   std::vector<Action> actions;
-  std::vector<Property> properties;  // no_errors is the last
-  std::vector<Property> probes;      // conditions that a tool asked for; they are not checked
+  std::vector<Property> properties;       // no_errors is the last
+  const Property* convergence = nullptr;  // the one before, if the setup has legitimate configurations
+  std::vector<Property> probes;           // conditions that a tool asked for; they are not checked
   std::vector<std::pair<std::string, std::string>> parameters;  // every param, with its value
   std::vector<Warning> warnings;  // one for each place, those of the program included
 
@@ -140,6 +143,8 @@ struct Model {
   bool is_base(int agent) const { return has_base && agent == 0; }
   const Role& role_of(int agent) const { return is_base(agent) ? base : mobile; }
   bool can_take(int agent, const Action& action) const { return action.of_base == is_base(agent); }
+  /// Whether a step depends on its own agents alone, and changes no other.
+  bool has_local_steps() const { return !has_oracle && stamps == 0; }
   const Property* find_property(std::string_view name) const;
 
   /// As a model would write them; an agent as reports name it.

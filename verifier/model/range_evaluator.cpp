@@ -14,7 +14,7 @@ RangeEvaluator::RangeEvaluator(const Model& model)
 
 void RangeEvaluator::begin(std::span<const StateRange> agents) {
   agents_ = agents;
-  for (auto i = static_cast<int>(agents.size()); i-- > 0;)
+  for (auto i = static_cast<int>(agents.size()); crowd_ == nullptr && i-- > 0;)
     run_end_[i] = i + 1 < std::ssize(agents) && agents[i] == agents[i + 1] ? run_end_[i + 1] : i + 1;
   ++tests_;
   work_ = 0;
@@ -41,13 +41,39 @@ Truth RangeEvaluator::test(std::span<const Node* const> conditions, std::span<co
   return always ? Truth::Always : Truth::Maybe;
 }
 
+Truth RangeEvaluator::test(const Node& condition, Crowd& crowd, const Step& step, bool changed) {
+  crowd_ = &crowd;
+  step_ = step;
+  changed_ = changed;
+  const Truth truth = test(std::array{&condition}, crowd.before());
+  crowd_ = nullptr;
+  return truth;
+}
+
+Interval RangeEvaluator::of_step(const Node& code) {
+  if (crowd_ == nullptr) return give_up();
+  if (code.op == Op::Next) {
+    const std::span<const StateRange> before = std::exchange(agents_, crowd_->after());
+    const Interval value = run(*code.a);
+    agents_ = before;
+    return value;
+  }
+  const Interval agent = code.a != nullptr ? run(*code.a) : Interval{step_.first, step_.first};
+  if (!agent.is_point()) return {0, 1};
+  const bool involved = step_.involves(static_cast<int>(agent.low));
+  const bool is_so = code.op == Op::Changed ? changed_
+                     : code.op == Op::Took  ? step_.action == code.value && involved
+                                            : step_.is_meeting() && involved;
+  return {is_so ? 1 : 0, is_so ? 1 : 0};
+}
+
 // From here on values mean nothing, and none is used as an index.
-RangeEvaluator::Interval RangeEvaluator::give_up() {
+Interval RangeEvaluator::give_up() {
   unsure_ = true;
   return {};
 }
 
-RangeEvaluator::Interval RangeEvaluator::run(const Node& code) {
+Interval RangeEvaluator::run(const Node& code) {
   if (unsure_ || returned_) return {};
   switch (code.op) {
     case Op::Constant: return {code.value, code.value};
@@ -95,6 +121,11 @@ RangeEvaluator::Interval RangeEvaluator::run(const Node& code) {
     case Op::Then: run(*code.a); return run(*code.b);
     case Op::Memo: return run(*code.a);
     case Op::Sum: return sum(code);
+    case Op::Next:
+    case Op::Meeting:
+    case Op::Changed:
+    case Op::Meets:
+    case Op::Took: return of_step(code);
     case Op::Block:
       for (const Node* statement : code.list) run(*statement);
       return {};
@@ -105,12 +136,13 @@ RangeEvaluator::Interval RangeEvaluator::run(const Node& code) {
   return arithmetic(code.op, left, run(*code.b));
 }
 
-RangeEvaluator::Interval RangeEvaluator::read(const Node& code) {
+Interval RangeEvaluator::read(const Node& code) {
   const Interval shift = code.b != nullptr ? run(*code.b) : Interval();
   const Interval owners = code.agent == kFrame ? Interval() : frame_[code.agent];
   if (unsure_) return {};
   std::optional<Interval> all;
   for (Value owner = owners.low; owner <= owners.high; ++owner) {
+    if (code.agent != kFrame && agents_[owner].low == nullptr) return give_up();
     for (Value slot = code.offset + shift.low; slot <= code.offset + shift.high; ++slot) {
       const Interval one =
           code.agent == kFrame ? frame_[slot] : Interval{agents_[owner].low[slot], agents_[owner].high[slot]};
@@ -120,7 +152,7 @@ RangeEvaluator::Interval RangeEvaluator::read(const Node& code) {
   return all.value_or(Interval());
 }
 
-RangeEvaluator::Interval RangeEvaluator::checked(const Node& code) {
+Interval RangeEvaluator::checked(const Node& code) {
   const Interval value = run(*code.a);
   if (!code.type->contains(value.low) || !code.type->contains(value.high)) return give_up();
   for (Value name = value.low; code.type->kind == Type::Kind::Enum && name < value.high; ++name) {
@@ -129,7 +161,7 @@ RangeEvaluator::Interval RangeEvaluator::checked(const Node& code) {
   return value;
 }
 
-RangeEvaluator::Interval RangeEvaluator::either(const Node& code) {
+Interval RangeEvaluator::either(const Node& code) {
   const Interval test = run(*code.a);
   if (test.is_point()) return run(test.low != 0 ? *code.b : *code.c);
   ++open_branches_;
@@ -139,7 +171,7 @@ RangeEvaluator::Interval RangeEvaluator::either(const Node& code) {
   return yes.joined(no);
 }
 
-RangeEvaluator::Interval RangeEvaluator::arithmetic(Op op, Interval a, Interval b) {
+Interval RangeEvaluator::arithmetic(Op op, Interval a, Interval b) {
   const bool are_points = a.is_point() && b.is_point();
   if (!are_points) {
     const bool apart = a.high < b.low || b.high < a.low;
@@ -162,7 +194,7 @@ RangeEvaluator::Interval RangeEvaluator::arithmetic(Op op, Interval a, Interval 
   return all.value_or(Interval());
 }
 
-RangeEvaluator::Interval RangeEvaluator::sum(const Node& code) {
+Interval RangeEvaluator::sum(const Node& code) {
   const Binding& binding = code.bindings.front();
   Interval total;
   const auto add = [&](Value value, Value times) {
@@ -170,7 +202,17 @@ RangeEvaluator::Interval RangeEvaluator::sum(const Node& code) {
     total = arithmetic(Op::Add, total, arithmetic(Op::Multiply, run(*code.a), {times, times}));
     if (++work_ > kMaxWork) give_up();
   };
-  if (binding.type->kind == Type::Kind::Agent) {
+  if (binding.type->kind == Type::Kind::Agent && crowd_ != nullptr) {
+    for (Value agent = binding.type->low; agent <= binding.type->high; ++agent) {
+      if (agents_[agent].low != nullptr) add(agent, 1);
+    }
+    const auto term = [&](int agent) {
+      frame_[binding.slot] = {agent, agent};
+      return ++work_ > kMaxWork ? give_up() : run(*code.a);
+    };
+    for (const auto& [range, times] : unsure_ ? Crowd::Terms() : crowd_->sum(term))
+      total = arithmetic(Op::Add, total, arithmetic(Op::Multiply, range, {times, times}));
+  } else if (binding.type->kind == Type::Kind::Agent) {
     for (Value agent = binding.type->low, end = 0; agent <= binding.type->high; agent = end) {
       end = held_[agent]++ > 0 ? agent + 1 : run_end_[agent];
       add(agent, end - agent);

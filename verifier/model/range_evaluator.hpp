@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "model/scene.hpp"
+#include "support/function_ref.hpp"
 
 namespace popcheck {
 
@@ -18,6 +20,27 @@ struct StateRange {
 
 enum class Truth { Never, Maybe, Always };
 
+struct Interval {
+  Value low = 0;
+  Value high = 0;
+  bool is_point() const { return low == high; }
+  Interval joined(Interval other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+};
+
+/// A population of which only some agents are given. The others have null ranges, and are known by which
+/// local states can occur together.
+class Crowd {
+ public:
+  /// A sum, as so many terms in one range and so many in another.
+  using Terms = std::array<std::pair<Interval, Value>, 2>;
+
+  virtual ~Crowd() = default;
+  virtual std::span<const StateRange> before() const = 0;
+  virtual std::span<const StateRange> after() const = 0;
+  /// Of `term` over the agents that are not given. While it is asked about an agent, that one is.
+  virtual Terms sum(FunctionRef<Interval(int agent)> term) = 0;
+};
+
 class RangeEvaluator {
  public:
   explicit RangeEvaluator(const Model& model);
@@ -25,17 +48,13 @@ class RangeEvaluator {
   /// Of conditions on one configuration, taken in turn. It is Maybe wherever one may have a run-time error.
   Truth test(std::span<const Node* const> conditions, std::span<const StateRange> agents);
 
+  /// Of a condition on the crowd, or on its step.
+  Truth test(const Node& condition, Crowd& crowd, const Step& step, bool changed);
+
   /// False if a rule, run for these two agents, surely writes no variable and has no error.
   bool may_act(const Node& body, int x, int y, std::span<const StateRange> agents);
 
  private:
-  struct Interval {
-    Value low = 0;
-    Value high = 0;
-    bool is_point() const { return low == high; }
-    Interval joined(Interval other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
-  };
-
   void begin(std::span<const StateRange> agents);
   Interval run(const Node& code);
   Interval read(const Node& code);
@@ -43,9 +62,13 @@ class RangeEvaluator {
   Interval either(const Node& code);
   Interval arithmetic(Op op, Interval a, Interval b);
   Interval sum(const Node& code);
+  Interval of_step(const Node& code);
   Interval give_up();
 
   std::span<const StateRange> agents_;
+  Crowd* crowd_ = nullptr;
+  Step step_;
+  bool changed_ = false;
   std::vector<Interval> frame_;
   std::vector<std::uint64_t> written_;  // for each slot, the last test that wrote it
   std::uint64_t tests_ = 0;

@@ -1,4 +1,4 @@
-// Every local state that an agent's types allow, and one step tried in all of them.
+// Every local state that an agent's types allow, and steps tried in all of them.
 #pragma once
 
 #include <optional>
@@ -11,24 +11,41 @@ namespace popcheck {
 /// The local states that agree with one shape in the fixed slots, numbered in mixed radix.
 class LocalSpace {
  public:
-  /// Throws GaveUp if there are too many.
-  LocalSpace(const Protocol& protocol, LocalId shape);
+  /// Throws GaveUp if there are more than `most`.
+  LocalSpace(const Protocol& protocol, LocalId shape, double most = 1U << 27U);
 
   std::uint32_t size() const { return size_; }
   LocalState at(std::uint32_t number) const;
+  void write(std::uint32_t number, LocalState& state) const;
   std::uint32_t number_of(std::span<const Value> state) const;
 
  private:
+  struct Digit {
+    std::size_t slot;
+    const Type* type;
+    std::uint32_t radix;
+  };
+
   LocalState shape_;
-  const std::vector<Slot>& slots_;
+  std::vector<Digit> digits_;
   std::uint32_t size_;
 };
 
-/// Takes the step in all local states that its agents have in this family, but for those of the second that
-/// `is_new` turns down. Returns a configuration in which it has a fault. Adds the first agent's moves, by
-/// their numbers in its LocalSpace, to `arcs` if that is given.
-std::optional<Configuration> sweep_locally(Protocol& protocol, const Configuration& family, const Step& step,
-                                           FunctionRef<bool(const LocalState&)> is_new,
-                                           PerThread<std::vector<Arc>>* arcs);
+/// A step in a family of configurations, with the local states to try for its second agent.
+struct Trial {
+  const Configuration* family;
+  Step step;
+  std::vector<LocalState> seconds;  // one, which is not used, for an action
+};
+
+/// Where a step has a fault.
+using Faulty = std::pair<Configuration, Step>;
+
+/// Makes each trial in every local state of its first agent, which has the same shape in all of them. If
+/// `graph` is given, it gets that agent's moves, by their numbers in its LocalSpace.
+std::optional<Faulty> sweep_locally(Protocol& protocol, std::span<const Trial> trials, Digraph* graph);
+
+/// Throws GaveUp if it would take too long to try every meeting of two such agents.
+void require_few_meetings(const LocalSpace& first, const LocalSpace& second);
 
 }  // namespace popcheck

@@ -103,6 +103,7 @@ Json all_rows_json(const CheckResult& result) {
 
 std::vector<std::string> notes_of(const CheckResult& result) {
   std::vector<std::string> notes;
+  if (const std::string sense = describe_sense(result); !sense.empty()) notes.push_back(sense);
   for (const std::string& note : result.notes) notes.push_back("Note: " + note + ".");
   for (const Diagnostic& warning : result.warnings) notes.push_back("Warning: " + warning.brief());
   const std::string counts = describe_counts(result);

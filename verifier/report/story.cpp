@@ -71,6 +71,10 @@ std::string moral_of_property(const Evidence& evidence, const Property& property
   const Trace& trace = evidence.trace();
   const Moral& moral = evidence.moral();
   const std::size_t culprit = moral.culprit.value_or(0);
+  if (trace.claim == Claim::Stabilization && &property == evidence.model().convergence) {
+    return fmt::format("{} has not yet been true {}; {} count.", quoted(property.state_at), moment(culprit),
+                       counted(moral.counted.size(), "meeting"));
+  }
   if (trace.claim == Claim::Stabilization) {
     return fmt::format("'{}' is still false {}; {} count.", property.name, moment(culprit),
                        counted(moral.counted.size(), "meeting"));
@@ -110,7 +114,7 @@ std::string heading_of(const Evidence& evidence) {
     case Claim::Witness: return fmt::format("Witness for {}: {}", subject, length);
     case Claim::Bound:
       return fmt::format("An execution in which {} counts {}: {}", subject, trace.figure, length);
-    case Claim::Stabilization: return fmt::format("A slowest way to stabilize: {}", length);
+    case Claim::Stabilization: return fmt::format("A slow way to stabilize: {}", length);
     default:
       return trace.figure > std::ssize(trace.steps)
                  ? fmt::format("The first {} of a run of {}", length, with_commas(trace.figure))
@@ -194,6 +198,7 @@ std::string describe_system(const System& system) {
   if (!setup.design_for.empty()) parts.push_back("designed for " + show_cover(setup.design_for));
   for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
   for (const std::string& init : setup.inits) parts.push_back("init " + init);
+  if (!setup.legitimate.empty()) parts.push_back("legitimate " + setup.legitimate);
   return system.model + ": " + join(parts, ", ");
 }
 
@@ -216,7 +221,12 @@ std::string describe_bound(const PropertyResult& result) {
 
 std::string describe_stabilization(const StabilizationTime& time) {
   std::string text = fmt::format("Stabilization time of {}: ", listed(time.about));
-  if (!time.settled) {
+  if (!time.settled && time.at_least) {
+    text += fmt::format(
+        "at least {}, counting only those at which no fair action is enabled. The worst case is not known, "
+        "because {}.",
+        counted(*time.at_least, "meeting"), time.obstacle);
+  } else if (!time.settled) {
     text += "not known, because " + time.obstacle + ".";
   } else if (!time.counted) {
     text += "unbounded.";
@@ -236,17 +246,56 @@ std::string describe_stabilization(const StabilizationTime& time) {
       text, listed(time.left_out));
 }
 
+std::string describe_sense(const CheckResult& result) {
+  std::vector<std::string> strong;
+  std::vector<std::string> weak;
+  for (const PropertyResult& property : result.properties) {
+    if (result.system.start == Start::Any && property.verdict == Verdict::Holds &&
+        property.form != Form::NoErrors)
+      (property.by_configurations ? strong : weak).push_back(property.name);
+  }
+  if (strong.empty() && weak.empty()) return "";
+  const bool is_given = !result.system.setup.legitimate.empty();
+  const auto subject = [&](const std::vector<std::string>& names) {
+    return strong.empty() || weak.empty() ? "Here 'holds'" : fmt::format("For {}, 'holds'", listed(names));
+  };
+  std::vector<std::string> sentences;
+  if (!strong.empty()) {
+    sentences.push_back(
+        fmt::format("{} is in the paper's sense: every fair execution reaches a {}configuration from which "
+                    "the property holds, "
+                    "whatever the schedule was before.",
+                    subject(strong), is_given ? "legitimate " : ""));
+  }
+  if (!weak.empty() && is_given) {
+    sentences.push_back(subject(weak) +
+                        " is about the legitimate configurations, as if they were a clean start. "
+                        "That alone is no proof of self-stabilization.");
+  } else if (!weak.empty()) {
+    sentences.push_back(
+        subject(weak) +
+        " means that every fair execution reaches a state from which the property holds as "
+        "the schedule goes on. The paper's sense, in which it may start afresh, is not proved.");
+  }
+  return join(sentences, " ");
+}
+
 std::string describe_counts(const CheckResult& result) {
   std::vector<std::string> sentences;
-  const bool is_core = result.system.start == Start::Any;
+  const bool is_given = !result.system.setup.legitimate.empty();
+  const bool is_core = result.system.start == Start::Any && !is_given;
   if (result.covered)
     sentences.push_back(
         fmt::format("An arbitrary start covers {}.", counted(result.covered->decimal(), "configuration")));
+  if (result.seeds)
+    sentences.push_back(fmt::format("Views narrow them to {}.", counted(*result.seeds, "seed")));
+  if (result.views) sentences.push_back(fmt::format("There are {}.", counted(*result.views, "view")));
   if (result.configurations && result.states && result.stored_states) {
-    sentences.push_back(fmt::format("{} {} and {} ({} stored).", is_core ? "The core has" : "Reached",
-                                    counted(result.configurations->decimal(), "configuration"),
-                                    counted(result.states->decimal(), "state"),
-                                    with_commas(*result.stored_states)));
+    sentences.push_back(
+        fmt::format("{} {} and {} ({} stored).",
+                    is_core ? "The core has" : (is_given ? "The legitimate ones reach" : "Reached"),
+                    counted(result.configurations->decimal(), "configuration"),
+                    counted(result.states->decimal(), "state"), with_commas(*result.stored_states)));
   } else if (result.envelope_nodes) {
     sentences.push_back(fmt::format("The envelope{} has {}.", is_core ? " of the core" : "",
                                     counted(*result.envelope_nodes, "node")));

@@ -30,6 +30,8 @@ std::vector<std::string> describe_options(const CheckOptions& options);
 /// "exactly 12", "between 9 and 12", "unbounded"; empty if nothing is known.
 std::string describe_bound(const PropertyResult& result);
 std::string describe_stabilization(const StabilizationTime& time);
+/// What a `holds` from any start means. Empty if there is none.
+std::string describe_sense(const CheckResult& result);
 /// The size of the search.
 std::string describe_counts(const CheckResult& result);
 

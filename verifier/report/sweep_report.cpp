@@ -138,6 +138,12 @@ std::string case_line(const CheckResult& one, const Style& style) {
     if (property.bound && one.verdict() == Verdict::Holds)
       details.push_back(property.name + " " + describe_bound(property));
   }
+  if (const std::optional<StabilizationTime>& time = one.stabilization) {
+    const std::string figure = time->at_least
+                                   ? fmt::format("{}{}", time->settled ? "" : "at least ", *time->at_least)
+                                   : (time->settled ? "unbounded" : "not known");
+    details.push_back("stabilization time " + figure);
+  }
   return fmt::format(
       "  {} {}  {}\n", style.verdict(one.verdict(), fmt::format("{:<12}", word(one.verdict()))),
       printable(trim(population_of(&one) + " " + parameters_of(&one))), style.dim(join(details, ", ")));
@@ -156,6 +162,22 @@ std::vector<std::string> sweep_summary(const SweepResult& result) {
       sentences.push_back(
           fmt::format("The first that is inconclusive, {}: {}.", population_of(&*open), property->how));
   }
+  const auto is_weak = [](const PropertyResult& one) {
+    return one.verdict == Verdict::Holds && !one.by_configurations;
+  };
+  const auto weak = std::ranges::count_if(
+      result.cases, [&](const CheckResult& one) { return std::ranges::any_of(one.properties, is_weak); });
+  if (result.options.start == Start::Any && result.verdict() == Verdict::Holds && weak == 0) {
+    sentences.emplace_back("Each 'holds' is in the paper's sense, by configurations.");
+  } else if (result.options.start == Start::Any && weak > 0) {
+    sentences.push_back(fmt::format(
+        "In {}, some 'holds' is not proved in the paper's sense, by configurations; --json says which.",
+        counted(weak, "case")));
+  }
+  if (result.options.stabilization_time)
+    sentences.push_back(fmt::format(
+        "The stabilization time is that of {}, and counts the meetings at which no fair action is enabled.",
+        listed(result.cases[0].stabilization->about)));
   if (result.unacceptable > 0) {
     const std::string sizes = result.empty_sizes.empty() ? ""
                                                          : fmt::format(", among them all those of {} agents",
@@ -171,6 +193,7 @@ std::string describe_sweep(const SweepResult& result) {
                                  word(result.options.start) + " start"};
   if (!result.grid.design_for.empty()) parts.push_back("designed for " + show_cover(result.grid.design_for));
   for (const std::string& init : result.grid.inits) parts.push_back("init " + init);
+  if (!result.grid.legitimate.empty()) parts.push_back("legitimate " + result.grid.legitimate);
   std::ranges::move(describe_options(result.options), std::back_inserter(parts));
   if (!result.options.properties.empty()) parts.push_back("only " + listed(result.options.properties));
   return join(parts, ", ");
@@ -197,7 +220,8 @@ std::vector<std::string> sweep_remarks(const SweepResult& result) {
 
 std::string sweep_text(const SweepResult& result, const Style& style) {
   std::string text = style.bold(result.model + ": " + describe_sweep(result)) + "\n\n";
-  const bool has_grid = result.cases.size() > kMaxListed && !result.cases[0].system.setup.cover.empty();
+  const bool has_grid = result.cases.size() > kMaxListed && !result.options.stabilization_time &&
+                        !result.cases[0].system.setup.cover.empty();
   for (const Group& group : has_grid ? groups_of(result, true) : std::vector<Group>())
     text += grid_text(group, style);
   std::size_t listed = 0;

@@ -160,6 +160,7 @@ std::string check_text(const CheckResult& result, const Style& style) {
   text += traces;
   for (const PropertyResult& property : result.properties) text += property_line(property, name_width, style);
   text += "\n" + reasons_text(result);
+  if (const std::string sense = describe_sense(result); !sense.empty()) text += wrapped(sense);
   if (result.stabilization) text += wrapped(describe_stabilization(*result.stabilization));
   for (const std::string& note : result.notes) text += wrapped("Note: " + note + ".");
   text += warnings_text(result.warnings, style);

@@ -96,12 +96,17 @@ std::unique_ptr<RandomScheduler> free_scheduler(const Topology& topology) {
 
 std::unique_ptr<RandomScheduler> covering_scheduler(const Topology& topology, std::vector<Pair> period,
                                                     Random& random) {
-  if (topology.allows_round_robin()) return std::make_unique<Booking>(topology, random);
   std::unique_ptr<RandomScheduler> walk;
   limits::attempt([&] {
-    walk = std::make_unique<Walk>(AgeAutomaton(topology, Symmetry::none(topology.agents()), kMaxRows));
+    if (!topology.allows_round_robin())
+      walk = std::make_unique<Walk>(AgeAutomaton(topology, Symmetry::none(topology.agents()), kMaxRows));
   });
-  if (walk) return walk;
+  return walk ? std::move(walk) : quick_scheduler(topology, std::move(period), random);
+}
+
+std::unique_ptr<RandomScheduler> quick_scheduler(const Topology& topology, std::vector<Pair> period,
+                                                 Random& random) {
+  if (topology.allows_round_robin()) return std::make_unique<Booking>(topology, random);
   if (period.empty()) throw GaveUp(Cause::TooLarge, "no schedule was found for these cover times");
   return std::make_unique<Repeat>(std::move(period), random);
 }

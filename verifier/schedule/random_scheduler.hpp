@@ -21,4 +21,8 @@ std::unique_ptr<RandomScheduler> free_scheduler(const Topology& topology);
 std::unique_ptr<RandomScheduler> covering_scheduler(const Topology& topology, std::vector<Pair> period,
                                                     Random& random);
 
+/// The same, but it builds no automaton: where that would be needed, it repeats the period.
+std::unique_ptr<RandomScheduler> quick_scheduler(const Topology& topology, std::vector<Pair> period,
+                                                 Random& random);
+
 }  // namespace popcheck

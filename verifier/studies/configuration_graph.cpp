@@ -12,10 +12,10 @@ namespace popcheck {
 namespace {
 
 Starts seeds_of_core(Protocol& protocol) {
-  Universe::Survey survey = Universe(protocol).survey();
-  if (survey.fault)
+  Universe universe(protocol);
+  if (universe.survey())
     throw GaveUp(Cause::NotApplicable, "there is no core while a step has an error; see no_errors");
-  return std::move(survey.seeds);
+  return universe.seeds();
 }
 
 }  // namespace

@@ -74,6 +74,10 @@ std::vector<Comparison> compare_check(const GateCase& expected, const CheckResul
                                              ? std::to_string(*expected.stabilization_time)
                                              : (time->settled ? found : "a figure"),
                                          time->settled ? std::optional(found) : std::nullopt));
+    if (!time->settled && expected.stabilization_time && time->at_least > expected.stabilization_time) {
+      comparisons.back() = compare_figure("stabilization_time", std::to_string(*expected.stabilization_time),
+                                          fmt::format("at least {}", *time->at_least));
+    }
     comparisons.back().evidence = time->evidence;
     comparisons.back().message += ", for " + listed(time->about);
   }

@@ -83,7 +83,8 @@ bool next_order(std::vector<int>& cover, const std::vector<int>& twins) {
 // `id` at one and not at another. No constant depends on that order.
 bool reads_ids(const std::shared_ptr<const Program>& program, const Setup& setup) {
   const auto names_id = [](const std::string& init) { return init.find("id") != std::string::npos; };
-  return (program->may_read_ids || std::ranges::any_of(setup.inits, names_id)) &&
+  return (program->may_read_ids || std::ranges::any_of(setup.inits, names_id) ||
+          names_id(setup.legitimate)) &&
          compile(program, setup)->reads_ids;
 }
 
@@ -196,8 +197,8 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
       std::vector<Range> ranges = grid.cover;
       if (count == 0 && !ranges.empty())
         throw InputError("one cover time or range for all agents needs the number of agents too");
-      add_vectors(program, {count, {}, grid.design_for, choice, grid.inits}, std::move(ranges), fairness,
-                  cases);
+      add_vectors(program, {count, {}, grid.design_for, choice, grid.inits, grid.legitimate},
+                  std::move(ranges), fairness, cases);
     }
   }
   if (cases.setups.empty())

@@ -21,9 +21,25 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::
       });
 }
 
+std::vector<std::uint32_t> strong_components(const Digraph& graph) {
+  return strong_components(
+      graph.size(), [](std::uint32_t) { return true; },
+      [&](std::uint32_t vertex) {
+        return [next = graph.first[vertex], end = graph.first[vertex + 1], &graph]() mutable {
+          return next == end ? kNoVertex : graph.targets[next++];
+        };
+      });
+}
+
 // A loop's vertex must be in the set. Beyond those, the vertex that a random walk visits most lies on most
 // cycles, so each round takes that one from every component that is left.
-std::vector<std::uint32_t> feedback_vertices(std::uint32_t vertices, std::vector<Arc> arcs) {
+std::vector<std::uint32_t> feedback_vertices(const Digraph& graph) {
+  const std::uint32_t vertices = graph.size();
+  std::vector<Arc> arcs;
+  arcs.reserve(graph.targets.size());
+  for (std::uint32_t from = 0; from < vertices; ++from) {
+    for (const std::uint32_t to : graph.from(from)) arcs.emplace_back(from, to);
+  }
   std::vector<bool> chosen(vertices);
   for (const auto& [from, to] : arcs) chosen[from] = chosen[from] || from == to;
   for (std::size_t round = 0; !arcs.empty(); ++round) {

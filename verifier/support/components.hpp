@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -61,7 +62,21 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Conta
 /// The same, for `arcs` that are sorted by their sources.
 std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::vector<Arc>& arcs);
 
-/// A small set of vertices that every cycle passes through. `arcs` are sorted by their sources.
-std::vector<std::uint32_t> feedback_vertices(std::uint32_t vertices, std::vector<Arc> arcs);
+/// A graph that is too large for a list of arcs.
+struct Digraph {
+  std::vector<std::uint32_t> first{0};  // for each vertex and one more: where its targets begin
+  std::vector<std::uint32_t> targets;
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(first.size()) - 1; }
+  std::span<const std::uint32_t> from(std::uint32_t vertex) const {
+    return {targets.data() + first[vertex], targets.data() + first[vertex + 1]};
+  }
+  void end_vertex() { first.push_back(static_cast<std::uint32_t>(targets.size())); }
+};
+
+std::vector<std::uint32_t> strong_components(const Digraph& graph);
+
+/// A small set of vertices that every cycle passes through.
+std::vector<std::uint32_t> feedback_vertices(const Digraph& graph);
 
 }  // namespace popcheck

@@ -30,7 +30,9 @@ class ClaimCheck {
       throw Rejection(end_, "the trace ends without an error");
     }
     if (trace_.claim == Claim::Stabilization) return stabilization();
-    if (trace_.start == Start::Any && !trace_.core_loop) {
+    if (model_.convergence != nullptr && &property_ != model_.convergence) {
+      if (!holds(model_.convergence->state, 0)) throw Rejection(0, "it is not legitimate");
+    } else if (trace_.start == Start::Any && !trace_.core_loop) {
       fail("from an arbitrary start, a trace must begin with a fair loop (core_loop)");
     }
     if ((trace_.claim == Claim::Witness) != (property_.form == Form::Reachable) ||
@@ -137,12 +139,16 @@ class ClaimCheck {
   }
 
   Moral stabilization() {
-    if (!property_.is_invariant() && property_.form != Form::EventuallyAlways)
+    const bool until_first = &property_ == model_.convergence;
+    if (!until_first && !property_.is_invariant() && property_.form != Form::EventuallyAlways)
       fail("it has no stabilization time");
     const bool on_steps = property_.form == Form::EveryStep;
     std::size_t after = on_steps ? end_ : end_ + 1;  // the last violation starts just before this
     while (after > 0 && (on_steps ? step_satisfies(after - 1) : holds(property_.state, after - 1))) --after;
-    if (after == 0) fail("it is never false");
+    for (std::size_t i = 0; until_first && i < after; ++i) {
+      if (holds(property_.state, i)) after = i;
+    }
+    if (after == 0) fail(until_first ? "it starts in a legitimate configuration" : "it is never false");
     Moral moral{0, on_steps ? after : after - 1, {}, {}};
     for (std::size_t i = 0; i < std::min(after, end_); ++i) {
       if (trace_.steps[i].step.is_meeting() && !fair_action_enabled(i)) moral.counted.push_back(i);

@@ -1,0 +1,69 @@
+#include "decide/legitimacy.hpp"
+
+#include "analysis/walker.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::size_t kMaxSteps = 400'000;  // for one task
+
+// No beginning of an execution matters to these.
+bool is_about_the_end(Form form) {
+  return form == Form::EventuallyAlways || form == Form::AlwaysEventually || form == Form::NoErrors;
+}
+
+bool is_reached_from_each(Case& one, const Task& task, const Walker& walker) {
+  Protocol& protocol = one.protocol;
+  const Condition sought{task.property, task.property->state, task.arguments};
+  const Symmetry finer = protocol.symmetry().setting_apart(task.agents);
+  const std::vector<int>& cover = protocol.topology().cover();
+  const std::size_t length =
+      100 + 40 * (cover.empty() ? protocol.topology().size() : std::ranges::max(cover));
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < one.starts->size() && steps < kMaxSteps; ++i) {
+    for_each_arrangement(protocol.symmetry(), finer, (*one.starts)[i], [&](const Configuration& start) {
+      bool found = protocol.stepper().holds(sought, start);
+      for (int tries = 0; !found && steps < kMaxSteps; ++tries) {
+        const std::size_t end = std::min(steps + length, kMaxSteps);
+        walker.run(start, tries, [&](ConfigurationView, const Step&, ConfigurationView after) {
+          found = protocol.stepper().holds(sought, after);
+          return !found && ++steps < end;
+        });
+        steps += tries < 20 ? 1 : kMaxSteps;
+      }
+    });
+  }
+  return steps < kMaxSteps;
+}
+
+}  // namespace
+
+bool wants_proof_from_seeds(const Case& one, const Task& task) {
+  if (task.property->form == Form::Reachable || task.by_configurations) return false;
+  return task.decision
+             ? task.decision->holds && one.protocol.has_ages() && !is_about_the_end(task.property->form)
+             : one.ledger.wants(task, Wanted::Open);
+}
+
+void mark_implied(Case& one) {
+  if (!one.from_any() && !one.from_legitimate()) return;
+  for (Task& task : one.ledger.tasks()) {
+    const Form form = task.property->form;
+    if (task.verdict() == Verdict::Holds && form != Form::Reachable)
+      task.by_configurations |= one.from_legitimate() || !one.protocol.has_ages() || is_about_the_end(form);
+  }
+}
+
+void mark_reachable(Case& one, const std::vector<Pair>& period) {
+  const Walker walker(one.protocol, period);
+  for (Task& task : one.ledger.tasks()) {
+    if (task.property->form != Form::Reachable || task.verdict() != Verdict::Holds) continue;
+    try {
+      task.by_configurations = is_reached_from_each(one, task, walker);
+    } catch (const ConditionError&) {  // beyond the core
+      task.by_configurations = false;
+    }
+  }
+}
+
+}  // namespace popcheck

@@ -1,0 +1,65 @@
+#include "stabilization/by_search.hpp"
+
+#include "analysis/path.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::size_t kLongestTrace = 100'000;
+constexpr int kMostFailures = 300;
+
+}  // namespace
+
+SlowSearch::SlowSearch(Protocol& protocol, const Walker& walker, const Unrest& unrest)
+    : protocol_(protocol), walker_(walker), unrest_(unrest), universe_(protocol) {}
+
+SlowSearch::Attempt SlowSearch::measure(Configuration start, std::uint64_t seed) {
+  const std::vector<int>& cover = protocol_.topology().cover();
+  const std::size_t patience =
+      50 + 4 * (cover.empty() ? protocol_.topology().size() : std::ranges::max(cover));
+  Attempt attempt{std::move(start), seed};
+  Stepper& stepper = protocol_.stepper();
+  std::size_t taken = 0;
+  Value counted = 0;
+  walker_.run(attempt.start, seed, [&](ConfigurationView before, const Step& step, ConfigurationView after) {
+    ++taken;
+    counted += is_counted(stepper, before, step) ? 1 : 0;
+    if (unrest_.is_in(stepper, before) || unrest_.is_of(stepper, before, step, after)) {
+      attempt.counted = counted;
+      attempt.length = taken;
+    } else if (unrest_.legitimate()) {
+      return false;
+    }
+    return taken < std::min(2 * attempt.length + patience, kLongestTrace);
+  });
+  spent_ += taken + 20;
+  return attempt;
+}
+
+std::optional<Trace> SlowSearch::run(std::size_t steps) {
+  const Value known = best_.counted;
+  for (const std::size_t end = spent_ + steps; spent_ < end;) {
+    const bool is_stuck = climber_.counted == 0 || ++failures_ > kMostFailures;
+    const std::uint64_t seed = is_stuck || random_.below(3) == 0 ? random_.below(1ULL << 48U) : climber_.seed;
+    const bool keeps_start = !is_stuck && seed != climber_.seed;
+    Attempt next =
+        measure(is_stuck ? universe_.draw(random_)
+                         : (keeps_start ? climber_.start : universe_.vary(climber_.start, random_)),
+                seed);
+    if (is_stuck || next.counted > climber_.counted) failures_ = 0;
+    if (is_stuck || next.counted >= climber_.counted) climber_ = std::move(next);
+    if (climber_.counted > best_.counted) best_ = climber_;
+  }
+  if (best_.counted == known) return std::nullopt;
+
+  Path path{.start = {.agents = best_.start}};
+  walker_.run(best_.start, best_.seed, [&](ConfigurationView, const Step& step, ConfigurationView after) {
+    path.moves.push_back({step, {.agents = {after.begin(), after.end()}}});
+    return path.moves.size() < best_.length;
+  });
+  Trace trace = trace_of(protocol_, path);
+  unrest_.describe(protocol_, trace);
+  return add_continuation(protocol_, trace) ? std::optional(std::move(trace)) : std::nullopt;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,37 @@
+// A lower bound on the stabilization time, by climbing from random executions to longer ones.
+#pragma once
+
+#include "analysis/walker.hpp"
+#include "protocol/universe.hpp"
+#include "stabilization/unrest.hpp"
+
+namespace popcheck {
+
+class SlowSearch {
+ public:
+  SlowSearch(Protocol& protocol, const Walker& walker, const Unrest& unrest);
+
+  /// Goes on for so many more steps. Returns a trace if it has found a slower execution than before.
+  std::optional<Trace> run(std::size_t steps);
+
+ private:
+  struct Attempt {
+    Configuration start;
+    std::uint64_t seed = 0;
+    Value counted = 0;
+    std::size_t length = 0;  // up to the last unrest
+  };
+
+  Attempt measure(Configuration start, std::uint64_t seed);
+
+  Protocol& protocol_;
+  const Walker& walker_;
+  const Unrest& unrest_;
+  Universe universe_;
+  Random random_{0};
+  std::size_t spent_ = 0;
+  Attempt best_, climber_;
+  int failures_ = 0;  // since the climber last got higher
+};
+
+}  // namespace popcheck

@@ -1,0 +1,59 @@
+#include "stabilization/by_space.hpp"
+
+#include "analysis/runs.hpp"
+
+namespace popcheck {
+namespace {
+
+// The last counted meeting may itself start in a violation, or come before one; or it may be an alternative
+// to the way there, and then the trace has one meeting less.
+std::optional<Trace> trace_along(Space& space, std::vector<Leg> legs, const SharedSteps& counted,
+                                 const SharedSteps& breaking) {
+  const Leg after = legs.back();
+  legs.pop_back();
+  const SharedSteps both = select_steps(
+      space, legs.back().within, [=](Stepper& stepper, auto before, const Step& step, auto next) {
+        return counted->test(stepper, before, step, next) && breaking->test(stepper, before, step, next);
+      });
+  if (!after.within.empty()) {
+    legs.push_back({after.entry, after.within, nullptr, breaking});
+  } else {
+    legs.back().cross = both->any() ? both : breaking;
+  }
+  return follow(space, {legs, {}, {}}, 0);
+}
+
+}  // namespace
+
+// The longest run among the states from which there can still be unrest.
+Slowest slowest_in(Space& space, const Unrest& unrest) {
+  const Set& all = space.reached();
+  const SharedSteps breaking =
+      select_steps(space, all, [&](Stepper& stepper, auto before, const Step& step, auto after) {
+        return !after.empty() &&
+               (unrest.is_in(stepper, before) || unrest.is_of(stepper, before, step, after));
+      });
+  Set region;
+  if (unrest.legitimate()) {
+    const Bits legitimate = space.where(all, *unrest.legitimate());
+    region = space.reach(space.initial().without(legitimate), all.without(legitimate), nullptr);
+  } else {
+    region = space.coreach(space.preimage(nullptr, all, breaking->mask), all);
+  }
+  const SharedSteps meetings =
+      select_steps(space, region, [](Stepper&, auto, const Step& step, auto) { return step.is_meeting(); });
+  const SharedSteps counted =
+      select_steps(space, region, [](Stepper& stepper, auto before, const Step& step, auto) {
+        return is_counted(stepper, before, step);
+      });
+  const Runs runs = longest_run(space, region, counted, true);
+  Slowest result{.counted = runs.figure};
+  if (!runs.figure) return result;
+  result.total =
+      counted->mask == meetings->mask ? runs.figure : longest_run(space, region, meetings, false).figure;
+  if (runs.figure > 0) result.trace = trace_along(space, runs.legs, counted, breaking);
+  if (result.trace) unrest.describe(space.protocol(), *result.trace);
+  return result;
+}
+
+}  // namespace popcheck

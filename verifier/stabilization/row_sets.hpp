@@ -1,0 +1,64 @@
+// Sets of rows of the age automaton, each under one number. Few distinct ones occur, so what is done with
+// them is remembered.
+#pragma once
+
+#include <optional>
+
+#include "schedule/automaton.hpp"
+#include "support/bits.hpp"
+
+namespace popcheck {
+
+/// The meetings between rows. Without deadlines there is one row.
+struct RowGraph {
+  static constexpr Row kNone = ~Row{0};
+
+  RowGraph(const Topology& topology, double max_rows);
+
+  Row rows = 1;
+  int pairs;
+  std::vector<Row> next;  // by row and pair
+};
+
+/// For one thread.
+class RowSets {
+ public:
+  using Id = std::uint32_t;
+  static constexpr Id kEmpty = 0;
+
+  explicit RowSets(const RowGraph& graph);
+
+  Id all() const { return all_; }
+  bool contains(Id set, Row row) const { return (sets_[set][row / 64] >> (row % 64) & 1U) != 0; }
+
+  Id after(Id set, int pair) {
+    const std::size_t at = std::size_t{set} * graph_.pairs + pair;
+    return at < images_.size() && images_[at] != kUnknown ? images_[at] : compute_image(set, pair);
+  }
+
+  Id join(Id a, Id b) {
+    if (a == b || a == kEmpty) return b;
+    Join& known = joins_[(a * 0x9E3779B1U + b * 0x85EBCA6BU) >> (32 - kJoinBits)];
+    if (known.a != a || known.b != b) known = {a, b, compute_union(a, b)};
+    return known.both;
+  }
+
+ private:
+  static constexpr Id kUnknown = ~Id{0};
+  static constexpr unsigned kJoinBits = 14;
+  struct Join {
+    Id a = kEmpty, b = kEmpty, both = kEmpty;
+  };
+
+  Id compute_image(Id set, int pair);
+  Id compute_union(Id a, Id b);
+
+  const RowGraph& graph_;
+  Interner<Word> sets_;
+  Id all_;
+  std::vector<Id> images_;
+  std::vector<Join> joins_;  // a newer entry replaces an older
+  std::vector<Word> scratch_;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,49 @@
+#include "stabilization/unrest.hpp"
+
+#include "analysis/forms.hpp"
+
+namespace popcheck {
+
+Unrest::Unrest(std::vector<const Property*> properties) : properties_(std::move(properties)) {
+  for (const Property* property : properties_) {
+    if (!stabilizes(*property)) {
+      legitimate_ = {property, property->state, {}};
+    } else if (property->is_invariant()) {
+      (property->form == Form::EveryStep ? on_steps_ : on_states_)
+          .push_back({property, property->for_all, {}});
+    } else {
+      for (std::vector<Value>& arguments : all_arguments(property->parameters))
+        on_states_.push_back({property, property->state, arguments});
+    }
+  }
+  if (legitimate_) on_states_.push_back(*legitimate_);
+}
+
+bool Unrest::is_in(Stepper& stepper, ConfigurationView configuration) const {
+  return std::ranges::any_of(on_states_,
+                             [&](const Condition& one) { return !stepper.holds(one, configuration); });
+}
+
+bool Unrest::is_of(Stepper& stepper, ConfigurationView before, const Step& step,
+                   ConfigurationView after) const {
+  return std::ranges::any_of(on_steps_,
+                             [&](const Condition& one) { return !stepper.holds(one, before, step, after); });
+}
+
+void Unrest::describe(Protocol& protocol, Trace& trace) const {
+  trace.claim = Claim::Stabilization;
+  trace.start = Start::Any;
+  const std::size_t end = trace.steps.size();
+  for (const Property* property : properties_) {
+    if (auto arguments = failing_arguments(protocol, *property, trace,
+                                           property->form == Form::EveryStep ? end : end - 1)) {
+      trace.property = property->name;
+      trace.arguments = std::move(*arguments);
+      break;
+    }
+  }
+  for (std::size_t i = 0; i < end; ++i)
+    trace.figure += is_counted(protocol.stepper(), protocol.intern(trace.at(i)), trace.steps[i].step) ? 1 : 0;
+}
+
+}  // namespace popcheck

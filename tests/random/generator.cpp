@@ -13,12 +13,15 @@ namespace {
 
 class Generator : Phrases {
  public:
-  Generator(std::uint64_t seed, bool risky) : Phrases(seed) { words.is_risky = risky; }
+  Generator(std::uint64_t seed, bool risky, bool for_views = false) : Phrases(seed), for_views_(for_views) {
+    words.is_risky = risky;
+  }
 
   RandomCase make() {
-    choose_system();
+    for_views_ ? choose_system_for_views() : choose_system();
     declare_variables();
     declare_helpers();
+    if (for_views_ && words.has_cover && !one_in(3)) add_timer();
     for (int rule = 1 + below(3); rule > 0; --rule) add_rule(rule);
     for (int action = below(3); action > 0; --action) add_action(action);
     in_property = true;
@@ -26,6 +29,8 @@ class Generator : Phrases {
     add_inits();
     for (int property = 0; property < 5; ++property) add_property(property);
     add("property settles: eventually always " + condition({}));
+    if (for_views_) add(fill("property few: always count(z | z.v == #k) <= 1 or base.v == #k", {}));
+    if (for_views_ && made_.options.start == Start::Any && one_in(3)) made_.setup.legitimate = condition({});
     if (made_.options.start == Start::Any && one_in(3)) {
       made_.options.stabilization_time = true;
       if (one_in(2)) made_.options.properties = {"settles", "p0"};
@@ -61,6 +66,37 @@ class Generator : Phrases {
     words.has_stamp = agents < 4 && one_in(is_plain ? 6 : 24);
     words.has_oracle = one_in(8);
     if (one_in(8)) made_.setup.parameters = {{"bias", "1"}};
+  }
+
+  void choose_system_for_views() {
+    static const std::vector<std::vector<int>> kCovers = {
+        {3, 3, 3}, {3, 3, 3}, {4, 4, 4}, {4, 4, 4}, {3, 5, 5}, {3, 4, 6}, {6, 3, 6}, {7, 3, 3}, {3, 7, 7}};
+    static const std::vector<std::vector<int>> kLarge = {{6, 6, 6, 6}, {5, 8, 8, 8}, {4, 12, 12, 12}};
+    made_.options.fairness = static_cast<Fairness>(std::max(below(6) - 3, 0));
+    made_.options.start = one_in(3) ? Start::Clean : Start::Any;
+    made_.setup.agents = 3 + below(3);
+    words.has_cover = made_.options.fairness == Fairness::Cover;
+    if (words.has_cover) {
+      const auto& covers = one_in(20) ? kLarge : kCovers;
+      made_.setup.cover = covers[below(static_cast<int>(covers.size()))];
+      made_.setup.agents = static_cast<int>(made_.setup.cover.size());
+    }
+    words.has_base = true;
+    words.values =
+        made_.setup.agents == 3 || (!words.has_cover && made_.setup.agents == 4) ? 2 + below(2) : 2;
+    words.has_flag = made_.setup.agents == 3 && one_in(10);
+  }
+
+  // Between two turns of the timer, the base station may or may not be sure to have met everyone.
+  void add_timer() {
+    const int last = 2 + below(std::min(made_.setup.cover[0], 4));
+    const std::string value = fill("#k", {});
+    add(fmt::format("base {{ timer: 0..{} = 0 }}", last));
+    add(
+        fmt::format("rule tick(base, x) {{ base.timer = (base.timer + 1) % {}; if base.timer > 0 {{ x.v = {} "
+                    "}} else {{ {} }} }}",
+                    last + 1, value, body({"x", "base"})));
+    add(fmt::format("property timely: always base.timer < {} or all(z | z.v == {})", last, value));
   }
 
   void declare_variables() {
@@ -168,6 +204,7 @@ class Generator : Phrases {
     add(fmt::format("property p{}({}): {}", number, join(agents, ", "), form));
   }
 
+  bool for_views_;
   RandomCase made_;
   Names actions_;
 };
@@ -179,11 +216,14 @@ std::string RandomCase::text() const {
                                    word(options.fairness), word(options.start));
   if (!setup.cover.empty()) header += " --cover " + join(setup.cover, ",");
   if (options.stabilization_time) header += " --stabilization-time";
+  if (!setup.legitimate.empty()) header += " --legitimate '" + setup.legitimate + "'";
   for (const auto& [name, value] : setup.parameters) header += " -D " + name + "=" + value;
   for (const std::string& name : options.properties) header += " --property " + name;
   return header + "\n" + join(lines, "\n") + "\n";
 }
 
 RandomCase random_case(std::uint64_t seed, bool risky) { return Generator(seed, risky).make(); }
+
+RandomCase random_case_for_views(std::uint64_t seed) { return Generator(seed, false, true).make(); }
 
 }  // namespace popcheck::testing

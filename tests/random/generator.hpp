@@ -19,4 +19,7 @@ struct RandomCase {
 /// A `risky` one is for single steps: it may be large, and has many run-time errors, in its properties too.
 RandomCase random_case(std::uint64_t seed, bool risky = false);
 
+/// With a base station, 3 to 5 agents and local steps. Many have a timer, so that the ages matter.
+RandomCase random_case_for_views(std::uint64_t seed);
+
 }  // namespace popcheck::testing

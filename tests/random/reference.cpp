@@ -36,8 +36,16 @@ class Analysis {
     if (options.start == Start::Any) scope_ = closure(on_fair_cycles(everything_), everything_);
   }
 
-  Reference run() {
+  Reference run(const Reference::Extras& extras) {
     Reference result;
+    const States core = scope_;
+    States legitimate;
+    if (model_.convergence != nullptr) {
+      property_ = model_.convergence;
+      legitimate = where(model_.convergence->state);
+      scope_ = closure(at_zero_ages(legitimate), everything_);
+    }
+    const States scope = scope_;
     std::set<int> configurations;
     Truth& no_errors = result.properties[std::string(kNoErrors)];
     for (int v = 0; v < size_; ++v) {
@@ -48,9 +56,21 @@ class Analysis {
     result.configurations = configurations.size();
     result.covered = graph_.starts;
     for (const Property& property : model_.properties) {
-      if (!property.is_built_in()) result.properties[property.name] = decide(property);
+      if (property.is_built_in()) continue;
+      scope_ = &property == model_.convergence ? core : scope;
+      Truth& truth = result.properties[property.name] = decide(property);
+      if (extras.by_configurations && truth.holds) truth.by_configurations = is_by_configurations(property);
     }
-    if (options_.stabilization_time) measure_stabilization(result);
+    if (!extras.seeds.empty()) {
+      States others(size_);
+      for (int v = 0; v < size_; ++v)
+        others[v] = !extras.seeds.contains(graph_.configurations[graph_.vertices[v].configuration]);
+      result.seeds_cut_every_fair_cycle = !any(on_fair_cycles(others));
+    }
+    if (options_.stabilization_time && model_.convergence == nullptr) measure_stabilization(result);
+    if (options_.stabilization_time && model_.convergence != nullptr &&
+        result.properties[model_.convergence->name].holds)
+      measure_runs_in(both(everything_, legitimate, false), result);
     return result;
   }
 
@@ -260,6 +280,36 @@ class Analysis {
     return endless ? Truth{false, {}, {}} : truth;
   }
 
+  // From any start, vertex c is configuration c at zero ages.
+  States at_zero_ages(const States& states) const {
+    States starts(size_);
+    for (int v = 0; v < size_; ++v) {
+      if (states[v]) starts[graph_.vertices[v].configuration] = true;
+    }
+    return starts;
+  }
+
+  // The paper's definition: no fair cycle avoids the configurations from which the property holds.
+  bool is_by_configurations(const Property& property) {
+    if (cyclic_.empty()) cyclic_ = on_fair_cycles(everything_);
+    const States starts = at_zero_ages(cyclic_);
+    const auto holds_from = [&](const States& from) {
+      scope_ = closure(from, everything_);
+      return decide(property).holds;
+    };
+    if (property.form != Form::Reachable && holds_from(starts)) return true;
+    States good(size_);
+    for (int start = 0; start < size_; ++start) {
+      if (!starts[start]) continue;
+      States alone(size_);
+      alone[start] = true;
+      good[start] = holds_from(alone);
+    }
+    States avoiding = cyclic_;
+    for (int v = 0; v < size_; ++v) avoiding[v] = avoiding[v] && !good[graph_.vertices[v].configuration];
+    return !any(on_fair_cycles(avoiding));
+  }
+
   void measure_stabilization(Reference& result) {
     States bad(size_);
     for (const Property& property : model_.properties) {
@@ -277,7 +327,10 @@ class Analysis {
         for_each_arc(everything_, [&](int v, const Arc& arc) { bad[v] = bad[v] || !fine(v, arc); });
       }
     }
-    const States region = closure(bad, everything_, false);
+    measure_runs_in(closure(bad, everything_, false), result);
+  }
+
+  void measure_runs_in(const States& region, Reference& result) const {
     const std::vector<Step> fair = fair_actions(model_);
     const auto is_meeting = [&](int v, const Arc& arc) {
       return graph_.transition(v, arc).step.is_meeting();
@@ -296,6 +349,7 @@ class Analysis {
   Semantics semantics_;
   States everything_;
   States scope_;  // what is reached, or the core
+  States cyclic_;
   std::vector<std::vector<int>> sources_;
   const Property* property_ = nullptr;
   std::vector<Value> arguments_;
@@ -304,11 +358,11 @@ class Analysis {
 }  // namespace
 
 std::optional<Reference> run_reference(const Model& model, const CheckOptions& options,
-                                       std::size_t max_states) {
+                                       std::size_t max_states, const Reference::Extras& extras) {
   const std::optional<StateGraph> graph =
       build_state_graph(model, options.fairness, options.start, max_states);
   if (graph && graph->starts == 0) return Reference();
-  return graph ? std::optional(Analysis(model, options, *graph).run()) : std::nullopt;
+  return graph ? std::optional(Analysis(model, options, *graph).run(extras)) : std::nullopt;
 }
 
 }  // namespace popcheck::testing

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "decide/check.hpp"
@@ -12,11 +13,19 @@ namespace popcheck::testing {
 
 struct Truth {
   bool holds = true;
+  bool by_configurations = false;       // from any start; worked out only if `Reference::Extras` asks for it
   std::optional<Value> figure;          // of a bound, if finite
   std::optional<std::size_t> shortest;  // the fewest steps to a violation of an invariant, from a clean start
 };
 
 struct Reference {
+  /// For an arbitrary start.
+  struct Extras {
+    bool by_configurations = false;
+    std::set<Snapshot> seeds;  // to be tried, in every arrangement
+  };
+
+  bool seeds_cut_every_fair_cycle = false;
   std::size_t configurations = 0;
   std::size_t states = 0;
   std::size_t covered = 0;
@@ -27,6 +36,6 @@ struct Reference {
 
 /// Nothing if there are more than `max_states`.
 std::optional<Reference> run_reference(const Model& model, const CheckOptions& options,
-                                       std::size_t max_states);
+                                       std::size_t max_states, const Reference::Extras& extras = {});
 
 }  // namespace popcheck::testing

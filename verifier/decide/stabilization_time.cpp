@@ -12,7 +12,7 @@ namespace popcheck {
 namespace {
 
 // In steps.
-constexpr std::size_t kShortSearch = 30'000;
+constexpr std::size_t kShortSearch = 10'000;
 constexpr std::size_t kLongSearch = 1'000'000;
 constexpr int kLongSearches = 20;
 

@@ -52,8 +52,8 @@ struct Thresholds {
   double least_seed_work = 2e6;       // beyond that, one step for each orbit of configurations
   double most_seed_work = 5e8;        // 0 for no views from any start
   std::size_t most_seeds = 300'000;
-  std::size_t many_seeds = 2000;  // with more, a search from some random configurations comes first
-  bool needs_views = false;       // there is no other way to seeds
+  std::size_t many_seeds = 200;  // with more, a search from some random configurations comes first
+  bool needs_views = false;      // there is no other way to seeds
 };
 
 // About a second in all.

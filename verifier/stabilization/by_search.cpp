@@ -5,7 +5,6 @@
 namespace popcheck {
 namespace {
 
-constexpr std::size_t kLongestTrace = 100'000;
 constexpr int kMostFailures = 300;
 
 }  // namespace
@@ -13,7 +12,7 @@ constexpr int kMostFailures = 300;
 SlowSearch::SlowSearch(Protocol& protocol, const Walker& walker, const Unrest& unrest)
     : protocol_(protocol), walker_(walker), unrest_(unrest), universe_(protocol) {}
 
-SlowSearch::Attempt SlowSearch::measure(Configuration start, std::uint64_t seed) {
+SlowSearch::Attempt SlowSearch::measure(Configuration start, std::uint64_t seed, std::size_t most_steps) {
   const std::vector<int>& cover = protocol_.topology().cover();
   const std::size_t patience =
       50 + 4 * (cover.empty() ? protocol_.topology().size() : std::ranges::max(cover));
@@ -30,7 +29,7 @@ SlowSearch::Attempt SlowSearch::measure(Configuration start, std::uint64_t seed)
     } else if (unrest_.legitimate()) {
       return false;
     }
-    return taken < std::min(2 * attempt.length + patience, kLongestTrace);
+    return taken < std::min(2 * attempt.length + patience, most_steps);
   });
   spent_ += taken + 20;
   return attempt;
@@ -45,7 +44,7 @@ std::optional<Trace> SlowSearch::run(std::size_t steps) {
     Attempt next =
         measure(is_stuck ? universe_.draw(random_)
                          : (keeps_start ? climber_.start : universe_.vary(climber_.start, random_)),
-                seed);
+                seed, steps / 20);
     if (is_stuck || next.counted > climber_.counted) failures_ = 0;
     if (is_stuck || next.counted >= climber_.counted) climber_ = std::move(next);
     if (climber_.counted > best_.counted) best_ = climber_;

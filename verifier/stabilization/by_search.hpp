@@ -11,7 +11,8 @@ class SlowSearch {
  public:
   SlowSearch(Protocol& protocol, const Walker& walker, const Unrest& unrest);
 
-  /// Goes on for so many more steps. Returns a trace if it has found a slower execution than before.
+  /// Goes on for so many more steps, in twenty executions or more. Returns a trace if it has found a slower
+  /// execution than before.
   std::optional<Trace> run(std::size_t steps);
 
  private:
@@ -22,7 +23,7 @@ class SlowSearch {
     std::size_t length = 0;  // up to the last unrest
   };
 
-  Attempt measure(Configuration start, std::uint64_t seed);
+  Attempt measure(Configuration start, std::uint64_t seed, std::size_t most_steps);
 
   Protocol& protocol_;
   const Walker& walker_;

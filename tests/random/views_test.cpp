@@ -1,0 +1,128 @@
+// Views, the paper's sense, and --legitimate, against the reference.
+
+#include <map>
+
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "agreement.hpp"
+#include "harness.hpp"
+#include "views/seeds.hpp"
+
+namespace popcheck::testing {
+namespace {
+
+struct Share {
+  std::size_t part = 0, whole = 0;
+  void add(bool is_in) {
+    part += is_in ? 1 : 0;
+    ++whole;
+  }
+};
+
+struct Tally {
+  Share invariants, from_any, by_configurations, narrowed;
+  std::size_t proofs = 0;
+  std::map<std::pair<int, bool>, std::size_t> sizes;  // by agents, and whether there are cover times
+};
+
+// Empty if a step has an error.
+std::set<Snapshot> seeds_of(const std::shared_ptr<const Model>& model, Fairness fairness, bool symmetry) {
+  Protocol protocol(model, fairness, symmetry);
+  Universe universe(protocol);
+  std::set<Snapshot> all;
+  if (universe.survey()) return all;
+  try {
+    const Starts seeds = views::find_seeds(protocol, universe, 100'000, 1e9);
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      for_each_arrangement(protocol.symmetry(), Symmetry::none(model->agents()), seeds[i],
+                           [&](const Configuration& seed) { all.insert(protocol.snapshot(seed)); });
+    }
+  } catch (const GaveUp& reason) {  // an error in a meeting of agents whose inputs do not go together
+    expect(reason.cause() == Cause::NotApplicable, reason.what());
+  }
+  return all;
+}
+
+void compare_sense(const CheckResult& result, const Reference& reference, const std::string& who) {
+  for (const PropertyResult& property : result.properties) {
+    const Truth& truth = reference.properties.at(property.name);
+    const bool is_so = property.form == Form::NoErrors ? truth.holds : truth.by_configurations;
+    expect(!property.by_configurations || (is_so && property.verdict == Verdict::Holds),
+           fmt::format("{} wrongly has {} by configurations", who, property.name));
+  }
+}
+
+bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
+  const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
+  const bool from_any = random.options.start == Start::Any;
+  CheckOptions options = random.options;
+  options.symmetry = seed % 5 != 0;
+  Reference::Extras extras{.by_configurations = from_any};
+  const std::size_t most_states = seed % 101 == 0 ? 70'000 : 1'200;
+  try {
+    if (from_any) extras.seeds = seeds_of(model, options.fairness, options.symmetry);
+  } catch (const ModelError&) {  // no configuration satisfies 'init'
+    return false;
+  }
+  const std::optional<Reference> reference = run_reference(*model, options, most_states, extras);
+  if (!reference || reference->covered == 0 || reference->states == 0) return false;
+  ++tally.sizes[{model->agents(), options.fairness == Fairness::Cover}];
+  if (!extras.seeds.empty()) {
+    expect(reference->seeds_cut_every_fair_cycle, "a fair cycle passes no seed");
+    tally.narrowed.add(2 * extras.seeds.size() <= reference->covered);
+  }
+
+  options.engine = "views";
+  options.stabilization_time = false;
+  const CheckResult alone = check_on(1, model, options);
+  compare_soundly(alone.properties, *reference, "views");
+  compare_sense(alone, *reference, "views");
+  for (const PropertyResult& property : alone.properties) {
+    if (reference->has_errors || property.form == Form::NoErrors ||
+        !reference->properties.at(property.name).holds)
+      continue;
+    const bool is_invariant = model->find_property(property.name)->is_invariant();
+    if (!from_any && is_invariant) tally.invariants.add(property.verdict == Verdict::Holds);
+    if (from_any && model->convergence == nullptr && property.form != Form::Reachable)
+      tally.from_any.add(property.verdict == Verdict::Holds);
+  }
+  if (!from_any) return true;
+
+  options.engine = "auto";
+  options.stabilization_time = random.options.stabilization_time;
+  options.attain_bounds = true;
+  const CheckResult whole = check_on(seed % 16 == 0 ? 2 : 1, model, options);
+  compare_exactly(whole, *reference, "auto");
+  compare_sense(whole, *reference, "auto");
+  tally.proofs += model->convergence != nullptr ? 1 : 0;
+  for (const PropertyResult& property : whole.properties) {
+    if (!reference->has_errors && model->convergence == nullptr &&
+        reference->properties.at(property.name).by_configurations)
+      tally.by_configurations.add(property.by_configurations);
+  }
+  return true;
+}
+
+TEST_CASE("views agree with the reference on random models") {
+  Tally tally;
+  const std::size_t models = for_random_models(
+      1500, [&](const RandomCase& random, std::uint64_t seed) { return compare(random, seed, tally); },
+      random_case_for_views);
+  fmt::print("{} models, {} with --legitimate\n", models, tally.proofs);
+  for (const auto& [size, count] : tally.sizes)
+    fmt::print("{:>7} with {} agents, {} cover times\n", count, size.first,
+               size.second ? "under" : "without");
+  const auto require = [](const char* what, Share share, std::size_t percent) {
+    fmt::print("{}: {} of {}\n", what, share.part, share.whole);
+    CHECK(share.part * 100 >= share.whole * percent);
+    CHECK(share.whole > 0);
+  };
+  require("true invariants that views prove from a clean start", tally.invariants, 70);
+  require("true properties that views prove from any start", tally.from_any, 70);
+  require("true in the paper's sense, and said to be", tally.by_configurations, 90);
+  require("the seeds are at most half of all configurations", tally.narrowed, 30);
+}
+
+}  // namespace
+}  // namespace popcheck::testing

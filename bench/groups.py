@@ -29,10 +29,12 @@ class Bench:
         assert self.yardstick, "the group must be declared with needs_r"
         return self.yardstick
 
-    def against_r(self, arguments: str, verdict: str, times: int = 1, over: int = 1) -> Result:
-        """Adds a run that must take at most R * times / over. Its counterexamples must replay."""
-        result = self.popcheck.run(arguments)
-        self.table.add(result, verdict, self.r.ratio(result), [self.r.within(result, times, over)])
+    def against_r(self, arguments: str, verdict: str, times: int = 1, over: int = 1, is_new: bool = False) -> Result:
+        """Adds a run that must take at most R * times / over. Its counterexamples must replay.
+        One that `is_new` is beyond release 1.0.0, so it runs with no second popcheck; it must fit in 4 GB."""
+        result = self.popcheck.run(arguments, alone=is_new)
+        targets = [self.r.within(result, times, over)] + ([memory_within(result, 4 * GB)] if is_new else [])
+        self.table.add(result, verdict, self.r.ratio(result), targets)
         if result.verdict == CONSTRUCTED:
             traces = [result.json.get("trace")]
         else:
@@ -208,6 +210,34 @@ def self_stabilization(bench: Bench) -> None:
     bench.against_r("check mutex --agents 5 --cover 10 --start any", HOLDS, times=2)
     beyond_envelope = bench.popcheck.run("check mutex --cover 6,6,6,6 --start any -D relay=everyone")
     bench.table.add(beyond_envelope, HOLDS, bench.r.ratio(beyond_envelope))
+
+
+@group(needs_r=True)
+def views(bench: Bench) -> None:
+    """Self-stabilization in the paper's sense, and safety of large populations, by views."""
+    for arguments, over in (
+        ("mutex --agents 8 --cover 28 --start any", 1),
+        ("mutex --agents 6 --cover 30 --start any", 2),
+        ("mutex --agents 10 --cover 45 --start any --property safety", 1),
+        ("mutex --cover 10,30,30,30,30,30 -D base_sweeps=true --start any", 1),
+        ("gme --agents 6 --cover 15 --start any --property safety --property lockout_freedom", 2),
+        ("mutex --agents 12 --cover 132 --property safety", 8),
+        ("mutex --agents 20 --cover 190 --property safety", 2),
+    ):
+        result = bench.against_r(f"check {arguments}", HOLDS, over=over, is_new=True)
+        bench.table.require(all(entry.get("by_configurations", True) for entry in result.json["properties"]),
+                            f"{result.label}: something does not hold in the paper's sense")
+    for variant in ("no_sweep", "no_request_timeout", "no_token_timeout"):
+        bench.against_r(f"check variants/mutex_{variant} --agents 6 --cover 15 --start any", VIOLATED, is_new=True)
+
+
+@group(needs_r=True)
+def stabilization_time(bench: Bench) -> None:
+    """The exact stabilization time of Algorithm 1."""
+    for cover, over, meetings in (("4,4,4", 20, 43), ("6,6,6", 2, 88)):
+        result = bench.against_r(f"check mutex --cover {cover} --start any --stabilization-time {SAFETY}", HOLDS,
+                                 over=over, is_new=True)
+        bench.table.require(result.json["stabilization_time"] == meetings, f"{result.label}: it is not {meetings}")
 
 
 @group(needs_r=True)

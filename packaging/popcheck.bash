@@ -37,7 +37,7 @@ _popcheck() {
       compopt -o filenames 2> /dev/null
       _popcheck_offer -d
       ;;
-    --cover | --agents | -D | --define | --init | --design-for | --property | --threads | --memory) ;;
+    --cover | --agents | -D | --define | --init | --legitimate | --design-for | --property | --threads | --memory) ;;
     --timeout | --seed | --steps | --critical | --token | --only | --shard) ;;
     *) if [[ $current == -* ]]; then _popcheck_offer_options; else _popcheck_offer_subject; fi ;;
   esac
@@ -56,11 +56,11 @@ _popcheck_offer_options() {
   local limits="--threads --memory --timeout -q --quiet"
   local model="--cover --agents -D --define --init --property"
   local setting="--fairness --start --design-for"
-  local search="--engine --no-symmetry"
+  local search="--engine --no-symmetry --legitimate --stabilization-time"
   local traces="--traces --itf --html"
   local options=""
   case $command in
-    check) options="$limits $model $setting $search $traces --junit --stabilization-time --dot" ;;
+    check) options="$limits $model $setting $search $traces --junit --dot" ;;
     schedule) options=$limits ;;
     replay) options="$limits --model --itf --html" ;;
     simulate) options="$limits $model $setting $traces --seed --steps" ;;

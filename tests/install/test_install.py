@@ -41,16 +41,16 @@ def cached(name: str) -> str:
 
 
 def commands() -> list[str]:
-    listing = run(POPCHECK, "--help").partition("Subcommands:\n")[2].partition("\n\n")[0]
+    listing = re.split(r"(?i)subcommands:\n", run(POPCHECK, "--help"))[1].partition("\n\n")[0]
     found = re.findall(r"^  (\w+)", listing, re.MULTILINE)
     assert "check" in found, "the commands were not found in --help"
     return found
 
 
 def options(*command: str) -> set[str]:
-    spellings = re.findall(r"^  (-[-\w,]+)", run(POPCHECK, *command, "--help"), re.MULTILINE)
+    spellings = re.findall(r"^ {2,12}(-\w, *--[-\w]+|-[-\w]+)", run(POPCHECK, *command, "--help"), re.MULTILINE)
     assert spellings, "the options were not found in --help"
-    return set(",".join(spellings).split(","))
+    return set(re.split(r", *", ",".join(spellings)))
 
 
 class InScratch(unittest.TestCase):

@@ -80,7 +80,7 @@ class Command {
   }
 
   Command& engine() {
-    option("--engine", to_.engine, "KIND", join(engine_names(), ", ") + " (the first is the default)");
+    option("--engine", to_.engine, "KIND", join(engine_names(), ", ") + " (auto by default)");
     command_.add_flag("--no-symmetry", to_.no_symmetry, "Tell all agents apart");
     return *this;
   }

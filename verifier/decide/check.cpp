@@ -5,6 +5,7 @@
 #include "decide/stabilization_time.hpp"
 #include "decide/stages.hpp"
 #include "support/budget.hpp"
+#include "support/limits.hpp"
 #include "support/stopwatch.hpp"
 
 namespace popcheck {
@@ -27,6 +28,7 @@ CheckResult check_proof(const std::shared_ptr<const Model>& model, const CheckOp
   from_legitimate.start = Start::Clean;
   Case closure(model, from_legitimate, properties);
   const std::string_view advice = properties.size() > 1 ? run_stages(closure) : "";
+  if (properties.size() == 1) limits::attempt([&] { closure.first_configurations(); });  // there must be one
 
   Case approach(model, options, {model->convergence, properties.back()});
   const PropertyResult convergence = approach.ledger.results(run_stages(approach)).front();

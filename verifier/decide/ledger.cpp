@@ -92,6 +92,7 @@ Ledger::Ledger(Protocol& protocol, const std::vector<const Property*>& propertie
     // An argument has an empty range.
     tasks_.push_back({.property = property,
                       .decision = {{.holds = true, .method = kExactly, .is_final = true}},
+                      .by_configurations = true,
                       .vacuous = true});
   }
   POPCHECK_ASSERT(tasks_.back().property->form == Form::NoErrors);

@@ -57,7 +57,8 @@ void mark_implied(Case& one) {
 void mark_reachable(Case& one, const std::vector<Pair>& period) {
   const Walker walker(one.protocol, period);
   for (Task& task : one.ledger.tasks()) {
-    if (task.property->form != Form::Reachable || task.verdict() != Verdict::Holds) continue;
+    if (task.property->form != Form::Reachable || task.verdict() != Verdict::Holds || task.by_configurations)
+      continue;
     try {
       task.by_configurations = is_reached_from_each(one, task, walker);
     } catch (const ConditionError&) {  // beyond the core

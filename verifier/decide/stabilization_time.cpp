@@ -47,7 +47,8 @@ StabilizationMeter::StabilizationMeter(std::shared_ptr<const Model> model, const
                     protocol_.has_ages() ? require_acceptable(protocol_.topology()) : std::vector<Pair>());
     search_.emplace(protocol_, *walker_, unrest_);
     try {
-      search(kShortSearch);
+      // Under cover times, the exact figure is seldom in reach for more agents.
+      search(protocol_.has_ages() && protocol_.agents() > 4 ? kLongSearch : kShortSearch);
     } catch (const ConditionError&) {  // it is reported later, if it is met then
       search_.reset();
     }

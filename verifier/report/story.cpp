@@ -247,15 +247,15 @@ std::string describe_stabilization(const StabilizationTime& time) {
 }
 
 std::string describe_sense(const CheckResult& result) {
+  const bool is_given = !result.system.setup.legitimate.empty();
   std::vector<std::string> strong;
   std::vector<std::string> weak;
   for (const PropertyResult& property : result.properties) {
     if (result.system.start == Start::Any && property.verdict == Verdict::Holds &&
-        property.form != Form::NoErrors)
+        property.form != Form::NoErrors && (!is_given || property.name != kConvergence))
       (property.by_configurations ? strong : weak).push_back(property.name);
   }
-  if (strong.empty() && weak.empty()) return "";
-  const bool is_given = !result.system.setup.legitimate.empty();
+
   const auto subject = [&](const std::vector<std::string>& names) {
     return strong.empty() || weak.empty() ? "Here 'holds'" : fmt::format("For {}, 'holds'", listed(names));
   };
@@ -276,6 +276,19 @@ std::string describe_sense(const CheckResult& result) {
         subject(weak) +
         " means that every fair execution reaches a state from which the property holds as "
         "the schedule goes on. The paper's sense, in which it may start afresh, is not proved.");
+  }
+  const auto is_bound = [](const PropertyResult& one) { return one.bound && one.by_configurations; };
+  if (!is_given && result.system.fairness == Fairness::Cover &&
+      std::ranges::any_of(result.properties, is_bound))
+    sentences.emplace_back(
+        "The figure of a bound is that of the long run, which a fresh schedule may pass at first.");
+  const auto refutes_proof = [](const PropertyResult& one) {
+    return one.verdict == Verdict::Violated && one.form != Form::NoErrors;
+  };
+  if (is_given && std::ranges::any_of(result.properties, refutes_proof)) {
+    sentences.emplace_back(
+        "'violated' refutes the proof with these legitimate configurations. The protocol may self-stabilize "
+        "all the same.");
   }
   return join(sentences, " ");
 }

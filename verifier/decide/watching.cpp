@@ -15,7 +15,7 @@ void search_early(Work& work) {
   if (!std::exchange(work.may_search, false)) return;
   if (work.sampler) {
     work.sampler->run(*one.starts, work.early_search, Wanted::Open);
-  } else if (!one.from_any() && !work.needs_no_edges()) {
+  } else if (!one.from_any() && !work.needs_no_edges() && one.starts->size() < work.near_search) {
     Envelope near(one.protocol, one.protocol.symmetry(), {.near = work.near_search});
     near.explore(*one.starts, nullptr);
     for (Task& task : one.ledger.tasks()) {

@@ -25,6 +25,7 @@ Answer verify(const Request& request) {
   setup.design_for = request.design_for;
   setup.parameters.assign(request.parameters.begin(), request.parameters.end());
   setup.inits = request.inits;
+  setup.legitimate = request.legitimate;
   set_population(setup, request.agents, request.cover, options.fairness);
   Budget budget(
       {.threads = request.threads, .memory = request.memory_bytes, .seconds = request.timeout_seconds});

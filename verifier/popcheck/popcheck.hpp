@@ -30,6 +30,7 @@ struct Request {
   int threads = 0;                            // one for each core
   std::optional<std::uint64_t> memory_bytes;  // for the whole process
   std::optional<double> timeout_seconds;
+  std::string legitimate;  // a condition, with the start "any"
 };
 
 struct PropertyAnswer {

@@ -68,8 +68,9 @@ TEST_CASE("a feedback vertex set leaves no cycle") {
     std::ranges::sort(arcs);
     Digraph graph;
     for (std::uint32_t vertex = 0; vertex < size; graph.end_vertex(), ++vertex) {
-      for (const auto& [from, to] : std::ranges::equal_range(arcs, vertex, {}, &Arc::first))
-        graph.targets.push_back(to);
+      for (const auto& [from, to] : arcs) {
+        if (from == vertex) graph.targets.push_back(to);
+      }
     }
     for (const std::uint32_t vertex : feedback_vertices(graph))
       std::erase_if(arcs, [&](const Arc& arc) { return arc.first == vertex; });

@@ -6,7 +6,7 @@
 
 namespace popcheck {
 
-Case::Case(std::shared_ptr<const Model> model, CheckOptions wanted,
+Case::Case(const std::shared_ptr<const Model>& model, CheckOptions wanted,
            const std::vector<const Property*>& properties)
     : options(std::move(wanted)),
       protocol(model, options.fairness, options.symmetry),

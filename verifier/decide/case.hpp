@@ -12,7 +12,7 @@ namespace popcheck {
 struct Case {
   /// The last of the properties is no_errors. If the model has legitimate configurations, a clean start is
   /// from those.
-  Case(std::shared_ptr<const Model> model, CheckOptions wanted,
+  Case(const std::shared_ptr<const Model>& model, CheckOptions wanted,
        const std::vector<const Property*>& properties);
 
   bool from_any() const { return options.start == Start::Any; }

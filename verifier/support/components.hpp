@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/limits.hpp"
+#include <deque>
 
 namespace popcheck {
 
@@ -29,7 +30,7 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Conta
   // 0 before the visit, then the least index that it is known to reach, and at last kNoVertex - its
   // component.
   std::vector<std::uint32_t> rank(vertices);
-  std::vector<Frame> path;
+  std::deque<Frame> path;  // it may get as long as the graph is large, so it must not double
   std::vector<std::uint32_t> open;
   std::uint32_t index = 0;
   std::uint32_t finished = kNoVertex;

@@ -241,6 +241,14 @@ def stabilization_time(bench: Bench) -> None:
 
 
 @group(needs_r=True)
+def other_schedulers(bench: Bench) -> None:
+    """The expected time under the random scheduler, and cover times on a ring."""
+    bench.against_r("check classic/approximate_majority --agents 60 --fairness global --init lead==2 "
+                    "--expected-time silent --property consensus", HOLDS, over=5, is_new=True)
+    bench.against_r("check ring_rumour.pop --agents 8 --cover 9", HOLDS, over=10, is_new=True)
+
+
+@group(needs_r=True)
 def counterexamples(bench: Bench) -> None:
     """Real executions that break a property, in populations too large to explore exactly."""
     for arguments in (

@@ -37,7 +37,8 @@ _popcheck() {
       compopt -o filenames 2> /dev/null
       _popcheck_offer -d
       ;;
-    --cover | --agents | -D | --define | --init | --legitimate | --design-for | --property | --threads | --memory) ;;
+    --cover | --agents | -D | --define | --init | --design-for | --property | --threads | --memory) ;;
+    --legitimate | --expected-time) ;;
     --timeout | --seed | --steps | --critical | --token | --only | --shard) ;;
     *) if [[ $current == -* ]]; then _popcheck_offer_options; else _popcheck_offer_subject; fi ;;
   esac
@@ -56,7 +57,7 @@ _popcheck_offer_options() {
   local limits="--threads --memory --timeout -q --quiet"
   local model="--cover --agents -D --define --init --property"
   local setting="--fairness --start --design-for"
-  local search="--engine --no-symmetry --legitimate --stabilization-time"
+  local search="--engine --no-symmetry --legitimate --stabilization-time --expected-time"
   local traces="--traces --itf --html"
   local options=""
   case $command in

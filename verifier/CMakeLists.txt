@@ -13,7 +13,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # A folder uses only those before it.
-set(folders support syntax model bytecode schedule protocol trace analysis packed envelope exact views stabilization decide studies report formats popcheck)
+set(folders support syntax model bytecode schedule protocol trace analysis packed envelope exact views stabilization chain decide studies report formats popcheck)
 list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(popcheck STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
@@ -26,7 +26,7 @@ target_compile_options(popcheck PRIVATE -fno-semantic-interposition)
 target_compile_definitions(popcheck PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads
                       $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-                      $<BUILD_INTERFACE:tomlplusplus::tomlplusplus>)
+                      $<BUILD_INTERFACE:tomlplusplus::tomlplusplus> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
 file(GLOB cool_sources CONFIGURE_DEPENDS syntax/*.cpp model/check_*.cpp model/compile.cpp model/builder.cpp

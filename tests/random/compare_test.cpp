@@ -18,6 +18,7 @@
 #include "packed/scan.hpp"
 #include "protocol/universe.hpp"
 #include "report/terminal.hpp"
+#include "state_graph.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -49,6 +50,11 @@ const std::map<std::string, std::string> kConstructs = {{"array", "array["},
                                                         {"cv", ".cv"},
                                                         {"if then else", " then "},
                                                         {"base station", "base {"},
+                                                        {"graph", "graph("},
+                                                        {"pairs ordered", "pairs ordered"},
+                                                        {"until", " until "},
+                                                        {"silent", "silent"},
+                                                        {"enabled", "enabled("},
                                                         {"any start", "--start any"}};
 
 struct Tally {
@@ -99,6 +105,11 @@ void compare_alone(const std::shared_ptr<const Model>& model, CheckOptions optio
 bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   const auto program = load_program_text("random.pop", random.text());
   const auto model = compile(program, random.setup);
+  const Topology topology = topology_of(*model, random.options.fairness);
+  if (topology.has_deadlines() && !has_schedule(topology)) {
+    expect(examine(topology).acceptable == false, "there is no schedule, but one is found");
+    return false;
+  }
   const std::optional<Reference> reference = run_reference(*model, random.options, most_states(seed));
   if (!reference) return false;
   if (reference->covered == 0) {
@@ -140,7 +151,7 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   const CheckResult envelope = check_with(model, options, "envelope", seed % 5 != 0, threads);
   compare_soundly(envelope.properties, *reference, "the envelope");
   for (const PropertyResult& property : envelope.properties) {
-    if (reference->has_errors || property.form == Form::NoErrors ||
+    if (reference->has_errors || property.form == Form::NoErrors || !topology.is_plain() ||
         !reference->properties.at(property.name).holds)
       continue;
     ++tally.provable;

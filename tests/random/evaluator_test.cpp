@@ -54,12 +54,17 @@ class Comparison {
     for (const Property& property : model_.properties) {
       const std::vector<std::vector<Value>> choices = all_arguments(property.parameters);
       const std::vector<Value>& arguments = choices[tally_.steps % choices.size()];
-      for (const Node* code : {property.state, property.goal, property.step, property.for_all}) {
+      Scene told = scene;  // the bytecode does not take steps to find this out
+      const auto agents = static_cast<std::size_t>(model_.agents());
+      if (property.reads_silence)
+        told.silent = {plain_.is_silent({scene.agents, agents}), plain_.is_silent({scene.next, agents})};
+      for (const Node* code :
+           {property.state, property.meanwhile, property.goal, property.step, property.for_all}) {
         if (code == nullptr) continue;
         const std::string expected =
             value_or_fault([&] { return plain_.evaluate(*code, scene, property.parameters, arguments); });
         expect(value_or_fault([&] {
-                 return compiled_.evaluate(*code, scene, property.parameters, arguments);
+                 return compiled_.evaluate(*code, told, property.parameters, arguments);
                }) == expected,
                "a condition of " + property.name);
         ++tally_.conditions;

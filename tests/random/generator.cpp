@@ -21,6 +21,7 @@ class Generator : Phrases {
     for_views_ ? choose_system_for_views() : choose_system();
     declare_variables();
     declare_helpers();
+    if (!for_views_) declare_graph();
     if (for_views_ && words.has_cover && !one_in(3)) add_timer();
     for (int rule = 1 + below(3); rule > 0; --rule) add_rule(rule);
     for (int action = below(3); action > 0; --action) add_action(action);
@@ -145,6 +146,16 @@ class Generator : Phrases {
     }
   }
 
+  void declare_graph() {
+    if ((has_ordered_pairs_ = one_in(6))) add("pairs ordered");
+    const int mobiles = made_.setup.agents - (words.has_base ? 1 : 0);
+    if (mobiles > 1 && one_in(has_ordered_pairs_ ? 2 : 6))
+      add("graph(x, y) = " + one_of({"(x.id + 1) % mobiles == y.id", "x.id + 1 == y.id", "x.id == 0",
+                                     "x.id > y.id", "x.id + y.id == 1"}));
+    if (mobiles > 1 && words.has_base && one_in(8))
+      add("graph(base, x) = " + one_of({"x.id == 0", "x.id > 0", "false"}));
+  }
+
   void add_inits() {
     if (one_in(5))
       add("init " + fill(one_of({"some(z | z.v == 0)", "#c or #c", "all(z | z.v == 0) or #c"}), {}));
@@ -152,6 +163,11 @@ class Generator : Phrases {
   }
 
   std::string condition(const Names& agents) {
+    if (one_in(25)) return one_of({"silent", "(not silent)"});
+    if (!actions_.empty() && !agents.empty() && one_in(12)) {
+      const auto& [action, self] = actions_[below(static_cast<int>(actions_.size()))];
+      return fmt::format("enabled({}, {})", action, self == "base" ? self : agents.back());
+    }
     return fill(one_of({"#c", "#c", "(#c and #c)", "(#c or #c)", "not (#c)"}), agents);
   }
 
@@ -174,7 +190,7 @@ class Generator : Phrases {
     const std::string rest = one_of({") when #v == #k { #v = #k }", ") when #c { #s }", ") when #c { #s }",
                                      ") when #c { #S }", ") { #s }", ", k: 0..top) when #v > k { #v = k }"});
     add(head + fill(words.has_oracle && one_in(2) ? ", y) when y.v == #k { #v = y.v }" : rest, {self}));
-    actions_.push_back(fmt::format("a{}", number));
+    actions_.emplace_back(fmt::format("a{}", number), self);
   }
 
   std::string step_condition(const Names& agents) {
@@ -184,7 +200,9 @@ class Generator : Phrases {
       options.insert(options.end(),
                      {"meets(#a)", "meets(#a)", "meets(#a, #a)", "next(#v) != #v", "next(#v) >= #v"});
     if (words.has_base) options.emplace_back("meets(base)");
-    for (const std::string& action : actions_)
+    if (has_ordered_pairs_ && !agents.empty()) options.insert(options.end(), 2, "initiates(#a)");
+    if (one_in(6)) options.emplace_back("next(silent)");
+    for (const auto& [action, self] : actions_)
       options.push_back(fmt::format("took({}{})", action, agents.empty() ? "" : ", #a"));
     return fill(one_of(options), agents);
   }
@@ -199,14 +217,17 @@ class Generator : Phrases {
     const std::string run = fmt::format("steps where {} while {}", s, p);
     const std::string form = one_of(
         {fmt::format("always {} or {}", p, q), fmt::format("every step {} or {}", s, p), "reachable " + p,
-         p + " leadsto " + q, p + " leadsto not " + p, "eventually always " + p, "always eventually " + p,
-         fmt::format("at most {} {}", k, run), "bounded " + run, fmt::format("at least {} {}", k, run)});
+         p + " leadsto " + q, p + " leadsto not " + p, one_of({"eventually (" + p + ")", p + " until " + q}),
+         fmt::format("{} leadsto {} until {}", p, condition(agents), q), "eventually always " + p,
+         "always eventually " + p, fmt::format("at most {} {}", k, run), "bounded " + run,
+         fmt::format("at least {} {}", k, run)});
     add(fmt::format("property p{}({}): {}", number, join(agents, ", "), form));
   }
 
   bool for_views_;
   RandomCase made_;
-  Names actions_;
+  std::vector<std::pair<std::string, std::string>> actions_;  // each with "x" or "base"
+  bool has_ordered_pairs_ = false;
 };
 
 }  // namespace
@@ -216,6 +237,7 @@ std::string RandomCase::text() const {
                                    word(options.fairness), word(options.start));
   if (!setup.cover.empty()) header += " --cover " + join(setup.cover, ",");
   if (options.stabilization_time) header += " --stabilization-time";
+  if (!setup.target.empty()) header += " --expected-time '" + setup.target + "'";
   if (!setup.legitimate.empty()) header += " --legitimate '" + setup.legitimate + "'";
   for (const auto& [name, value] : setup.parameters) header += " -D " + name + "=" + value;
   for (const std::string& name : options.properties) header += " --property " + name;

@@ -64,6 +64,8 @@ std::string Phrases::expression(const Names& agents) {
                "(-#v) % (top + 1)",
                "2 ^ #v % (top + 1)",
                "min(#v, #b, bias + 1)",
+               "min(log2(#v + 1), top)",
+               "max(i: 0..#v | (i + #k) % (top + 1))",
                "(count(i: 1..#v | i != #k))",
                "sum(i: 0..top | (if i == #v then i else 0))"};
     if (words.has_table) add(options, {"table[#v]", "table[#b]"});
@@ -77,7 +79,9 @@ std::string Phrases::population_atom() {
                    "count(z | z.v == #k) <= 1",
                    "sum(z | z.v) % 2 == 0",
                    "all(z, y2 | z == y2 or z.v != y2.v or z.v == #k)",
-                   "count(z | z.v < #k) < mobiles"};
+                   "count(z | z.v < #k) < mobiles",
+                   "max(z | z.v) - min(z | z.v) <= #k",
+                   "max(z | count(y2 | y2 != z and y2.v == z.v)) == 1"};
   if (depth_ < 3) add(options, {"some(z | #c)", "all(z | #c implies #c)", "sum(z | #e) <= #k"});
   return fill(one_of(options), {"z"});
 }
@@ -90,8 +94,9 @@ std::string Phrases::atom(Names agents) {
   Names options = {"#v == #k", "#v == #k", "#v != #k", "#v < top",
                    "#v == #v", "#v < #v",  "#b == 0",  "#b > 0"};
   if (depth_ < 5 && one_in(4))
-    options = {"#v in {#k, #e}", "#e >= #e", "(#c implies #c)", "some(i: 0..1 | #b == i and #v != i)",
-               "(#c) == (#c)"};
+    options = {"#v in {#k, #e}",  "#e >= #e",    "(#c implies #c)", "some(i: 0..1 | #b == i and #v != i)",
+               "(#c) == (#c)",    "(#c iff #c)", "#e in #k..#v",    "#v not in {#k}",
+               "#v not in 1..top"};
   if (words.has_flag) options.emplace_back("#a.f");
   if (words.has_stamp) add(options, {"#a.t < #a.t", "#a.t == never"});
   if (words.shape == Shape::Enum) add(options, {"#w == red", "#w in {green, blue}", "#w != #w"});

@@ -34,6 +34,8 @@ class Analysis {
         sources_(size_) {
     for_each_arc(everything_, [&](int from, const Arc& arc) { sources_[arc.to].push_back(from); });
     if (options.start == Start::Any) scope_ = closure(on_fair_cycles(everything_), everything_);
+    if (options.start == Start::Clean) starts_ = at_zero_ages(everything_);
+    for (std::size_t v = graph.starts; v < starts_.size(); ++v) starts_[v] = false;
   }
 
   Reference run(const Reference::Extras& extras) {
@@ -58,6 +60,7 @@ class Analysis {
     for (const Property& property : model_.properties) {
       if (property.is_built_in()) continue;
       scope_ = &property == model_.convergence ? core : scope;
+      if (options_.start == Start::Any) starts_ = legitimate.empty() ? States() : at_zero_ages(legitimate);
       Truth& truth = result.properties[property.name] = decide(property);
       if (extras.by_configurations && truth.holds) truth.by_configurations = is_by_configurations(property);
     }
@@ -155,7 +158,7 @@ class Analysis {
       component = components(set);
     }
     std::vector<Step> duties = fair_actions(model_);
-    for (const Step& meeting : all_meetings(Topology(model_.agents()))) duties.push_back(meeting);
+    for (const Step& meeting : all_meetings(topology_of(model_, Fairness::Weak))) duties.push_back(meeting);
     if (options_.fairness == Fairness::Global)
       duties = {Step()};  // any meeting: closure has seen to the rest
     for (const Step& duty : duties) {
@@ -269,6 +272,11 @@ class Analysis {
       } else if (property.form == Form::LeadsTo) {
         const States unserved = both(scope_, where(property.goal), false);
         truth.holds &= !any(on_fair_cycles(closure(both(unserved, good), unserved)));
+      } else if (property.form == Form::Until) {
+        const States unserved = both(scope_, where(property.goal), false);
+        const States waiting =
+            closure(both(unserved, property.from_start && !starts_.empty() ? starts_ : good), unserved);
+        truth.holds &= !any(both(waiting, where(property.meanwhile), false)) && !any(on_fair_cycles(waiting));
       } else if (property.form == Form::EventuallyAlways) {
         truth.holds &= !any(both(on_fair_cycles(scope_), bad));
       } else if (property.form == Form::AlwaysEventually) {
@@ -294,7 +302,7 @@ class Analysis {
     if (cyclic_.empty()) cyclic_ = on_fair_cycles(everything_);
     const States starts = at_zero_ages(cyclic_);
     const auto holds_from = [&](const States& from) {
-      scope_ = closure(from, everything_);
+      scope_ = closure(starts_ = from, everything_);
       return decide(property).holds;
     };
     if (property.form != Form::Reachable && holds_from(starts)) return true;
@@ -348,7 +356,8 @@ class Analysis {
   int size_;
   Semantics semantics_;
   States everything_;
-  States scope_;  // what is reached, or the core
+  States scope_;   // what is reached, or the core
+  States starts_;  // empty if every state of the scope is one
   States cyclic_;
   std::vector<std::vector<int>> sources_;
   const Property* property_ = nullptr;

@@ -7,6 +7,7 @@
 #include "harness.hpp"
 #include "protocol/universe.hpp"
 #include "schedule/cover_text.hpp"
+#include "state_graph.hpp"
 #include "studies/sweep.hpp"
 #include "support/budget.hpp"
 
@@ -42,7 +43,9 @@ TEST_CASE("a sweep says what check says of every ordered vector in its range") {
       Setup setup = random.setup;
       setup.cover = {3 + bits / 4, 3 + bits / 2 % 2, 3 + bits % 2};
       if (!has_start(models.emplace_back(compile(program, setup)))) return false;
+      if (!has_schedule(topology_of(*models.back(), Fairness::Cover))) models.pop_back();
     }
+    if (models.empty()) return false;
     Grid grid{.agents = Range{3, 3}, .cover = {{3, 4}}};
     for (const auto& [name, value] : random.setup.parameters) grid.parameters.push_back({name, {value}});
     Budget budget({});
@@ -67,7 +70,7 @@ TEST_CASE("from any start, the exact engine says the same with no help from the 
   for_random_models(100, [](const RandomCase& random, std::uint64_t) {
     if (random.options.fairness != Fairness::Cover || random.options.start != Start::Any) return false;
     const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
-    if (!has_start(model)) return false;
+    if (!has_start(model) || !has_schedule(topology_of(*model, Fairness::Cover))) return false;
     CheckOptions options = random.options;
     options.engine = "exact";
     options.stabilization_time = false;

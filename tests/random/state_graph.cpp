@@ -12,8 +12,7 @@ namespace {
 // For each age vector and pair, the next age vector, or -1. Vector 0 is all zeros.
 using AgeTable = std::vector<std::vector<int>>;
 
-AgeTable age_table(const std::vector<int>& cover) {
-  const std::vector<Pair> pairs = Topology(cover).pairs();
+AgeTable make_age_table(const std::vector<Pair>& pairs, const std::vector<int>& cover) {
   std::vector<std::vector<int>> vectors{std::vector<int>(pairs.size())};
   std::map<std::vector<int>, int> numbers{{vectors[0], 0}};
   AgeTable next;
@@ -39,6 +38,14 @@ AgeTable age_table(const std::vector<int>& cover) {
     }
   }
   return next;
+}
+
+const AgeTable& age_table(const Topology& topology) {
+  static std::map<std::vector<int>, AgeTable> tables;
+  std::vector<int> key = topology.cover();
+  for (const auto& [a, b] : topology.pairs()) key.insert(key.end(), {-1 - a, b});
+  if (!tables.contains(key)) tables[key] = make_age_table(topology.pairs(), topology.cover());
+  return tables[key];
 }
 
 template <class Item>
@@ -92,18 +99,17 @@ std::optional<std::set<Snapshot>> start_configurations(const Model& model, Seman
 
 }  // namespace
 
+bool has_schedule(const Topology& topology) { return std::ranges::max(age_table(topology)[0]) >= 0; }
+
 std::optional<StateGraph> build_state_graph(const Model& model, Fairness fairness, Start start,
                                             std::size_t max_states) {
-  static std::map<std::vector<int>, AgeTable> tables;
   const int agents = model.agents();
-  if (fairness == Fairness::Cover && !tables.contains(model.setup.cover))
-    tables[model.setup.cover] = age_table(model.setup.cover);
-  const Topology topology(agents);
+  const Topology topology = topology_of(model, fairness);
   const AgeTable no_ages{std::vector<int>(topology.size())};
-  const AgeTable& ages = fairness == Fairness::Cover ? tables[model.setup.cover] : no_ages;
+  const AgeTable& ages = fairness == Fairness::Cover ? age_table(topology) : no_ages;
 
   std::vector<Step> steps;
-  for (const auto& [a, b] : topology.pairs()) steps.push_back(Step::meeting(a, b));
+  for (const auto& [a, b] : topology.pairs()) steps.push_back({a, b});
   for (int agent = 0; agent < agents; ++agent) {
     for (int action = 0; action < std::ssize(model.actions); ++action) {
       if (model.can_take(agent, model.actions[action])) steps.push_back(Step::of_action(agent, action));

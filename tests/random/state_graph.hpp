@@ -34,6 +34,8 @@ struct StateGraph {
   }
 };
 
+bool has_schedule(const Topology& topology);
+
 std::optional<StateGraph> build_state_graph(const Model& model, Fairness fairness, Start start,
                                             std::size_t max_states);
 

@@ -42,12 +42,21 @@ class Question {
     return finding(!good.empty(), [good] { return Route{.goal = good}; });
   }
 
-  Finding leads_to() const {
-    const Set asking = states(property_->state);
+  Finding leads_to(bool from_seeds) const {
+    const bool only_at_start = property_->from_start && !from_seeds && !space_->cyclic();
+    const Set asking = only_at_start ? space_->initial() : states(property_->state);
     const Set unserved = all().without(states(property_->goal).nodes);
     const Set waiting = asking.only(unserved.nodes);
     const Set region = space_->reach(waiting, unserved, nullptr);
-    Finding result = loop_in(region, {}, {{.entry = waiting, .within = region}});
+    const std::vector<Leg> legs{{.entry = waiting, .within = region}};
+    const Set broken = region.without(property_->meanwhile != nullptr
+                                          ? space_->where(region, condition(property_->meanwhile))
+                                          : region.nodes);
+    Finding result = broken.empty() ? loop_in(region, {}, legs) : finding(true, [=] {
+      return Route{legs, broken};
+    });
+    // A search in such a space may come back to a start's configuration, and take it for the start.
+    if (only_at_start && space_->precision() == Precision::Over) result.trace = nullptr;
     result.vacuous = asking.empty();
     return result;
   }
@@ -193,15 +202,16 @@ std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Pr
   return std::nullopt;
 }
 
-Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments,
-                bool wants_trace) {
+Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments, bool wants_trace,
+                bool from_seeds) {
   const Question question(space, property, arguments);
   switch (property.form) {
     case Form::NoErrors: return question.no_errors();
     case Form::Always: return question.always();
     case Form::EveryStep: return question.every_step();
     case Form::Reachable: return question.reachable();
-    case Form::LeadsTo: return question.leads_to();
+    case Form::LeadsTo:
+    case Form::Until: return question.leads_to(from_seeds);
     case Form::EventuallyAlways: return question.eventually_always();
     case Form::AlwaysEventually: return question.always_eventually();
     case Form::AtMost:

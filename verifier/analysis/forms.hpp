@@ -23,8 +23,9 @@ struct Finding {
 
 /// The agents among the arguments must be set apart in the space. An invariant takes no arguments, and is
 /// decided for all of them. `wants_trace` only saves work if it is known that the trace will be asked for.
-Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments,
-                bool wants_trace);
+/// In a core, and `from_seeds`, every state counts as a start.
+Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments, bool wants_trace,
+                bool from_seeds = false);
 
 /// Those of the property's premises that are worth a warning.
 std::vector<const Premise*> unmet_premises(const Property& property,

@@ -104,8 +104,7 @@ class LoopBuilder {
     oblige({}, [](const State&, const Move& move) { return move.step.is_meeting(); });
     if (protocol_.fairness() != Fairness::Weak) return;
     for (const auto& [a, b] : protocol_.topology().pairs()) {
-      oblige({a, b},
-             [wanted = Step::meeting(a, b)](const State&, const Move& move) { return move.step == wanted; });
+      oblige({a, b}, [wanted = Step{a, b}](const State&, const Move& move) { return move.step == wanted; });
     }
   }
 
@@ -175,8 +174,9 @@ class LoopBuilder {
       for (std::size_t i = 0; i < turn; ++i) {
         const Move& move = loop_.moves[loop_.moves.size() - turn];
         const int first = places[move.step.first];
-        const Step step = move.step.is_meeting() ? Step::meeting(first, places[move.step.second])
-                                                 : Step::of_action(first, move.step.action);
+        const Step step = move.step.is_meeting()
+                              ? meeting_of(protocol_.model(), first, places[move.step.second])
+                              : Step::of_action(first, move.step.action);
         loop_.moves.push_back({step, renamed(places, move.after)});
       }
       check_length(loop_.moves.size());

@@ -20,7 +20,9 @@ std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symme
 
   std::vector<Step> steps;
   for (std::size_t i = 0; i < agents.size(); ++i) {
-    for (std::size_t j = i + 1; j < agents.size(); ++j) steps.push_back(Step::meeting(agents[i], agents[j]));
+    for (std::size_t j = model.has_ordered_pairs ? 0 : i + 1; j < agents.size(); ++j) {
+      if (i != j && topology.number(agents[i], agents[j]) >= 0) steps.push_back({agents[i], agents[j]});
+    }
   }
   if (topology.has_deadlines()) {
     const auto slack = [&](const Step& step) {

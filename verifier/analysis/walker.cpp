@@ -37,7 +37,7 @@ void Walker::run(Configuration start, std::uint64_t seed, Visitor visit) const {
       if ((is_prompt || random.below(8) == 0) && !take(step)) return;
     }
     const Pair pair = scheduler->next(random);
-    if (!take(Step::meeting(pair.first, pair.second))) return;
+    if (!take({pair.first, pair.second})) return;
   }
 }
 

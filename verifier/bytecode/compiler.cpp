@@ -185,6 +185,7 @@ class Compiler {
       case Op::Sum: return sum(code);
       case Op::Now: return computed(Code::Now, 0, 0);
       case Op::Changed: return image_.changed;
+      case Op::Silent: return computed(Code::Silent, static_cast<Register>(code.value), 0);
       case Op::Meeting: return computed(Code::Less, image_.action, constant(0));
       case Op::Not: {
         const Register inner = value(*code.a);
@@ -250,8 +251,8 @@ class Compiler {
     } else if (test.op == Op::Meets || test.op == Op::Took) {
       compare(Op::Equal, image_.action, constant(test.op == Op::Took ? test.value : -1), false, if_false);
       const Register agent = test.a != nullptr ? value(*test.a) : image_.first;
-      compare(Op::Equal, agent, image_.first, true, if_true);
-      compare(Op::Equal, agent, image_.second, when, to);  // an action has its agent there too
+      if (test.op == Op::Meets) compare(Op::Equal, agent, image_.second, true, if_true);
+      compare(Op::Equal, agent, image_.first, when, to);
     } else {
       compare(Op::NotEqual, value(test), constant(0), when, to);
     }

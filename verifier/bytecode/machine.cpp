@@ -154,6 +154,7 @@ void Machine::run(Entry entry) {
       ways_.tick(at.origin);
       break;
     case Code::Fork: r[at.a] = static_cast<Value>(ways_.fork(r[at.b])); break;
+    case Code::Silent: r[at.a] = scene_->silent[at.b]; break;
     case Code::Now: r[at.a] = ++clock_; break;
     case Code::Watch: std::copy_n(r, watched_.size(), watched_.begin()); break;
     case Code::Watched: effective[at.a] = !std::equal(watched_.begin(), watched_.end(), r); break;

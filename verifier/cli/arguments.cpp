@@ -71,11 +71,13 @@ class Command {
     return *this;
   }
 
-  Command& stabilization() {
+  Command& measures() {
     option("--legitimate", to_.legitimate, "EXPR",
            "With --start any: check the proof that has these legitimate configurations");
     command_.add_flag("--stabilization-time", to_.stabilization_time,
                       "With --start any: the worst case, or a lower bound");
+    option("--expected-time", to_.expected_time, "EXPR",
+           "With --fairness global: the expected meetings until this is true");
     return *this;
   }
 
@@ -122,7 +124,7 @@ void declare_commands(CLI::App& app, Arguments& to) {
                 "  popcheck check mutex --cover 4,4,4\n"
                 "  popcheck check mutex --agents 4 --cover 12 --start any --html report.html\n"
                 "  popcheck check mutex --cover 4,4,4 -D switch_reloads=true --traces traces");
-  check.model(agents, cover).system().stabilization().engine().limits().traces().html().junit();
+  check.model(agents, cover).system().measures().engine().limits().traces().html().junit();
   check.option("--dot", to.dot, "FILE", "Write the configuration graph, if it is small, for Graphviz");
 
   Command schedule(app, to, "schedule", "Find a periodic schedule for cover times, or say why there is none",
@@ -166,7 +168,7 @@ void declare_commands(CLI::App& app, Arguments& to) {
       .model(agents + ", or a range such as 3..5", "A range such as 3..12, or one for each agent",
              "Values of a param, as in relay=faster,nobody")
       .system()
-      .stabilization()
+      .measures()
       .engine()
       .limits()
       .html();

@@ -18,7 +18,7 @@ struct Arguments {
   std::string agents, cover, design_for;
   std::vector<std::string> defines, inits, properties;
   std::string fairness = "cover", start = "clean", engine = "auto";
-  std::string legitimate;
+  std::string legitimate, expected_time;
   bool stabilization_time = false;
   bool no_symmetry = false;
 

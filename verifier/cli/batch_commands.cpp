@@ -119,7 +119,7 @@ int run_sweep(const Arguments& arguments, Outputs& outputs) {
   const CheckOptions options = check_options(arguments);
 
   const Setup setup = partial_setup(arguments);
-  Grid grid{{}, {}, {}, setup.design_for, setup.inits, setup.legitimate};
+  Grid grid{{}, {}, {}, setup.design_for, setup.inits, setup.legitimate, setup.target};
   if (!arguments.agents.empty()) grid.agents = parse_range(arguments.agents, "--agents", 2, kMaxAgents);
   if (!arguments.cover.empty()) grid.cover = parse_cover_ranges(arguments.cover, "--cover");
   for (const auto& [name, list] : setup.parameters) grid.parameters.emplace_back(name, values_in(list, name));

@@ -1,5 +1,6 @@
 #include "decide/check.hpp"
 
+#include "decide/expected_time.hpp"
 #include "decide/remarks.hpp"
 #include "decide/request.hpp"
 #include "decide/stabilization_time.hpp"
@@ -59,6 +60,7 @@ CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& option
     throw InputError("--legitimate needs '--start any'");
   const std::vector<Diagnostic> on_inits =
       options.borrows_inits ? std::vector<Diagnostic>() : examine_inits(*model, options.start);
+  if (model->target) require_chain(*model, options);
   CheckResult result;
   Budget own = budget.part();
   own.spend([&] {
@@ -67,6 +69,7 @@ CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& option
     result = (model->convergence != nullptr ? check_proof(model, options, properties)
                                             : decide(model, options, properties));
     if (meter) result.stabilization = meter->finish(result);
+    if (model->target) result.expected = measure_expected_time(model, options, result);
   });
   result.warnings.insert(result.warnings.begin() + std::ssize(model->warnings), on_inits.begin(),
                          on_inits.end());

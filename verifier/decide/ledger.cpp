@@ -166,7 +166,7 @@ void Ledger::prove(Task& task, Space& space, Method method) {
   limits::begin_phase("deciding the properties");
   const Property& property = *task.property;
   try {
-    const Finding finding = examine(space, property, task.arguments, false);
+    const Finding finding = examine(space, property, task.arguments, false, true);
     if (finding.found) return add_once(task.attempts, "it may fail from the seeds");
     if (!task.decision) {
       note_premises(task, space);

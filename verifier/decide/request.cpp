@@ -57,7 +57,7 @@ std::vector<const Property*> select_properties(const Model& model, const std::ve
     throw InputError(fmt::format("{} has no property '{}' (it has {}){}", model.program->name, name,
                                  join(known, ", "), did_you_mean(name, known)));
   }
-  if (selected.size() == 1 && names.empty()) {
+  if (selected.size() == 1 && names.empty() && !model.target) {
     throw InputError(fmt::format("{} has no property; declare one, or ask for '--property {}'",
                                  model.program->name, kNoErrors));
   }

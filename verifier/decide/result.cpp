@@ -28,7 +28,9 @@ CheckResult CheckResult::begin(const Model& model, Fairness fairness, Start star
 }
 
 Verdict CheckResult::verdict() const {
-  Verdict worst = stabilization && !stabilization->settled ? Verdict::Inconclusive : Verdict::Holds;
+  Verdict worst = (stabilization && !stabilization->settled) || (expected && !expected->settled)
+                      ? Verdict::Inconclusive
+                      : Verdict::Holds;
   for (const PropertyResult& property : properties) worst = std::max(worst, property.verdict);
   return worst;
 }

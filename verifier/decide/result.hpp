@@ -63,6 +63,14 @@ struct StabilizationTime {
       left_out;  // the properties that were checked, by whether they have such a time
 };
 
+/// Until the setup's target is first true, where each meeting is an edge drawn uniformly.
+struct ExpectedTime {
+  bool settled = false;
+  std::optional<double> meetings;  // not set if it is infinite
+  std::string reason;              // why it is not settled, or infinite
+  std::string worst_start;         // in words
+};
+
 struct CheckResult {
   System system;
   std::optional<bool> local;               // whether no step reads more than its own agents
@@ -72,6 +80,7 @@ struct CheckResult {
   std::optional<std::uint64_t> seeds;  // that views have found, up to symmetry
   std::optional<Count> covered;        // the configurations that an arbitrary start ranges over
   std::optional<StabilizationTime> stabilization;
+  std::optional<ExpectedTime> expected;
   std::vector<Diagnostic> warnings;  // those of the model's text first
   std::vector<std::string> notes;
   std::set<Cause> limits;  // those that were hit; with none, every run gives this result

@@ -42,7 +42,8 @@ std::vector<Pair> Sampler::next_period() {
   std::vector<Pair> period = period_;
   if (number == 0) return period;
   Permutation places(protocol_.agents());
-  const Symmetry alike(topology.cover());
+  const Symmetry alike =
+      topology.is_plain() ? Symmetry(topology.cover()) : Symmetry::none(protocol_.agents());
   for (const std::vector<int>& members : alike.classes()) {
     std::vector<int> others = members;
     std::erase_if(others, [&](int agent) { return protocol_.model().is_base(agent); });
@@ -54,9 +55,10 @@ std::vector<Pair> Sampler::next_period() {
     }
     for (std::size_t i = 0; i < others.size(); ++i) places[others[i]] = shuffled[i];
   }
-  for (Pair& pair : period)
-    pair = {std::min(places[pair.first], places[pair.second]),
-            std::max(places[pair.first], places[pair.second])};
+  for (Pair& pair : period) {
+    const Step step = meeting_of(protocol_.model(), places[pair.first], places[pair.second]);
+    pair = {step.first, step.second};
+  }
   if (number < 3) return period;
   if (topology.allows_round_robin() && number % 2 == 1) random.shuffle(period);
   std::rotate(period.begin(), period.begin() + static_cast<std::ptrdiff_t>(random.below(period.size())),
@@ -65,8 +67,8 @@ std::vector<Pair> Sampler::next_period() {
   // Bursts of one pair starve the others for as long as they can bear.
   const Ages zeros(topology.size());
   for (std::size_t bursts = random.below(8); bursts > 0 && period.size() < 4000; --bursts) {
-    const Pair pair =
-        topology.pairs()[random.below(random.below(2) == 0 ? topology.size() : topology.agents() - 1)];
+    const Pair pair = topology.pairs()[random.below(
+        random.below(2) == 0 ? topology.size() : std::min(topology.size(), topology.agents() - 1))];
     const auto place = static_cast<std::ptrdiff_t>(random.below(period.size()));
     for (std::size_t length = 1 + random.below(std::min(std::ranges::max(topology.cover()), 500)); length > 0;
          --length) {

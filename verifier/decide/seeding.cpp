@@ -77,8 +77,8 @@ void strengthen(Work& work) {
   work.may_search = false;
   limits::attempt([&] {
     mark_reachable(one, work.period);
-    if (is_wanted() && work.seeds_tried != one.starts->size()) run_from_seeds(work);
-    if (is_wanted() && work.is_small()) prove_from_seeds(work, exact, kExactly);
+    if (is_wanted() && work.has_envelope() && work.seeds_tried != one.starts->size()) run_from_seeds(work);
+    if (is_wanted() && (work.is_small() || !work.has_envelope())) prove_from_seeds(work, exact, kExactly);
   });
 }
 

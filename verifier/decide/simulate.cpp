@@ -94,7 +94,7 @@ class Simulator {
         return Step::of_action(agent, action);
     }
     const Pair pair = scheduler.next(random_);
-    return Step::meeting(pair.first, pair.second);
+    return {pair.first, pair.second};
   }
 
   void observe(Watch& watch, bool fine) {

@@ -115,7 +115,8 @@ constexpr Stage kBuildEnvelope{
           const bool may_help = work.any_task([&](const Task& task) {
             return work.one.ledger.wants(task, Wanted::Open) && task.property->form != Form::Reachable;
           });
-          return work.has_ages() && (!work.seeds_tried || (work.columns && (may_help || work.is_small())));
+          return work.has_envelope() &&
+                 (!work.seeds_tried || (work.columns && (may_help || work.is_small())));
         },
     .run =
         [](Work& work) {
@@ -131,6 +132,15 @@ constexpr Stage kSmallExact{
         [](Work& work) {
           const double rows = work.rows_for(work.small_cells);
           limits::attempt([&] { consult_exact(work, Wanted::All, rows, rows * work.rows_set_apart); });
+        }};
+
+// With no envelope to tell what it would cost.
+constexpr Stage kExactFirst{
+    .applies = [](const Work& work) { return work.has_ages() && !work.has_envelope(); },
+    .run =
+        [](Work& work) {
+          const double rows = work.rows_for(work.most_cells);
+          consult_exact(work, Wanted::All, rows, rows);
         }};
 
 constexpr Stage kEnvelope{
@@ -150,19 +160,20 @@ constexpr Stage kShortSearch{
     .applies = [](const Work& work) { return work.is_worth_more(); },
     .run = [](Work& work) { work.sampler->run(*work.one.starts, work.short_search, Wanted::Unfinished); }};
 
-constexpr Stage kExact{.applies = [](const Work& work) { return work.is_worth_more() && work.is_open(); },
-                       .run =
-                           [](Work& work) {
-                             const double rows = std::max(work.rows_for(work.most_cells), work.least_rows);
-                             consult_exact(work, Wanted::Open, rows, rows);
-                           }};
+constexpr Stage kExact{
+    .applies = [](const Work& work) { return work.has_envelope() && work.is_worth_more() && work.is_open(); },
+    .run =
+        [](Work& work) {
+          const double rows = std::max(work.rows_for(work.most_cells), work.least_rows);
+          consult_exact(work, Wanted::Open, rows, rows);
+        }};
 
 constexpr Stage kExactAlone{
     .applies = [](const Work& work) { return work.has_ages(); },
     .run =
         [](Work& work) {
           Protocol& protocol = work.one.protocol;
-          if (work.one.from_any()) {
+          if (work.one.from_any() && work.has_envelope()) {
             AgeAutomaton::check_size(protocol.topology(), protocol.symmetry(), AgeAutomaton::kMaxRows);
             envelope(work, protocol.symmetry());  // narrows the starts
           }
@@ -200,8 +211,8 @@ const std::vector<Plan>& plans() {
                                    .needs_views = true};
   static const std::vector<Plan> kPlans = {
       {.name = "auto",
-       .stages = {kScan, kConfigurations, kFromSeeds, kBuildEnvelope, kSmallExact, kEnvelope, kViews,
-                  kShortSearch, kExact, kLongSearch, kByConfigurations},
+       .stages = {kScan, kConfigurations, kFromSeeds, kBuildEnvelope, kSmallExact, kExactFirst, kEnvelope,
+                  kViews, kShortSearch, kExact, kLongSearch, kByConfigurations},
        .advice = "; try fewer agents, smaller cover times, or more --memory"},
       {.name = "exact",
        .stages = {kScan, kConfigurations, kExactAlone, kByConfigurations},

@@ -61,6 +61,7 @@ struct Work : Thresholds {
            std::ranges::all_of(one.protocol.symmetry().classes(),
                                [&](const auto& members) { return members.size() <= scan_class; });
   }
+  bool has_envelope() const { return has_ages() && one.protocol.topology().is_plain(); }
   bool is_small() const { return columns && rows_for(small_cells) > 0; }
   bool any_task(FunctionRef<bool(const Task&)> test) const {
     return std::ranges::any_of(one.ledger.tasks(), test);

@@ -43,7 +43,10 @@ Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry, Settings settin
       nodes_(protocol, Space::symmetry()),
       format_{.has_ages = protocol.has_ages(), .ticks = true},
       settings_{.near = settings.near,
-                .keeps_idle_meetings = settings.keeps_idle_meetings || protocol.has_ages()} {}
+                .keeps_idle_meetings = settings.keeps_idle_meetings || protocol.has_ages()} {
+  if (protocol.has_ages() && !protocol.topology().is_plain())
+    throw GaveUp(Cause::NotApplicable, "the envelope needs a complete graph, and pairs that are not ordered");
+}
 
 Credit Envelope::credit() const {
   if (precision() != Precision::Over) return Space::credit();
@@ -60,6 +63,7 @@ Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
 std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) {
   const Model& model = protocol().model();
   Stepper& stepper = protocol().stepper();
+  const Topology& topology = protocol().topology();
   thread_local Multisets::Layout layout;
   thread_local Multisets::NewEdges found;
   thread_local std::vector<std::size_t> ends;  // of each node's edges
@@ -71,7 +75,9 @@ std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) 
     const auto count = static_cast<std::uint8_t>(groups.size());
     bool has_idle = false;
     for (std::uint8_t b = 0; b < count; ++b) {
-      for (std::uint8_t a = 0; a <= b; ++a) {
+      for (std::uint8_t a = 0; a < (model.has_ordered_pairs ? count : b + 1); ++a) {
+        if (!topology.is_plain() && a != b && topology.number(layout.members[a][0], layout.members[b][0]) < 0)
+          continue;
         if ((a == b && size_of(groups[b]) == 1) || !expansion.deadlines->allow(a, b)) continue;
         const bool is_idle = nodes_.add_edges(expansion.node, layout, {a, b, 0, 0}, stepper, found);
         if (is_idle && !settings_.keeps_idle_meetings && std::exchange(has_idle, true))

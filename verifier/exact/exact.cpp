@@ -18,7 +18,7 @@ class LayerGuide final : public Guide {
  public:
   explicit LayerGuide(const Exact& engine) : engine_(engine), columns_(engine.graph().nodes()) {}
 
-  void add(Spread::Layer layer, std::uint32_t distance) {
+  void add(Spread::Layer&& layer, std::uint32_t distance) {
     for (auto& [node, rows] : layer) columns_[node].emplace_back(distance, std::move(rows));
   }
 

@@ -30,7 +30,7 @@ const RowMoves& Matrix::moves(Direction direction) {
 
 Step Matrix::step_of(std::uint32_t label) const {
   if (is_meeting(label))
-    return Step::meeting(automaton_->labels()[label].pair.first, automaton_->labels()[label].pair.second);
+    return {automaton_->labels()[label].pair.first, automaton_->labels()[label].pair.second};
   const auto number = static_cast<int>(label - forward_.labels());
   return Step::of_action(number / actions_, number % actions_);
 }

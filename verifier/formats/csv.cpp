@@ -3,6 +3,7 @@
 #include <set>
 
 #include "decide/words.hpp"
+#include "report/story.hpp"
 
 namespace popcheck {
 namespace {
@@ -21,6 +22,7 @@ std::vector<std::string> csv_columns(const SweepResult& result) {
   std::vector<std::string> last;
   if (result.options.stabilization_time)
     last = {"stabilization_time", "stabilization_time.at_least", "stabilization_time.total"};
+  if (!result.grid.target.empty()) last.emplace_back("expected_time");
   if (!result.grid.design_for.empty()) last.emplace_back("design_for");
   if (!result.grid.inits.empty()) last.emplace_back("init");
   if (!result.grid.legitimate.empty()) last.emplace_back("legitimate");
@@ -67,6 +69,8 @@ std::string sweep_csv(const SweepResult& result) {
       for (const std::optional<Value>& figure : {time->counted, time->at_least, time->total})
         cells.push_back(figure ? std::to_string(*figure) : (time->settled ? "unbounded" : ""));
     }
+    if (const std::optional<ExpectedTime>& time = one.expected)
+      cells.push_back(time->meetings ? show_figure(*time->meetings) : (time->settled ? "infinite" : ""));
     if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));
     if (!setup.inits.empty()) cells.push_back(join(setup.inits, "; "));
     if (!setup.legitimate.empty()) cells.push_back(setup.legitimate);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "decide/expected_time.hpp"
 #include "decide/request.hpp"
 #include "decide/words.hpp"
 #include "schedule/cover_text.hpp"
@@ -205,6 +206,13 @@ class GateReader {
       made.options.properties.push_back(expected.property);
       made.options.attain_bounds |= !expected.verdict;
     }
+    if (const toml::node* time = check.get("expected_time")) {
+      if (!check.contains("until")) fail(*time, R"(this needs its condition, as in until = "done")");
+      const bool is_infinite = time->value_or(std::string()) == "infinite";
+      if (!time->is_number() && !is_infinite) fail(*time, R"(expected a number, or "infinite")");
+      made.expected_time = time->value_or(std::numeric_limits<double>::infinity());
+      at(*time, [&] { require_chain(*made.model, made.options); });
+    }
     if (const toml::node* count = check.get("configurations")) made.configurations = integer(*count);
     if (const toml::node* time = check.get("stabilization_time")) {
       if (made.options.start != Start::Any) fail(*time, "this needs start = \"any\"");
@@ -219,6 +227,12 @@ class GateReader {
     if (const toml::node* node = check.get("design_for"))
       grid.design_for = at(*node, [&] { return parse_cover(vector_text(*node), "design_for"); });
     for (const toml::node* init : items(check.get("init"))) grid.inits.push_back(text(*init));
+    if (const toml::node* node = check.get("until")) {
+      if (!check.contains("expected_time"))
+        fail(*node, "this needs the figure to expect, as in expected_time = 28");
+      grid.target = text(*node);
+      if (trim(grid.target).empty()) fail(*node, "expected a condition");
+    }
     if (const toml::node* node = check.get("legitimate")) {
       Start start = Start::Clean;
       read_word(check, "start", start);
@@ -272,7 +286,7 @@ class GateReader {
     std::vector<std::string> keys = {"name", "command", "model", "cover", "agents", "parameters", "init"};
     if (!made.is_impossibility)
       keys.insert(keys.end(), {"fairness", "start", "engine", "design_for", "expect", "stabilization_time",
-                               "configurations", "legitimate"});
+                               "configurations", "legitimate", "until", "expected_time"});
     allow_keys(check, keys);
     for (const char* key : {"name", "model"}) {
       if (!check.contains(key)) fail(check, fmt::format("this check has no '{}'", key));

@@ -93,6 +93,14 @@ Json check_json(const CheckResult& result) {
                              {"left_out", time->left_out},
                              {"trace", time->evidence ? trace_json(*time->evidence) : Json()}};
   }
+  json["expected_time"] = result.expected ? or_null(result.expected->meetings) : Json();
+  if (const std::optional<ExpectedTime>& time = result.expected) {
+    json["expected"] = {{"until", result.system.setup.target},
+                        {"settled", time->settled},
+                        {"infinite", time->settled && !time->meetings},
+                        {"reason", time->reason},
+                        {"worst_start", time->worst_start}};
+  }
   json["local"] = or_null(result.local);
   json["limits"] = limits_json(result.limits);
   json["notes"] = result.notes;
@@ -132,6 +140,15 @@ CheckResult read_result(const std::string& text, const std::string& name, const 
                             .evidence = read_evidence(*time, find),
                             .about = (*time)["properties"].texts(),
                             .left_out = (*time)["left_out"].texts()};
+  }
+  if (const std::optional<Item> time = root.find("expected")) {
+    result.system.setup.target = (*time)["until"].text();
+    result.expected = {.settled = (*time)["settled"].flag(),
+                       .reason = (*time)["reason"].text(),
+                       .worst_start = (*time)["worst_start"].text()};
+    const std::optional<Item> figure = root.find("expected_time");
+    if (figure && !figure->json().is_number()) figure->fail("expected a number");
+    if (figure) result.expected->meetings = figure->json().get<double>();
   }
   for (const Item& cause : root["limits"].list()) result.limits.insert(cause.choice<Cause>());
   if (!root["seconds"].json().is_number()) root["seconds"].fail("expected a number");

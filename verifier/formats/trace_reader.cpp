@@ -56,10 +56,9 @@ class Reader {
         fmt::format("this trace is for a different model than '{}': {}", model_.program->name, reason));
   }
 
-  static Pair pair(const Item& item) {
-    const int a = item.list(2)[0].integer();
-    const int b = item.list(2)[1].integer();
-    return {std::min(a, b), std::max(a, b)};
+  Pair pair(const Item& item) const {
+    const Step step = meeting_of(model_, item.list(2)[0].integer(), item.list(2)[1].integer());
+    return {step.first, step.second};
   }
 
   Value value(const Item& item, const Type& type, std::size_t number) const {
@@ -112,7 +111,7 @@ class Reader {
   TraceStep step(const Item& item, std::size_t number) {
     TraceStep taken;
     if (const std::optional<Item> agents = item.find("meet")) {
-      taken.step = Step::meeting(pair(*agents).first, pair(*agents).second);
+      taken.step = {pair(*agents).first, pair(*agents).second};
     } else {
       const auto action = std::ranges::find(model_.actions, item["action"].text(), &Action::name);
       if (action == model_.actions.end())

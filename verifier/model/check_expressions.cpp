@@ -56,8 +56,11 @@ Operand Checker::expression(const Expression& written) {
   if (over_agents && (context_.kind == Context::Kind::Constant || context_.kind == Context::Kind::Initial)) {
     throw ModelError(written.at, "a constant or an initial value cannot depend on other agents");
   }
-  const Node* body = scalar(written.operands[0], word == "sum" ? build_.integer() : build_.boolean());
-  const Node* value = quantify(word, bindings, body, written.at);
+  const bool is_extreme = word == "min" || word == "max";
+  const Node* body =
+      scalar(written.operands[0], word == "sum" || is_extreme ? build_.integer() : build_.boolean());
+  const Node* value = is_extreme ? extreme(word == "min" ? Op::Min : Op::Max, bindings, body, written.at)
+                                 : quantify(word, bindings, body, written.at);
   Usage usage;
   usage.add(value);
   // In a condition nothing changes, so one that reads no outer name need not be repeated for each of their
@@ -92,6 +95,10 @@ Operand Checker::operation(const Expression& written) {
         operands.size() == 1 ? build_.constant(0, written.at) : scalar(operands[0], build_.integer());
     return computed(build_.integer(), build_.operation(found->second, written.at, left,
                                                        scalar(operands.back(), build_.integer())));
+  }
+  if (symbol == "iff") {
+    const Node* left = condition(operands[0]);
+    return computed(build_.boolean(), build_.operation(Op::Equal, written.at, left, condition(operands[1])));
   }
   if (symbol != "not" && symbol != "and" && symbol != "or" && symbol != "implies") return comparison(written);
   const Node* value = condition(operands[0]);
@@ -142,6 +149,15 @@ Operand Checker::membership(const Expression& written) {
                                               : item.setup == nullptr && item.place.shift == nullptr;
   if (!is_plain) item = build_.copy(item, item.type, written.at);
   const Node* setup = std::exchange(item.setup, nullptr);
+  if (written.name.text == "..") {
+    const Node* value = build_.convert(item, build_.integer(), written.operands[0].at);
+    const Node* above =
+        build_.operation(Op::LessEqual, written.at, scalar(written.operands[1], build_.integer()), value);
+    const Node* below =
+        build_.operation(Op::LessEqual, written.at, value, scalar(written.operands[2], build_.integer()));
+    return computed(build_.boolean(),
+                    build_.then(setup, build_.operation(Op::And, written.at, above, below)));
+  }
   std::vector<const Node*> tests;
   for (std::size_t i = 1; i < written.operands.size(); ++i) {
     const Operand member = expression(written.operands[i]);

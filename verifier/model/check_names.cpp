@@ -11,14 +11,14 @@ using Declared = syntax::Declaration::Kind;
 using Where = Context::Kind;
 using syntax::Expression;
 
+}  // namespace
+
 void require_arguments(const syntax::Name& name, std::size_t given, std::size_t least, std::size_t most) {
   if (least <= given && given <= most) return;
   const std::string wanted = given < least ? (least < most ? "at least " : "") + counted(least, "argument")
                                            : (least < most ? "at most " : "") + counted(most, "argument");
   throw ModelError(name.at, fmt::format("'{}' takes {}, but has {} here", name.text, wanted, given));
 }
-
-}  // namespace
 
 Checker::Checker(Model& model, Builder& builder, Globals& globals)
     : model_(model), build_(builder), globals_(globals) {}
@@ -87,6 +87,7 @@ Operand Checker::name(const Expression& written) {
     return computed(build_.type(std::move(single)), build_.constant(*enum_value, name.at));
   }
   const syntax::Declaration* declared = globals_.find(Declared::Def, name.text);
+  if (declared == nullptr && name.text == "silent") return silent(name);
   if (declared == nullptr) unknown_name(name);
   return declared->kind == Declared::Def ? call_def(*declared, written) : constant(*declared);
 }
@@ -127,8 +128,9 @@ void Checker::unknown_name(const syntax::Name& name) {
   }
   std::vector<std::string> known = globals_.names(Declared::Def);
   known.insert(known.end(), model_.enum_names.begin(), model_.enum_names.end());
-  known.insert(known.end(), {"mobiles", "cv_min", "cv_max", "true", "false", "never", "meeting", "changed",
-                             "base", "min", "max", "abs", "now", "next", "meets", "took"});
+  known.insert(known.end(), {"mobiles", "cv_min", "cv_max", "true",    "false", "never",    "meeting",
+                             "changed", "base",   "min",    "max",     "abs",   "now",      "next",
+                             "meets",   "took",   "silent", "enabled", "log2",  "initiates"});
   for (const Local& local : locals_) known.push_back(local.name);
   throw ModelError(name.at, fmt::format("unknown name '{}'{}", name.text, did_you_mean(name.text, known)));
 }
@@ -209,6 +211,7 @@ Operand Checker::call(const Expression& written) {
   if (name.text == "meets" || name.text == "took") return step_function(written);
   const syntax::Declaration* def = globals_.find(Declared::Def, name.text);
   if (def != nullptr && def->kind == Declared::Def) return call_def(*def, written);
+  if (const std::optional<Operand> value = later_function(written)) return *value;
   if (globals_.find(Declared::Proc, name.text) != nullptr) {
     throw ModelError(name.at, fmt::format("'{}' is a proc, and has no value", name.text));
   }

@@ -1,5 +1,5 @@
 // Checks names and types, and makes code as it goes. The work is split by what is checked: check_types.cpp,
-// check_names.cpp, check_expressions.cpp and check_statements.cpp.
+// check_names.cpp, check_later_words.cpp, check_expressions.cpp and check_statements.cpp.
 #pragma once
 
 #include <map>
@@ -68,6 +68,12 @@ class Checker {
   Operand call(const syntax::Expression& written);
   Operand step_function(const syntax::Expression& written);
   Operand next(const syntax::Expression& written);
+  // In check_later_words.cpp: built-ins that a model's own names may hide.
+  Operand silent(const syntax::Name& name);
+  std::optional<Operand> later_function(const syntax::Expression& written);
+  Operand enabled(const syntax::Expression& written);
+  Operand log2(const syntax::Expression& written);
+  const Node* extreme(Op op, const std::vector<Binding>& bindings, const Node* body, const Location& at);
   Operand call_def(const syntax::Declaration& def, const syntax::Expression& written);
   std::vector<Local> pass(const syntax::Declaration& callee, const std::vector<syntax::Expression>& arguments,
                           const Location& at, std::vector<const Node*>& setup);
@@ -103,6 +109,8 @@ class Checker {
   VariablesRead reads_;
   int depth_ = 0;
 };
+
+void require_arguments(const syntax::Name& name, std::size_t given, std::size_t least, std::size_t most);
 
 inline Operand computed(const Type* type, const Node* value) { return {type, value, {}}; }
 

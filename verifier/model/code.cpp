@@ -60,6 +60,8 @@ void Usage::add(const Node* code) {
   if (is_place && code->agent != kBaseSlot)
     lowest_slot = std::min(lowest_slot, code->agent == kFrame ? code->offset : code->agent);
   clock |= code->op == Op::Now;
+  silence |= code->op == Op::Silent;
+  variables |= code->op == Op::Silent;
   for (const Binding& binding : code->bindings) {
     population |= binding.type->kind == Type::Kind::Agent;
     add(binding.low);

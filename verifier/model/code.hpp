@@ -27,8 +27,9 @@ enum class Op : std::uint8_t {
   Sum,        // of a over bindings[0]; `count`, `all` and `some` are built on it. value is 1 if a is a condition
   Memo,       // a, computed once in a test; frame[offset] says in which, and the next slot has the value
   Now, Next, Meeting, Changed,
+  Silent,     // whether no step can change the configuration; value is 1 for the one after the step
   Meets,      // whether the agent a takes part in a meeting
-  Took,       // whether the step is action number `value`, by the agent a if that is given
+  Took,       // whether the step's action is `value`, which is -1 for a meeting, and its first agent a if that is given
   // A statement yields whether it has returned.
   Block, For, While, Assert, Return,
   Call,       // runs a, and stops its `return`
@@ -84,6 +85,7 @@ struct Usage {
   bool base = false;
   bool ids = false;
   bool clock = false;  // now()
+  bool silence = false;
   bool writes = false;
   int lowest_slot = std::numeric_limits<int>::max();  // of the frame, but for the base station's
   const Node* cover_time = nullptr;                   // a read of some agent's cv

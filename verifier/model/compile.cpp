@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "model/checker.hpp"
+#include "model/graph.hpp"
 #include "support/text.hpp"
 #include "syntax/parser.hpp"
 
@@ -25,6 +26,7 @@ class Compiler {
 
   void run(const std::vector<Source>& probes) {
     check_parameter_names();
+    model_.has_ordered_pairs = std::ranges::count(declarations(), Declared::Pairs, &Declaration::kind) > 0;
     for (const bool of_base : {true, false}) lay_out(of_base);
     build_.stamp()->high = model_.stamps;
     for (const bool of_base : {true, false}) initial_values(of_base);
@@ -40,7 +42,10 @@ class Compiler {
           property(parse_file(model_.sources.emplace_back(probe), model_.warnings).declarations.at(0)));
     }
     if (!model_.setup.legitimate.empty()) add_convergence();
+    if (!model_.setup.target.empty())
+      model_.target = given_condition("--expected-time", model_.setup.target, Form::Reachable);
     note_usage();
+    lay_graph(model_, graph_);
     find_premises();
     model_.properties.push_back({.name = std::string(kNoErrors), .form = Form::NoErrors});
     if (!model_.setup.legitimate.empty()) model_.convergence = &model_.properties.back() - 1;
@@ -165,6 +170,7 @@ class Compiler {
       case Declared::Rule: return add_rule(rule(declared));
       case Declared::Transitions: return add_transitions(declared);
       case Declared::Action: return add_action(declared);
+      case Declared::Graph: return add_graph(declared);
       case Declared::Property: return model_.properties.push_back(property(declared));
       default: break;
     }
@@ -194,14 +200,38 @@ class Compiler {
           {own.at, fmt::format("with --legitimate, '{}' is built in, so this property is called '{}'",
                                kConvergence, own.name)});
     }
-    const syntax::Expression written = parse_expression(
-        model_.sources.emplace_back("--legitimate", model_.setup.legitimate), model_.warnings);
+    model_.properties.push_back(
+        given_condition("--legitimate", model_.setup.legitimate, Form::AlwaysEventually));
+    model_.properties.back().name = kConvergence;
+  }
+
+  Property given_condition(const std::string& option, const std::string& text, Form form) {
+    const syntax::Expression written =
+        parse_expression(model_.sources.emplace_back(option, text), model_.warnings);
     check_.enter({Where::OnState});
-    model_.properties.push_back({.name = std::string(kConvergence),
-                                 .at = written.at,
-                                 .form = Form::AlwaysEventually,
-                                 .state = check_.condition(written),
-                                 .state_at = written.at});
+    return {.name = option,
+            .at = written.at,
+            .form = form,
+            .state = check_.condition(written),
+            .state_at = written.at};
+  }
+
+  void add_graph(const Declaration& declared) {
+    const std::vector<syntax::Binder>& agents = declared.binders;
+    if (agents.size() != 2 || agents[0].name.text == agents[1].name.text)
+      throw ModelError(declared.name.at, "a graph takes two different agents: (base, x) or (x, y)");
+    const bool with_base = agents[0].name.text == "base" || agents[1].name.text == "base";
+    GraphCondition& made = graph_[with_base ? 1 : 0];
+    if (made.code != nullptr)
+      throw ModelError(declared.name.at, "the graph of these agents is already declared", made.at, "here");
+    check_.enter({Where::OnState});
+    participant(agents[0], kFirstSlot);
+    participant(agents[1], with_base ? kFirstSlot : kSecondSlot);
+    made = {declared.name.at, check_.condition(declared.operands[0])};
+    Usage usage;
+    usage.add(made.code);
+    if (usage.variables)
+      throw ModelError(declared.operands[0].at, "a graph may read only id, cv and constants");
   }
 
   // Binds an argument of a rule or an action to `slot`. Returns whether it is the base station instead.
@@ -337,8 +367,14 @@ class Compiler {
       ++part;
     }
     if (made.form == Form::EveryStep || made.is_bound()) next_part(Where::OnStep, made.step, made.step_at);
-    if (made.form != Form::EveryStep) next_part(Where::OnState, made.state, made.state_at);
-    if (made.form == Form::LeadsTo) next_part(Where::OnState, made.goal, made.goal_at);
+    made.from_start = made.form == Form::Until && declared.operands.size() < 3;
+    if (made.form == Form::Until) made.state = made.meanwhile = build_.constant(1, made.state_at = made.at);
+    if (made.form != Form::EveryStep && !made.from_start)
+      next_part(Where::OnState, made.state, made.state_at);
+    if (made.form == Form::Until && declared.operands.size() > 1)
+      next_part(Where::OnState, made.meanwhile, made.meanwhile_at);
+    if (made.form == Form::LeadsTo || made.form == Form::Until)
+      next_part(Where::OnState, made.goal, made.goal_at);
     if (made.is_invariant()) {
       std::vector<Binding> bindings;
       for (const Parameter& parameter : made.parameters) bindings.push_back(parameter.binding);
@@ -404,17 +440,25 @@ class Compiler {
       for (const Parameter& parameter : made.parameters)
         model_.has_oracle |= parameter.binding.type == build_.agent();
     }
-    for (const auto* list : {&model_.properties, &model_.probes}) {
-      for (const Property& made : *list) {
-        for (const Node* part : {made.state, made.goal, made.step, made.limit}) all.add(part);
+    const auto note_property = [&](Property& made) {
+      Usage own;
+      for (const Node* part : {made.state, made.meanwhile, made.goal, made.step, made.limit}) {
+        own.add(part);
+        all.add(part);
       }
-    }
+      made.reads_silence = own.silence;
+    };
+    std::ranges::for_each(model_.properties, note_property);
+    std::ranges::for_each(model_.probes, note_property);
+    if (model_.target) note_property(*model_.target);
+    for (const GraphCondition& condition : graph_) all.add(condition.code);
     for (const Node* part : model_.inits) all.add(part);
     all.add(model_.base.initialize);
     all.add(model_.mobile.initialize);
     if (all.cover_time != nullptr && model_.setup.cover.empty()) throw NeedsCover(all.cover_time->at);
     model_.reads_ids = all.ids;
     model_.reads_clock = all.clock;
+    model_.reads_silence = all.silence;
   }
 
   Model& model_;
@@ -422,6 +466,7 @@ class Compiler {
   Globals globals_;
   Checker check_;
   std::map<std::string, Node*> tables_;
+  std::array<GraphCondition, 2> graph_;
 };
 
 }  // namespace

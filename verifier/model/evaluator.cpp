@@ -49,6 +49,7 @@ Value Evaluator::run(const Node& code) {
     }
     case Op::Meeting: return scene_.step.is_meeting();
     case Op::Changed: return scene_.changed;
+    case Op::Silent: return scene_.silent[code.value];
     case Op::Meets: return scene_.step.is_meeting() && scene_.step.involves(static_cast<int>(run(*code.a)));
     case Op::Took: return scene_.step.action == code.value && (!code.a || scene_.step.first == run(*code.a));
     default: return code.op >= Op::Block ? statement(code) : arithmetic(code);

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -24,6 +25,8 @@ struct Setup {
   std::vector<std::pair<std::string, std::string>> parameters;  // names, and values as expressions
   std::vector<std::string> inits;                               // further `init` conditions
   std::string legitimate;  // the condition of the built-in property `convergence`, if that is wanted
+
+  std::string target;  // a condition whose expected time is wanted
 
   bool operator==(const Setup&) const = default;
 };
@@ -89,12 +92,15 @@ struct Property {
   Location at;
   Form form = Form::Always;
   std::vector<Parameter> parameters;
-  const Node* state = nullptr;    // P
-  const Node* goal = nullptr;     // Q
-  const Node* step = nullptr;     // S
-  const Node* limit = nullptr;    // K
-  const Node* for_all = nullptr;  // for `always` and `every step`: the condition, for all arguments at once
-  Location state_at, goal_at, step_at;
+  const Node* state = nullptr;      // P
+  const Node* goal = nullptr;       // Q
+  const Node* meanwhile = nullptr;  // R
+  const Node* step = nullptr;       // S
+  const Node* limit = nullptr;      // K
+  const Node* for_all = nullptr;    // for `always` and `every step`: the condition, for all arguments at once
+  Location state_at, goal_at, step_at, meanwhile_at;
+  bool from_start = false;  // an `until` with no P: it is asked of the start alone
+  bool reads_silence = false;
   std::vector<Premise> premises;  // of S in `every step`, of Q in `leadsto`, and else of P
 
   bool is_invariant() const { return form == Form::Always || form == Form::EveryStep; }
@@ -125,6 +131,12 @@ struct Model {
   std::vector<std::pair<std::string, std::string>> parameters;  // every param, with its value
   std::vector<Warning> warnings;  // one for each place, those of the program included
 
+  std::optional<Property> target;  // the setup's, as `reachable`
+
+  bool has_ordered_pairs = false;  // two mobile agents are two edges, with either as the initiator
+  std::optional<std::vector<std::pair<int, int>>> edges;  // in order, if some agents cannot meet
+
+  bool reads_silence = false;
   bool reads_ids = false;
   bool has_oracle = false;  // a rule or an action reads an agent that takes no part in it
   bool reads_clock = false;

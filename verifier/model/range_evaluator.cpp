@@ -62,7 +62,7 @@ Interval RangeEvaluator::of_step(const Node& code) {
   if (!agent.is_point()) return {0, 1};
   const bool involved = step_.involves(static_cast<int>(agent.low));
   const bool is_so = code.op == Op::Changed ? changed_
-                     : code.op == Op::Took  ? step_.action == code.value && involved
+                     : code.op == Op::Took  ? step_.action == code.value && step_.first == agent.low
                                             : step_.is_meeting() && involved;
   return {is_so ? 1 : 0, is_so ? 1 : 0};
 }

@@ -17,7 +17,8 @@ void fail(const Model& model, const Node& node, Value value) {
     case Op::While:
       throw Fault{node.at,
                   fmt::format("this loop is still running after {} rounds", with_commas(kMaxWhileRounds))};
-    case Op::Assert: throw Fault{node.at, "the assertion fails"};
+    case Op::Assert:
+      throw Fault{node.at, node.value == 0 ? "the assertion fails" : "there is no element to take"};
     default: break;
   }
   if ((node.op == Op::Divide || node.op == Op::Remainder) && value == 0)

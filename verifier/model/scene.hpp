@@ -9,7 +9,7 @@
 
 namespace popcheck {
 
-/// A meeting of two agents, or an action of one.
+/// A meeting of two agents, or an action of one. The first agent has the lower number, or is the initiator.
 struct Step {
   static constexpr int kMeeting = -1;
 
@@ -33,6 +33,7 @@ struct Scene {
   std::array<Value*, 2> writable{};  // the states of step.first and step.second, for a rule or an action
   /// Optional. Agents i to run_end[i] - 1 cannot be told apart, so a quantifier need try only one of them.
   const int* run_end = nullptr;
+  std::array<bool, 2> silent{};  // before and after the step, if the code asks
 };
 
 constexpr int kMaxWhileRounds = 100'000;

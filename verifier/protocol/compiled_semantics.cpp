@@ -123,6 +123,10 @@ void CompiledSemantics::meet(const std::vector<Part>& parts, bool with_base) {
       const auto start = std::ssize(next_);
       const bool forward_acts = run_ways(part.forward, from);
       if (with_base) continue;
+      if (model_.has_ordered_pairs) {
+        if (forward_acts) machine_.effective.set(part.rule);
+        continue;
+      }
       const auto middle = std::ssize(next_);
       const bool backward_acts = run_ways(part.backward, from);
       if (forward_acts || backward_acts) machine_.effective.set(part.rule);

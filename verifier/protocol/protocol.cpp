@@ -9,7 +9,10 @@
 namespace popcheck {
 namespace {
 
-Symmetry symmetry_of(const Model& model, bool wanted) {
+Symmetry symmetry_of(const Model& model, Fairness fairness, bool wanted) {
+  // Multisets cannot say which agents are neighbours, or which of two is owed a turn as the initiator.
+  if (model.edges || (model.has_ordered_pairs && fairness != Fairness::Global))
+    return Symmetry::none(model.agents());
   // A lone pair would be its own mirror image in every state, and there is little to gain.
   if (!wanted || model.reads_ids || model.agents() == 2) return Symmetry::none(model.agents());
   std::vector<int> keys = model.setup.cover;
@@ -24,7 +27,7 @@ Protocol::Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool u
     : model_(std::move(model)),
       fairness_(fairness),
       topology_(topology_of(*model_, fairness)),
-      symmetry_(symmetry_of(*model_, use_symmetry)) {}
+      symmetry_(symmetry_of(*model_, fairness, use_symmetry)) {}
 
 LocalId Protocol::intern(std::span<const Value> state) {
   const LocalId id = locals_.intern(state).id;

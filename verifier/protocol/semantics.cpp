@@ -124,6 +124,7 @@ void Semantics::run_rule(std::size_t number, const Step& step, std::size_t from)
   }
   const std::size_t start = next_.size();
   const bool forward_acts = run_ways(rule, number, step.first, step.second, from);
+  if (model_.has_ordered_pairs) return;
   const std::size_t middle = next_.size();
   const bool backward_acts = run_ways(rule, number, step.second, step.first, from);
   if (rule.roles == Roles::Ordered || forward_acts == backward_acts) return;
@@ -169,9 +170,43 @@ Snapshot Semantics::after(const Snapshot& before, const Step& step, std::size_t 
 
 Value Semantics::evaluate(const Node& code, const Scene& scene, const std::vector<Parameter>& parameters,
                           std::span<const Value> arguments) {
-  evaluator_.begin(scene);
+  Scene seen = scene;
+  if (model_.reads_silence) {
+    const auto count = static_cast<std::size_t>(model_.agents());
+    seen.silent = {is_silent({scene.agents, count}), scene.next != nullptr && is_silent({scene.next, count})};
+  }
+  evaluator_.begin(seen);
   evaluator_.set(parameters, arguments);
   return evaluator_.run(code);
+}
+
+bool Semantics::is_silent(View agents) {
+  if (steps_.empty()) {
+    steps_ = all_actions(model_);
+    std::ranges::copy(all_meetings(topology_of(model_, Fairness::Weak)), std::back_inserter(steps_));
+  }
+  // Where all can meet, two agents of a run that share their state do for the rest.
+  const auto is_needless = [&](int agent) {
+    return !model_.edges && agent >= 2 && agents[agent] == agents[agent - 1] &&
+           agents[agent] == agents[agent - 2];
+  };
+  Snapshot before;
+  for (int agent = 0; model_.stamps > 0 && agent < model_.agents(); ++agent)
+    before.emplace_back(agents[agent], agents[agent] + model_.role_of(agent).width());
+  return std::ranges::all_of(steps_, [&](const Step& step) {
+    if (is_needless(step.first) || is_needless(step.second)) return true;
+    const Outcomes& outcomes = take(agents, step);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      const auto stays = [](std::span<const Value> state, const Value* old) {
+        return std::equal(state.begin(), state.end(), old);
+      };
+      if (model_.stamps > 0 ? after(before, step, i) != before
+                            : !stays(outcomes.first(i), agents[step.first]) ||
+                                  !stays(outcomes.second(i), agents[step.second]))
+        return false;
+    }
+    return true;
+  });
 }
 
 bool Semantics::satisfies_inits(const Scene& scene) {
@@ -217,12 +252,26 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
 }
 
 Topology topology_of(const Model& model, Fairness fairness) {
-  return fairness == Fairness::Cover ? Topology(model.setup.cover) : Topology(model.agents());
+  if (!model.edges && !model.has_ordered_pairs)
+    return fairness == Fairness::Cover ? Topology(model.setup.cover) : Topology(model.agents());
+  std::vector<Pair> pairs;
+  for (const auto& [a, b] : model.edges.value_or(std::vector<std::pair<int, int>>())) pairs.push_back({a, b});
+  for (int a = 0; !model.edges && a < model.agents(); ++a) {
+    for (int b = model.first_mobile(); b < model.agents(); ++b) {
+      if (a != b) pairs.push_back({a, b});
+    }
+  }
+  return {model.agents(), std::move(pairs),
+          fairness == Fairness::Cover ? model.setup.cover : std::vector<int>()};
+}
+
+Step meeting_of(const Model& model, int a, int b) {
+  return model.has_ordered_pairs && !model.is_base(b) ? Step{a, b} : Step::meeting(a, b);
 }
 
 std::vector<Step> all_meetings(const Topology& topology) {
   std::vector<Step> steps;
-  for (const auto& [a, b] : topology.pairs()) steps.push_back(Step::meeting(a, b));
+  for (const auto& [a, b] : topology.pairs()) steps.push_back({a, b});
   return steps;
 }
 

@@ -69,6 +69,9 @@ class Semantics {
   /// Whether every `init` holds. A fault in one is a ModelError.
   bool satisfies_inits(const Scene& scene);
 
+  /// Whether no step has an outcome that changes it. This ends the last result of take().
+  bool is_silent(View agents);
+
   /// The local state with the built-in slots set, and every variable at its least value.
   LocalState blank(int agent) const;
   /// What the declarations allow the agent to start with. A fault in one is a ModelError.
@@ -88,11 +91,14 @@ class Semantics {
   std::vector<Value> work_;  // the states of the agents in the step
   std::vector<Value> start_;
   Outcomes outcomes_, next_;
+  std::vector<Step> steps_;  // all, once silence has been asked about
 };
 
 /// Cover times are deadlines only under their own fairness.
 Topology topology_of(const Model& model, Fairness fairness);
 
+/// Their meeting, which for two mobile agents under `pairs ordered` has a as its initiator.
+Step meeting_of(const Model& model, int a, int b);
 /// A meeting for each pair.
 std::vector<Step> all_meetings(const Topology& topology);
 /// Each action of each agent that has it, agent by agent.

@@ -223,7 +223,15 @@ Scene Stepper::scene(const Condition* condition, ConfigurationView before, const
   return made;
 }
 
-Value Stepper::evaluate(const Condition& condition, const Scene& scene) {
+Scene Stepper::with_silence(Scene scene) {
+  const auto agents = static_cast<std::size_t>(protocol_.agents());
+  scene.silent[0] = semantics_.is_silent({scene.agents, agents});
+  scene.silent[1] = scene.changed ? semantics_.is_silent({scene.next, agents}) : scene.silent[0];
+  return scene;
+}
+
+Value Stepper::evaluate(const Condition& condition, Scene scene) {
+  if (condition.property->reads_silence) scene = with_silence(scene);
   try {
     return compiled_.evaluate(*condition.code, scene, condition.property->parameters, condition.arguments);
   } catch (const Fault& fault) {
@@ -242,7 +250,8 @@ bool Stepper::holds(const Condition& condition, ConfigurationView before, const 
 }
 
 bool Stepper::satisfies_inits(ConfigurationView configuration) {
-  const Scene seen = scene(nullptr, configuration, nullptr, configuration);
+  Scene seen = scene(nullptr, configuration, nullptr, configuration);
+  if (protocol_.model().reads_silence && !protocol_.model().inits.empty()) seen = with_silence(seen);
   try {
     return std::ranges::all_of(protocol_.model().inits,
                                [&](const Node* init) { return compiled_.evaluate(*init, seen) != 0; });

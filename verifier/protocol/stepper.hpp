@@ -109,7 +109,8 @@ class Stepper {
   const Value* fetch(LocalId id);
   Scene scene(const Condition* condition, ConfigurationView before, const Step* step,
               ConfigurationView after);
-  Value evaluate(const Condition& condition, const Scene& scene);
+  Scene with_silence(Scene scene);
+  Value evaluate(const Condition& condition, Scene scene);
   void renumber(Configuration& configuration);
 
   Protocol& protocol_;

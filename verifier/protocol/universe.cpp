@@ -241,6 +241,7 @@ std::optional<Faulty> Universe::survey_locally() {
 
 Starts Universe::seeds() {
   if (surveyed_) return std::move(*surveyed_);
+  if (protocol_.topology().pairs()[0].first != 0) return all();  // a base station takes no part in a cycle
   limits::begin_phase("cutting the base station's cycles");
   std::map<LocalId, std::vector<LocalId>> bases;
   for (const auto& [shape, graph] : std::exchange(base_graphs_, {})) {

@@ -98,6 +98,7 @@ Json all_rows_json(const CheckResult& result) {
   if (const std::optional<StabilizationTime>& time = result.stabilization)
     rows.push_back(
         row_json("stabilization_time", "", describe_stabilization(*time), scene_json(time->evidence.get())));
+  if (result.expected) rows.push_back(row_json("expected_time", "", describe_expected(result), nullptr));
   return rows;
 }
 
@@ -168,6 +169,7 @@ Json sweep_case_json(const CheckResult& result, std::size_t& budget, std::size_t
     rows.push_back(row_json("stabilization_time", "", describe_stabilization(*time), nullptr));
     if (time->counted) rows.back()["figure"] = *time->counted;
   }
+  if (result.expected) rows.push_back(row_json("expected_time", "", describe_expected(result), nullptr));
   return {{"system", describe_system(result.system)},
           {"parameters", join(parameters, ", ")},
           {"agents", setup.agents},

@@ -44,6 +44,15 @@ Json agents_json(const Evidence& evidence) {
   return agents;
 }
 
+// Null if every two agents are one pair.
+Json edges_json(const Model& model) {
+  Json edges;
+  const Topology topology = topology_of(model, Fairness::Weak);
+  for (std::size_t i = 0; !topology.is_plain() && i < topology.pairs().size(); ++i)
+    edges.push_back(Json::array({topology.pairs()[i].first, topology.pairs()[i].second}));
+  return edges;
+}
+
 Json code_json(const std::string& name, const Location& at) {
   return {{"name", name}, {"place", fmt::format("{}:{}", at.source->name, at.line())}, {"text", at.text()}};
 }
@@ -86,8 +95,14 @@ Json marks_json(const Evidence& evidence) {
   if (trace.claim == Claim::Run || property == nullptr) return marks;
   const std::size_t culprit = moral.culprit.value_or(trace.loop.value_or(end));
   if (trace.claim == Claim::Stabilization)
-    return Json::array({mark_json(culprit, "last violation of " + trace.property, "bad")});
-  if (property->form == Form::LeadsTo)
+    return Json::array(
+        {mark_json(culprit,
+                   property == evidence.model().convergence ? "not yet legitimate"
+                                                            : "last violation of " + trace.property,
+                   "bad")});
+  if (property->form == Form::Until && !trace.loop)
+    marks.push_back(mark_json(moral.from, "waiting begins", "plain"));
+  if (property->form == Form::LeadsTo || (property->form == Form::Until && trace.loop))
     return Json::array({mark_json(moral.from, trace.property + " violated: waits for ever", "bad")});
   if (property->is_bound()) marks.push_back(mark_json(moral.from, "counting begins", "plain"));
   if (trace.claim == Claim::Violation) {
@@ -129,6 +144,8 @@ Json panel_json(const Evidence& evidence) {
           {"system", describe_system(system_of(evidence))},
           {"offset", 0},
           {"agents", agents_json(evidence)},
+          {"edges", edges_json(evidence.model())},
+          {"ordered", evidence.model().has_ordered_pairs},
           {"code", all_code_json(evidence.model())},
           {"steps", steps_json(evidence)},
           {"faulty", evidence.fault().has_value()},

@@ -83,6 +83,18 @@ std::string moral_of_property(const Evidence& evidence, const Property& property
     case Form::Always: return fmt::format("{}, {} is false.", moment(culprit), quoted(property.state_at));
     case Form::EveryStep: return fmt::format("{} is false of step {}.", quoted(property.step_at), culprit);
     case Form::Reachable: return fmt::format("{}, {} is true.", moment(culprit), quoted(property.state_at));
+    case Form::Until:
+      if (!trace.loop) {
+        return fmt::format("{}, {} is false, though {} has been awaited {} and has not come.",
+                           moment(culprit), quoted(property.meanwhile_at), quoted(property.goal_at),
+                           moral.from == 0 ? "from the start" : fmt::format("since step {}", moral.from));
+      }
+      if (property.from_start) {
+        return fmt::format(
+            "{} never comes: it is false {} and from then on, and the loop is fair and never ends.",
+            quoted(property.goal_at), moment(moral.from));
+      }
+      [[fallthrough]];
     case Form::LeadsTo:
       return fmt::format(
           "{} is true {}, but it waits for ever: {} is false from then on, and the loop is fair and never "
@@ -124,7 +136,8 @@ std::string heading_of(const Evidence& evidence) {
 
 std::string event_of(const Model& model, const TraceStep& taken) {
   const Step& step = taken.step;
-  if (step.is_meeting()) return model.agent_name(step.first) + " meets " + model.agent_name(step.second);
+  const char* verb = model.has_ordered_pairs && !model.is_base(step.first) ? " initiates with " : " meets ";
+  if (step.is_meeting()) return model.agent_name(step.first) + verb + model.agent_name(step.second);
   const Action& action = model.actions[step.action];
   std::vector<std::string> arguments;
   for (std::size_t i = 0; i < taken.arguments.size(); ++i)
@@ -244,6 +257,18 @@ std::string describe_stabilization(const StabilizationTime& time) {
   return fmt::format(
       "{} This says nothing of {}: only 'always', 'eventually always' and 'every step' have such a time.",
       text, listed(time.left_out));
+}
+
+std::string show_figure(double number) { return fmt::format("{:.9g}", number); }
+
+std::string describe_expected(const CheckResult& result) {
+  const ExpectedTime& time = *result.expected;
+  const std::string head = fmt::format("Expected time until `{}`: ", result.system.setup.target);
+  if (!time.settled) return head + "not known, because " + time.reason + ".";
+  if (!time.meetings)
+    return fmt::format("{}infinite from {}, because {}.", head, time.worst_start, time.reason);
+  return fmt::format("{}{} meetings from the worst start, which is {}.", head, show_figure(*time.meetings),
+                     time.worst_start);
 }
 
 std::string describe_sense(const CheckResult& result) {

@@ -30,6 +30,9 @@ std::vector<std::string> describe_options(const CheckOptions& options);
 /// "exactly 12", "between 9 and 12", "unbounded"; empty if nothing is known.
 std::string describe_bound(const PropertyResult& result);
 std::string describe_stabilization(const StabilizationTime& time);
+/// To nine digits.
+std::string show_figure(double number);
+std::string describe_expected(const CheckResult& result);
 /// What a `holds` from any start means. Empty if there is none.
 std::string describe_sense(const CheckResult& result);
 /// The size of the search.

@@ -138,6 +138,9 @@ std::string case_line(const CheckResult& one, const Style& style) {
     if (property.bound && one.verdict() == Verdict::Holds)
       details.push_back(property.name + " " + describe_bound(property));
   }
+  if (const std::optional<ExpectedTime>& time = one.expected)
+    details.push_back("expected time " + (time->meetings ? show_figure(*time->meetings)
+                                                         : (time->settled ? "infinite" : "not known")));
   if (const std::optional<StabilizationTime>& time = one.stabilization) {
     const std::string figure = time->at_least
                                    ? fmt::format("{}{}", time->settled ? "" : "at least ", *time->at_least)
@@ -194,6 +197,7 @@ std::string describe_sweep(const SweepResult& result) {
   if (!result.grid.design_for.empty()) parts.push_back("designed for " + show_cover(result.grid.design_for));
   for (const std::string& init : result.grid.inits) parts.push_back("init " + init);
   if (!result.grid.legitimate.empty()) parts.push_back("legitimate " + result.grid.legitimate);
+  if (!result.grid.target.empty()) parts.push_back("expected time until " + result.grid.target);
   std::ranges::move(describe_options(result.options), std::back_inserter(parts));
   if (!result.options.properties.empty()) parts.push_back("only " + listed(result.options.properties));
   return join(parts, ", ");
@@ -221,7 +225,7 @@ std::vector<std::string> sweep_remarks(const SweepResult& result) {
 std::string sweep_text(const SweepResult& result, const Style& style) {
   std::string text = style.bold(result.model + ": " + describe_sweep(result)) + "\n\n";
   const bool has_grid = result.cases.size() > kMaxListed && !result.options.stabilization_time &&
-                        !result.cases[0].system.setup.cover.empty();
+                        result.grid.target.empty() && !result.cases[0].system.setup.cover.empty();
   for (const Group& group : has_grid ? groups_of(result, true) : std::vector<Group>())
     text += grid_text(group, style);
   std::size_t listed = 0;

@@ -162,6 +162,7 @@ std::string check_text(const CheckResult& result, const Style& style) {
   text += "\n" + reasons_text(result);
   if (const std::string sense = describe_sense(result); !sense.empty()) text += wrapped(sense);
   if (result.stabilization) text += wrapped(describe_stabilization(*result.stabilization));
+  if (result.expected) text += wrapped(describe_expected(result));
   for (const std::string& note : result.notes) text += wrapped("Note: " + note + ".");
   text += warnings_text(result.warnings, style);
   const std::string counts = describe_counts(result);

@@ -12,6 +12,17 @@ Topology::Topology(int agents) : agents_(agents) {
 }
 
 Topology::Topology(std::vector<int> cover) : Topology(static_cast<int>(cover.size())) {
+  set_cover(std::move(cover));
+}
+
+Topology::Topology(int agents, std::vector<Pair> pairs, std::vector<int> cover)
+    : agents_(agents), pairs_(std::move(pairs)), numbers_(static_cast<std::size_t>(agents) * agents, -1) {
+  for (int pair = 0; pair < size(); ++pair)
+    numbers_[pairs_[pair].first * agents + pairs_[pair].second] = pair;
+  if (!cover.empty()) set_cover(std::move(cover));
+}
+
+void Topology::set_cover(std::vector<int> cover) {
   cover_ = std::move(cover);
   has_one_cover_time_ = std::ranges::count(cover_, cover_[0]) == agents_;
   for (const auto& [a, b] : pairs_) deadlines_.push_back(std::min(cover_[a], cover_[b]));
@@ -23,7 +34,7 @@ double Topology::density() const {
   return static_cast<double>(total);
 }
 
-bool Topology::allows_round_robin() const { return std::ranges::min(cover_) >= size(); }
+bool Topology::allows_round_robin() const { return std::ranges::min(deadlines_) >= size(); }
 
 int Topology::urgency(std::span<const Age> ages) const {
   thread_local std::vector<int> due;

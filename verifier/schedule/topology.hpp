@@ -31,12 +31,20 @@ class Topology {
   explicit Topology(int agents);
   /// With a cover time for each agent.
   explicit Topology(std::vector<int> cover);
+  /// With only these pairs, which are in order, and a cover time for each agent or for none.
+  Topology(int agents, std::vector<Pair> pairs, std::vector<int> cover);
 
   int agents() const { return agents_; }
-  /// Those that can meet, and so are owed a meeting. They are numbered (0, 1), (0, 2), ..., (1, 2), ...
+  /// Those that can meet, and so are owed a meeting. They are numbered in order: (0, 1), (0, 2), ...
   const std::vector<Pair>& pairs() const { return pairs_; }
   int size() const { return static_cast<int>(pairs_.size()); }
-  int number(int a, int b) const { return a < b ? a * agents_ - a * (a + 1) / 2 + b - a - 1 : number(b, a); }
+  /// Whether every two agents are one pair.
+  bool is_plain() const { return numbers_.empty(); }
+  /// -1 if they are no pair. Unless it is plain, their order matters.
+  int number(int a, int b) const {
+    if (!is_plain()) return numbers_[a * agents_ + b];
+    return a < b ? a * agents_ - a * (a + 1) / 2 + b - a - 1 : number(b, a);
+  }
 
   /// The rest is only for one that has.
   bool has_deadlines() const { return !cover_.empty(); }
@@ -60,9 +68,11 @@ class Topology {
   static void advance(std::span<Age> ages, int pair);
 
  private:
+  void set_cover(std::vector<int> cover);
   int agents_;
   std::vector<int> cover_;
   std::vector<Pair> pairs_;
+  std::vector<int> numbers_;  // by both agents
   std::vector<int> deadlines_;
   bool has_one_cover_time_ = false;
 };

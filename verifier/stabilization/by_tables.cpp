@@ -19,7 +19,10 @@ constexpr double kMaxRows = 2e6;
 struct Point {
   Index index;
   Row row;
-  auto operator<=>(const Point&) const = default;
+  bool operator==(const Point&) const = default;
+  bool operator<(const Point& other) const {
+    return std::pair(index, row) < std::pair(other.index, other.row);
+  }
 };
 
 struct Arrow {

@@ -1,5 +1,7 @@
 #include "studies/gate.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "decide/words.hpp"
@@ -58,6 +60,19 @@ Comparison compare_figure(const std::string& subject, const std::string& expecte
           fmt::format("expected {}, {} it is {}", expected, expected == found ? "and" : "but", *found)};
 }
 
+// With no figure to expect, any will do.
+Comparison compare_time(std::optional<double> expected, const ExpectedTime& time) {
+  if (!time.settled) return {"expected_time", Status::Undecided, "it is not known, because " + time.reason};
+  const auto shown = [](double number) {
+    return std::isinf(number) ? "infinite" : fmt::format("{:.9g}", number);
+  };
+  const double found = time.meetings.value_or(std::numeric_limits<double>::infinity());
+  const double wanted = expected.value_or(found);
+  const bool agrees = wanted == found || std::abs(wanted - found) <= 1e-8 * std::min(wanted, found);
+  return {"expected_time", agrees ? Status::Passed : Status::Failed,
+          fmt::format("expected {}, {} it is {}", shown(wanted), agrees ? "and" : "but", shown(found))};
+}
+
 std::vector<Comparison> compare_check(const GateCase& expected, const CheckResult& result) {
   std::vector<Comparison> comparisons;
   for (const Expectation& expectation : expected.expectations)
@@ -81,6 +96,7 @@ std::vector<Comparison> compare_check(const GateCase& expected, const CheckResul
     comparisons.back().evidence = time->evidence;
     comparisons.back().message += ", for " + listed(time->about);
   }
+  if (result.expected) comparisons.push_back(compare_time(expected.expected_time, *result.expected));
   return comparisons;
 }
 

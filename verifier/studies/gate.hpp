@@ -24,6 +24,7 @@ struct GateCase {
   bool is_impossibility = false;
   std::vector<Expectation> expectations;  // no_errors is always among them
   std::optional<Value> stabilization_time;
+  std::optional<double> expected_time;  // it may be infinite
   std::optional<std::uint64_t> configurations;
 };
 

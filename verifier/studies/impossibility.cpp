@@ -101,6 +101,9 @@ class Builder {
   void construct() {
     // What a model reads can depend on its population, so both are asked.
     for (const Model* model : {small_.get(), large_.get()}) {
+      if (model->edges || model->has_ordered_pairs)
+        throw GaveUp(Cause::NotApplicable,
+                     "the construction needs a complete graph, and pairs that are not ordered");
       if (!model->has_oracle && !model->reads_ids && model->stamps == 0) continue;
       throw GaveUp(
           Cause::NotApplicable,

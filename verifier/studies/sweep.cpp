@@ -83,8 +83,8 @@ bool next_order(std::vector<int>& cover, const std::vector<int>& twins) {
 // `id` at one and not at another. No constant depends on that order.
 bool reads_ids(const std::shared_ptr<const Program>& program, const Setup& setup) {
   const auto names_id = [](const std::string& init) { return init.find("id") != std::string::npos; };
-  return (program->may_read_ids || std::ranges::any_of(setup.inits, names_id) ||
-          names_id(setup.legitimate)) &&
+  return (program->may_read_ids || std::ranges::any_of(setup.inits, names_id) || names_id(setup.legitimate) ||
+          names_id(setup.target)) &&
          compile(program, setup)->reads_ids;
 }
 
@@ -96,8 +96,16 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
   set_population(setup, setup.agents, std::exchange(cover, {}), fairness);
   const std::shared_ptr<const Model> largest = compile(program, setup);
   const std::vector<int> twins = twins_of(ranges, largest->first_mobile());
-  const auto is_acceptable = [&] {
-    return fairness == Fairness::Cover ? acceptable_by_density(cover) : true;
+  const bool has_graph = std::ranges::any_of(program->declarations, [](const syntax::Declaration& one) {
+    return one.kind >= syntax::Declaration::Kind::Graph;
+  });
+  const auto is_acceptable = [&]() -> std::optional<bool> {
+    if (fairness != Fairness::Cover) return true;
+    return has_graph ? std::nullopt : acceptable_by_density(cover);
+  };
+  const auto is_refused = [&] {
+    return examine(has_graph ? topology_of(*compile(program, setup), fairness) : Topology(cover))
+               .acceptable == false;
   };
 
   // A count comes first, so that too many are refused before any costs a search.
@@ -113,10 +121,11 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
     limits::check();
     setup.cover = cover;
     const std::optional<bool> known = is_acceptable();
-    const bool is_excluded = known ? !*known : examine(Topology(cover)).acceptable == false;
+    bool is_excluded = known ? !*known : !has_graph && is_refused();
     // A vector that is left out has no model, and is only counted.
     const bool has_orders = is_excluded ? largest->reads_ids : reads_ids(program, setup);
     do {
+      if (has_graph && !known) is_excluded = is_refused();  // it depends on which agent has which
       if (is_excluded ? ++cases.unacceptable > kMaxVectors : cases.setups.size() >= kMaxCases) too_many();
       if (!is_excluded) cases.setups.push_back(setup);
     } while (has_orders && next_order(setup.cover, twins));
@@ -135,6 +144,7 @@ CheckResult not_begun(const CheckResult& other, const Setup& setup, const GaveUp
   }
   if (const std::optional<StabilizationTime>& time = other.stabilization)
     result.stabilization = {.obstacle = reason.what(), .about = time->about, .left_out = time->left_out};
+  if (other.expected) result.expected = {.reason = reason.what()};
   return result;
 }
 
@@ -197,7 +207,7 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
       std::vector<Range> ranges = grid.cover;
       if (count == 0 && !ranges.empty())
         throw InputError("one cover time or range for all agents needs the number of agents too");
-      add_vectors(program, {count, {}, grid.design_for, choice, grid.inits, grid.legitimate},
+      add_vectors(program, {count, {}, grid.design_for, choice, grid.inits, grid.legitimate, grid.target},
                   std::move(ranges), fairness, cases);
     }
   }

@@ -23,7 +23,7 @@ struct Grid {
   std::vector<std::pair<std::string, std::vector<std::string>>> parameters;
   std::vector<int> design_for;
   std::vector<std::string> inits;
-  std::string legitimate;
+  std::string legitimate, target;
 };
 
 struct Cases {

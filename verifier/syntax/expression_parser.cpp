@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -16,7 +17,7 @@ using Kind = Expression::Kind;
 
 constexpr int kMaxNesting = 256;
 
-enum Level { Implies, Or, And, Not, Comparison, Sum, Product, Negation, Power };
+enum Level { Iff, Implies, Or, And, Not, Comparison, Sum, Product, Negation, Power };
 
 struct Operator {
   std::string_view text;
@@ -24,7 +25,8 @@ struct Operator {
 };
 
 // "->" is how → arrives. Outside a table of transitions, which stops short of it, it can only mean `implies`.
-constexpr auto kOperators = std::to_array<Operator>({{"implies", Implies},
+constexpr auto kOperators = std::to_array<Operator>({{"iff", Iff},
+                                                     {"implies", Implies},
                                                      {"->", Implies},
                                                      {"or", Or},
                                                      {"and", And},
@@ -173,7 +175,20 @@ Expression ExpressionParser::whole_expression() {
 
 Expression ExpressionParser::expression() {
   const Nesting nesting(*this);
-  return binary(Implies);
+  return binary(Iff);
+}
+
+bool ExpressionParser::is_expression_before(std::string_view word) {
+  const std::tuple saved(next_, open_brackets_, enum_names_, warnings_);
+  bool is_so = false;
+  try {
+    expression();
+    is_so = at(word);
+  } catch (const ModelError&) {
+    is_so = false;
+  }
+  std::tie(next_, open_brackets_, enum_names_, warnings_) = saved;
+  return is_so;
 }
 
 Expression ExpressionParser::sum() { return binary(Sum); }
@@ -181,6 +196,13 @@ Expression ExpressionParser::sum() { return binary(Sum); }
 Expression ExpressionParser::disjunction() { return binary(Or); }
 
 bool ExpressionParser::operator_follows(int level) const {
+  // `iff` may be a name, which may begin a statement or the next item of a list.
+  if (level == Iff) {
+    const bool has_operand =
+        !peek(1).starts_line && (peek(1).kind == Token::Kind::Word || (at("(", 1) && open_brackets_ > 0));
+    return at("iff") && (!peek().starts_line || has_operand);
+  }
+  if (level == Comparison && follows("not") && at("in", 1)) return true;
   return std::ranges::any_of(kOperators, [&](const Operator& candidate) {
     return candidate.level == level && (level <= And ? at(candidate.text) : follows(candidate.text));
   });
@@ -191,24 +213,51 @@ Expression ExpressionParser::binary(int level) {
   if (level == Negation) return prefixed(Negation, "-");
   Expression left = level == Power ? postfix() : binary(level + 1);
   for (Nesting chain(*this, 0); operator_follows(level);) {
+    if (!chain.is_flat() && level == Iff) throw ModelError(peek().at, "'iff' does not chain; use brackets");
     if (!chain.is_flat() && level == Comparison) {
       throw ModelError(peek().at, "comparisons do not chain; join them with 'and', or use brackets");
     }
     chain.deepen();
-    const Token& symbol = take();
-    if (symbol.text == "in") {
-      wrap(left, Kind::In, {"in", symbol.at});
-      for (Expression& member : expressions("{", "}")) left.operands.push_back(std::move(member));
+    if (at("in") || at("not")) {
+      membership(left);
     } else {
+      const Token& symbol = take();
       wrap(left, Kind::Operator, {level == Implies ? "implies" : std::string(symbol.text), symbol.at});
       // `implies` and ^ group to the right.
       left.operands.push_back(binary(level == Implies ? Implies : (level == Power ? Negation : level + 1)));
-      if (level != Implies && is_bare(left.operands.back(), Kind::If))
+      if (level > Implies && is_bare(left.operands.back(), Kind::If))
         warn_of_greedy_else(left.operands.back(), level);
     }
     left.at = since(left.at);
   }
   return left;
+}
+
+void ExpressionParser::membership(Expression& left) {
+  const bool is_negated = accept("not");
+  const Location word = take().at;
+  wrap(left, Kind::In, {at("{") ? "in" : "..", word});
+  if (at("{")) {
+    for (Expression& member : expressions("{", "}")) left.operands.push_back(std::move(member));
+  } else {
+    left.operands.push_back(sum());
+    if (!accept(".."))
+      throw ModelError(left.operands.back().at, "expected '{' and a set, or a range such as 0..3");
+    left.operands.push_back(sum());
+  }
+  left.at = since(left.at);
+  if (is_negated) wrap(left, Kind::Operator, {"not", word});
+}
+
+// After the bracket of a call: whether a '|' stands in it, and in no inner one.
+bool ExpressionParser::binders_follow() const {
+  if (!at(",", 2) && !at(":", 2) && !at("|", 2)) return false;
+  for (std::size_t ahead = 1, depth = 1; depth > 0 && peek(ahead).kind != Token::Kind::End; ++ahead) {
+    if (depth == 1 && at("|", ahead)) return true;
+    depth += at("(", ahead) ? 1 : 0;
+    depth -= at(")", ahead) ? 1 : 0;
+  }
+  return false;
 }
 
 Expression ExpressionParser::prefixed(int level, std::string_view symbol) {
@@ -286,7 +335,8 @@ Expression ExpressionParser::number() {
 }
 
 Expression ExpressionParser::call(Expression callee) {
-  if (!is_quantifier(callee.name.text)) {
+  const bool is_extreme = (callee.name.text == "min" || callee.name.text == "max") && binders_follow();
+  if (!is_quantifier(callee.name.text) && !is_extreme) {
     callee.kind = Kind::Call;
     callee.operands = expressions("(", ")");
     return callee;

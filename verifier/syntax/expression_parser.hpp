@@ -52,6 +52,8 @@ class ExpressionParser {
 
   syntax::Name name(std::string_view what);
   syntax::Expression expression();
+  /// Whether an expression comes next, and then this word. It takes nothing.
+  bool is_expression_before(std::string_view word);
   /// An expression with no comparison or logical operator outside brackets.
   syntax::Expression sum();
   /// One with no `implies` outside brackets.
@@ -89,6 +91,8 @@ class ExpressionParser {
   syntax::Expression call(syntax::Expression callee);
   syntax::Expression enclosed(std::string_view close);
   bool operator_follows(int level) const;
+  bool binders_follow() const;
+  void membership(syntax::Expression& left);
 
   void warn_of_greedy_else(const syntax::Expression& conditional, int outer_level);
 

@@ -13,9 +13,9 @@ using syntax::Declaration;
 using syntax::Statement;
 
 // In the order of Declaration::Kind.
-const std::vector<std::string> kKeywords = {"import",   "param", "const",   "type", "def",         "proc",
-                                            "base",     "agent", "init",    "rule", "transitions", "action",
-                                            "property", "allow", "replace", "fair"};
+const std::vector<std::string> kKeywords = {"import",   "param", "const", "type",  "def",         "proc",
+                                            "base",     "agent", "init",  "rule",  "transitions", "action",
+                                            "property", "allow", "graph", "pairs", "replace",     "fair"};
 
 class Parser : public ExpressionParser {
  public:
@@ -77,7 +77,7 @@ class Parser : public ExpressionParser {
     if (declared.fair && !at("action")) expect("action");
     const auto index =
         std::ranges::find_if(kKeywords, [&](const auto& word) { return at(word); }) - kKeywords.begin();
-    if (index > static_cast<int>(Declaration::Kind::Allow)) expected("a declaration", kKeywords);
+    if (index > static_cast<int>(Declaration::Kind::Pairs)) expected("a declaration", kKeywords);
     declared.kind = static_cast<Declaration::Kind>(index);
     declared.name.at = take().at;
     declaration_body(declared);
@@ -88,9 +88,10 @@ class Parser : public ExpressionParser {
   void declaration_body(Declaration& declared) {
     using enum Declaration::Kind;
     const Declaration::Kind kind = declared.kind;
-    if (kind != Import && kind != Base && kind != Agent && kind != Init && kind != Allow)
+    if (kind != Import && kind != Base && kind != Agent && kind != Init && kind < Allow)
       declared.name = name("a name");
-    if (kind == Rule || kind == Action || ((kind == Def || kind == Proc || kind == Property) && at("("))) {
+    if (kind == Rule || kind == Action || kind == Graph ||
+        ((kind == Def || kind == Proc || kind == Property) && at("("))) {
       list("(", ")", [&] { declared.binders.push_back(binder()); });
     }
     switch (kind) {
@@ -103,6 +104,7 @@ class Parser : public ExpressionParser {
         if (accept(":")) declared.type = type();
         [[fallthrough]];
       case Const:
+      case Graph:
       case Def: expect("="); [[fallthrough]];
       case Init: declared.operands.push_back(expression()); break;
       case Type:
@@ -128,6 +130,7 @@ class Parser : public ExpressionParser {
         break;
       case Transitions: braces([&] { declared.transitions.push_back(transition()); }); break;
       case Property: property(declared); break;
+      case Pairs: expect("ordered"); break;
       case Allow:
         expect("idle");
         do {
@@ -197,22 +200,29 @@ class Parser : public ExpressionParser {
       counting(Form::AtLeast);
     } else if (accept_words("bounded", "steps")) {
       counting(Form::Bounded);
+    } else if (at("eventually") && !is_expression_before("leadsto")) {  // a def may have that name
+      take();
+      declared.form = Form::Until;
     } else {
-      declared.form = Form::LeadsTo;
       const Token& first = peek();
       part();
-      if (!accept("leadsto")) unknown_form(first);
+      declared.form = accept("leadsto") ? Form::LeadsTo : Form::Until;
+      if (declared.form == Form::Until && !accept("until")) unknown_form(first);
     }
+    part();
+    if (declared.form != Form::LeadsTo || !accept("until")) return;
+    declared.form = Form::Until;
     part();
   }
 
   [[noreturn]] void unknown_form(const Token& first) const {
     if (&first != &previous())
-      expected("'leadsto' (or 'always' or another form before the condition)", {"leadsto"});
+      expected("'leadsto' (or 'until', or 'always' or another form before the condition)",
+               {"leadsto", "until"});
     throw ModelError(
         first.at,
         "expected 'always', 'every step', 'reachable', 'eventually always', 'always eventually', "
-        "'at most', 'at least', 'bounded steps' or 'P leadsto Q'" +
+        "'at most', 'at least', 'bounded steps', 'eventually', 'R until Q' or 'P leadsto Q'" +
             did_you_mean(first.text, {"always", "reachable", "eventually", "every", "bounded"}));
   }
 

@@ -20,6 +20,7 @@ enum class Form {
   AtMost,
   Bounded,
   AtLeast,
+  Until,
   NoErrors  // built in
 };
 
@@ -100,7 +101,9 @@ struct Declaration {
     Transitions,
     Action,
     Property,
-    Allow
+    Allow,
+    Graph,
+    Pairs
   };
   Kind kind = Kind::Import;
   Location at;

@@ -72,9 +72,13 @@ void check_start(const Model& model, const Trace& trace, Semantics& semantics) {
 
 void check_participants(const Model& model, const TraceStep& taken, std::size_t number) {
   const Step& step = taken.step;
-  if (step.first < 0 || step.second >= model.agents() ||
-      (step.is_meeting() ? step.first >= step.second : step.first != step.second)) {
+  if (step.first < 0 || step.second >= model.agents() || step.second < 0 || step.first >= model.agents() ||
+      step.is_meeting() == (step.first == step.second)) {
     throw Rejection(number, "there are no such agents");
+  }
+  if (step.is_meeting() && !can_meet(model, {step.first, step.second})) {
+    throw Rejection(number, fmt::format("the graph has no edge from {} to {}", model.agent_name(step.first),
+                                        model.agent_name(step.second)));
   }
   if (step.is_meeting()) return;
   const Action& action = model.actions.at(step.action);

@@ -60,6 +60,7 @@ class Evidence {
 };
 
 // The parts of the replay.
+bool can_meet(const Model& model, Pair pair);
 void check_schedule(const Model& model, const Trace& trace);
 void check_loops(const Model& model, const Trace& trace, Semantics& semantics);
 /// The actions to which a loop is fair only because a step that changes nothing counts as taking them.

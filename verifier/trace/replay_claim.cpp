@@ -49,7 +49,8 @@ class ClaimCheck {
       case Form::Reachable:
         if (!holds(property_.state, end_)) fail("the last configuration is not the one sought");
         return {0, end_, {}, {}};
-      case Form::LeadsTo: return leads_to();
+      case Form::LeadsTo:
+      case Form::Until: return leads_to();
       case Form::EventuallyAlways:
         for (std::size_t i = loop(); i < end_; ++i) {
           if (!holds(property_.state, i)) return {loop(), i, {}, {}};
@@ -96,9 +97,17 @@ class ClaimCheck {
 
   Moral leads_to() {
     std::optional<std::size_t> trigger;
-    std::size_t quiet = end_;  // Q is false from here on
+    const bool ends_early = property_.form == Form::Until && !trace_.loop;
+    const bool only_at_start =
+        property_.from_start && (trace_.start == Start::Clean || model_.convergence != nullptr);
+    std::size_t quiet = ends_early ? end_ + 1 : end_;  // Q is false from here on
     while (quiet > begin_ && !holds(property_.goal, quiet - 1)) {
-      if (holds(property_.state, --quiet)) trigger = quiet;
+      if (holds(property_.state, --quiet) && (quiet == 0 || !only_at_start)) trigger = quiet;
+    }
+    if (ends_early) {
+      if (!trigger) fail("nothing is waited for at its end");
+      if (holds(property_.meanwhile, end_)) fail("what must be true meanwhile is true at its end");
+      return {*trigger, end_, {}, {}};
     }
     if (quiet > loop()) fail("what it waits for happens in the loop");
     if (!trigger) fail("its first condition is not left waiting");

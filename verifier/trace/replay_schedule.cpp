@@ -35,28 +35,27 @@ std::vector<Pair> meetings_in(const Trace& trace, std::size_t begin, std::size_t
 void require_all_pairs(const Model& model, const std::vector<Pair>& meetings, std::size_t step,
                        std::string_view where) {
   std::set<std::pair<int, int>> met;
-  for (const Pair& pair : meetings) met.insert(std::minmax(pair.first, pair.second));
-  for (const Topology topology(model.agents()); const auto& [a, b] : topology.pairs()) {
+  for (const Pair& pair : meetings) met.emplace(pair.first, pair.second);
+  for (const Topology topology = topology_of(model, Fairness::Weak); const auto& [a, b] : topology.pairs()) {
     if (met.contains({a, b})) continue;
     throw Rejection(
         step, fmt::format("{} and {} never meet in {}", model.agent_name(a), model.agent_name(b), where));
   }
 }
 
-// Definition 1: each window of cover[i] meetings has agent i meet every other agent.
+// Definition 1: each window of cover[i] meetings has agent i meet every other agent, or every neighbour.
 void check_windows(const Model& model, const std::vector<Meeting>& meetings) {
   std::map<std::pair<int, int>, std::vector<std::size_t>> places;
   for (std::size_t i = 0; i < meetings.size(); ++i) {
-    places[std::minmax(meetings[i].pair.first, meetings[i].pair.second)].push_back(i);
+    places[{meetings[i].pair.first, meetings[i].pair.second}].push_back(i);
   }
   std::size_t first_end = meetings.size();
   Pair lacking{};
-  for (int agent = 0; agent < model.agents(); ++agent) {
-    const auto window = static_cast<std::size_t>(model.setup.cover[agent]);
-    for (int other = 0; other < model.agents(); ++other) {
-      if (other == agent) continue;
+  for (const Topology topology = topology_of(model, Fairness::Weak); const auto& [a, b] : topology.pairs()) {
+    for (const auto& [agent, other] : {Pair{a, b}, Pair{b, a}}) {
+      const auto window = static_cast<std::size_t>(model.setup.cover[agent]);
       std::size_t begin = 0;  // of the earliest window that may lack the pair
-      for (const std::size_t place : places[std::minmax(agent, other)]) {
+      for (const std::size_t place : places[{a, b}]) {
         if (place < begin + window) begin = place + 1;
       }
       if (begin + window - 1 >= first_end) continue;
@@ -142,7 +141,7 @@ class LoopCheck {
     std::map<Snapshot, std::size_t> visited;
     for (std::size_t i = begin_; i < end_; ++i) visited.emplace(trace_.at(i), i);
     std::vector<Step> forced = fair_actions(model_);
-    std::ranges::copy(all_meetings(Topology(model_.agents())), std::back_inserter(forced));
+    std::ranges::copy(all_meetings(topology_of(model_, Fairness::Weak)), std::back_inserter(forced));
     for (const auto& [snapshot, taken] : visited) {
       for (const Step& step : forced) {
         limits::check();
@@ -165,6 +164,13 @@ class LoopCheck {
 };
 
 }  // namespace
+
+bool can_meet(const Model& model, Pair pair) {
+  const auto [a, b] = pair;
+  if (model.edges) return std::ranges::binary_search(*model.edges, std::pair(a, b));
+  return std::min(a, b) >= 0 && std::max(a, b) < model.agents() && a != b &&
+         meeting_of(model, a, b) == Step{a, b};
+}
 
 void check_loops(const Model& model, const Trace& trace, Semantics& semantics) {
   if (trace.core_loop)
@@ -203,9 +209,7 @@ void check_schedule(const Model& model, const Trace& trace) {
   const std::size_t end = trace.steps.size();
   if (trace.continuation) {
     const std::vector<Pair>& meetings = trace.continuation->meetings;
-    const auto is_pair = [&](Pair p) {
-      return p.first >= 0 && p.first < p.second && p.second < model.agents();
-    };
+    const auto is_pair = [&](Pair pair) { return can_meet(model, pair); };
     if (!std::ranges::all_of(meetings, is_pair) || trace.continuation->loop >= meetings.size()) {
       throw Rejection(end, "the continuation after this step is not a schedule");
     }

@@ -23,6 +23,8 @@ LocalSteps::LocalSteps(Protocol& protocol, double work)
   const Model& model = protocol.model();
   if (!model.has_local_steps())
     throw GaveUp(Cause::NotApplicable, "views do not apply where a step reads other agents, or with stamps");
+  if (!protocol.topology().is_plain())
+    throw GaveUp(Cause::NotApplicable, "views need a complete graph, and pairs that are not ordered");
   if (model.agents() - model.first_mobile() < 2)
     throw GaveUp(Cause::NotApplicable, "views need two mobile agents");
   for (int action = 0; action < std::ssize(model.actions); ++action)

@@ -89,11 +89,12 @@ function agesAt(panel, moment) {
   const lastMet = new Map();
   let meetings = 0;
   for (const { pair: [a, b] } of panel.steps.slice(0, moment)) {
-    if (a !== b) lastMet.set(Math.min(a, b) * agents.length + Math.max(a, b), ++meetings);
+    if (a !== b) lastMet.set(a * agents.length + b, ++meetings);
   }
-  return agents.flatMap((first, a) => agents.slice(a + 1).map((second, i) => ({
-    name: `${first.name}–${second.name}`,
-    age: meetings - (lastMet.get(a * agents.length + a + 1 + i) || 0),
-    deadline: Math.min(first.cover || 0, second.cover || 0),
-  })));
+  const edges = panel.edges || agents.flatMap((_, a) => agents.slice(a + 1).map((_, i) => [a, a + 1 + i]));
+  return edges.map(([a, b]) => ({
+    name: `${agents[a].name}${panel.ordered && !agents[a].base ? "→" : "–"}${agents[b].name}`,
+    age: meetings - (lastMet.get(a * agents.length + b) || 0),
+    deadline: Math.min(agents[a].cover || 0, agents[b].cover || 0),
+  }));
 }

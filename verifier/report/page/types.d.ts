@@ -38,6 +38,10 @@ interface Panel {
   /** The moment of the scene at which it starts. */
   offset: number;
   agents: Agent[];
+  /** The pairs that can meet, or null if all can. */
+  edges: number[][] | null;
+  /** Whether the first of two mobile agents is the initiator. */
+  ordered: boolean;
   code: Code[];
   steps: Step[];
   /** Whether the last step has an error. */

@@ -1,0 +1,71 @@
+#include "decide/expected_time.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "chain/hitting_times.hpp"
+#include "chain/meeting_chain.hpp"
+#include "protocol/universe.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+// Agents that stand together with one state share a phrase.
+std::string in_words(const Model& model, const Snapshot& snapshot) {
+  std::vector<std::string> phrases;
+  for (int first = 0, end = 0; first < model.agents(); first = end) {
+    while (end < model.agents() && snapshot[end] == snapshot[first]) ++end;
+    const std::vector<Slot>& slots = model.role_of(first).slots;
+    std::string phrase =
+        model.agent_name(first) + (end > first + 1 ? " to " + model.agent_name(end - 1) : "") + ":";
+    for (std::size_t i = kFirstVariableSlot; i < slots.size(); ++i)
+      phrase += fmt::format(" {}={}", slots[i].name, model.show(snapshot[first][i], *slots[i].type));
+    phrases.push_back(std::move(phrase));
+  }
+  return "[" + join(phrases, "; ") + "]";
+}
+
+ExpectedTime measure(Protocol& protocol, Start start) {
+  const Property& target = *protocol.model().target;
+  const MeetingChain chain(protocol, start == Start::Any ? Universe(protocol).all() : clean_starts(protocol),
+                           {&target, target.state, {}});
+  const std::vector<double> times = hitting_times(chain.chain());
+  const double most = std::ranges::max(std::span(times).first(chain.starts()));
+  // Of those that tie but for rounding, the first.
+  const auto worst = std::ranges::find_if(times, [&](double time) { return time >= most * (1 - 1e-11); });
+  ExpectedTime found{.settled = true,
+                     .worst_start = in_words(protocol.model(),
+                                             protocol.snapshot(chain.configuration(worst - times.begin())))};
+  if (std::isinf(most)) {
+    found.reason = "the meetings can lead from there to a configuration from which it is never true";
+  } else {
+    found.meetings = std::stod(fmt::format("{:.10g}", most));
+  }
+  return found;
+}
+
+}  // namespace
+
+void require_chain(const Model& model, const CheckOptions& options) {
+  if (options.fairness != Fairness::Global)
+    throw InputError("--expected-time is about the random scheduler, so it needs '--fairness global'");
+  if (model.actions.empty()) return;
+  throw ModelError(model.actions[0].at,
+                   "--expected-time takes no model with actions: nothing says how likely an action is, or "
+                   "how long it takes");
+}
+
+ExpectedTime measure_expected_time(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                                   const CheckResult& result) {
+  if (result.properties.back().verdict == Verdict::Violated) return {.reason = "no_errors does not hold"};
+  Protocol protocol(model, options.fairness, options.symmetry);
+  ExpectedTime time;
+  if (const auto obstacle = limits::attempt([&] { time = measure(protocol, options.start); }))
+    time.reason = obstacle->what();
+  return time;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,18 @@
+// Which agents can meet.
+#pragma once
+
+#include <array>
+
+#include "model/model.hpp"
+
+namespace popcheck {
+
+struct GraphCondition {
+  Location at;
+  const Node* code = nullptr;  // null if it is not declared
+};
+
+/// Sets Model::edges, from the conditions for two mobile agents and for the base station with one.
+void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions);
+
+}  // namespace popcheck

@@ -38,7 +38,7 @@ _popcheck() {
       _popcheck_offer -d
       ;;
     --cover | --agents | -D | --define | --init | --design-for | --property | --threads | --memory) ;;
-    --legitimate | --expected-time) ;;
+    --legitimate | --expected-time | --until | --runs) ;;
     --timeout | --seed | --steps | --critical | --token | --only | --shard) ;;
     *) if [[ $current == -* ]]; then _popcheck_offer_options; else _popcheck_offer_subject; fi ;;
   esac
@@ -64,7 +64,7 @@ _popcheck_offer_options() {
     check) options="$limits $model $setting $search $traces --junit --dot" ;;
     schedule) options=$limits ;;
     replay) options="$limits --model --itf --html" ;;
-    simulate) options="$limits $model $setting $traces --seed --steps" ;;
+    simulate) options="$limits $model $setting $traces --seed --steps --until --runs" ;;
     impossibility) options="$limits $model $traces --critical --token" ;;
     sweep) options="$limits $model $setting $search --html --csv" ;;
     gate) options="$limits $traces --junit --only --shard" ;;

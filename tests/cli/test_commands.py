@@ -220,7 +220,7 @@ class Sweep(ProgramTest):
 
     def test_says_what_it_did_not_settle(self):
         self.assertIn("all those of 4 agents", self.popcheck("sweep mutex --agents 3..4 --cover 3..4").stdout)
-        text = self.popcheck("sweep mutex --agents 3 --cover 20..21 --start any --timeout 1ms", 3).stdout
+        text = self.popcheck("sweep mutex --agents 3 --cover 80..81 --start any --timeout 500ms", 3).stdout
         self.assertIn("the time limit was reached", " ".join(text.split()))
 
     def test_leaves_out_what_is_unacceptable_or_symmetric(self):

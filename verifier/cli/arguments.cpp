@@ -76,7 +76,7 @@ class Command {
            "With --start any: check the proof that has these legitimate configurations");
     command_.add_flag("--stabilization-time", to_.stabilization_time,
                       "With --start any: the worst case, or a lower bound");
-    option("--expected-time", to_.expected_time, "EXPR",
+    option("--expected-time", to_.target, "EXPR",
            "With --fairness global: the expected meetings until this is true");
     return *this;
   }
@@ -141,7 +141,10 @@ void declare_commands(CLI::App& app, Arguments& to) {
                    "  popcheck simulate mutex --agents 100 --cover 6000 --steps 100000 --seed 7");
   simulate.model(agents, cover).system().limits().traces().html();
   simulate.option("--seed", to.seed, "S", "The same seed gives the same run (default 1)");
-  simulate.option("--steps", to.steps, "K", "Meetings and actions to take (default 10000)");
+  simulate.option("--steps", to.steps, "K",
+                  "Meetings and actions to take (default 10000, or more with --until)");
+  simulate.option("--until", to.target, "EXPR", "Also estimate the meetings until this is true");
+  simulate.option("--runs", to.runs, "N", "For that estimate (default 100)");
 
   Command impossibility(app, to, "impossibility",
                         "Construct the counterexample of Beauquier and Burman's Theorem 2",

@@ -18,7 +18,8 @@ struct Arguments {
   std::string agents, cover, design_for;
   std::vector<std::string> defines, inits, properties;
   std::string fairness = "cover", start = "clean", engine = "auto";
-  std::string legitimate, expected_time;
+  std::string legitimate;
+  std::string target;  // of --expected-time or --until
   bool stabilization_time = false;
   bool no_symmetry = false;
 
@@ -28,7 +29,7 @@ struct Arguments {
   std::string json, traces, html, junit, itf, dot, csv;
 
   std::string model;  // for `replay`
-  std::string seed = "1", steps = "10000";
+  std::string seed = "1", steps, runs;
   std::string critical = "critical", token;
   std::vector<std::string> only;
   std::string shard;

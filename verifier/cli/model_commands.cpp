@@ -15,9 +15,11 @@
 #include "formats/study_json.hpp"
 #include "report/html.hpp"
 #include "report/impossibility_report.hpp"
+#include "report/runs_report.hpp"
 #include "report/story.hpp"
 #include "schedule/cover_text.hpp"
 #include "support/limits.hpp"
+#include "support/stopwatch.hpp"
 
 namespace popcheck::cli {
 namespace {
@@ -73,12 +75,27 @@ int run_simulate(const Arguments& arguments, Outputs& outputs) {
   const CheckOptions options = check_options(arguments);
   const SimulationOptions wanted{
       whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),
-      whole_number(arguments.steps, "--steps", 0, kMaxSteps), options.attain_bounds};
+      arguments.steps.empty() ? 10'000 : whole_number(arguments.steps, "--steps", 0, kMaxSteps),
+      options.attain_bounds};
+  if (!arguments.runs.empty() && arguments.target.empty()) throw InputError("--runs needs '--until EXPR'");
+  const std::uint64_t runs =
+      arguments.runs.empty() ? 100 : whole_number(arguments.runs, "--runs", 1, 10'000'000);
+  std::optional<RandomRuns> until;
   Simulation simulation;
   std::shared_ptr<const Model> model;
   within_limits(arguments, [&](Budget& budget) {
     model = load_model(arguments, options.fairness, outputs);
-    simulation = simulate(model, options, wanted, budget);
+    SimulationOptions watched = wanted;
+    if (model->target) watched.steps = std::min<std::uint64_t>(wanted.steps, 10'000);
+    simulation = simulate(model, options, watched, budget);
+    if (!model->target) return;
+    const Stopwatch watch;
+    const auto agents = static_cast<std::uint64_t>(model->agents());
+    until = run_until(model, options, wanted.seed, runs,
+                      wanted.steps + (arguments.steps.empty() ? 100 * agents * agents : 0));
+    simulation.result.notes.push_back(describe_runs(*until));
+    simulation.result.limits = budget.hits();
+    simulation.result.seconds += watch.seconds();
   });
 
   const CheckResult& result = simulation.result;
@@ -86,6 +103,7 @@ int run_simulate(const Arguments& arguments, Outputs& outputs) {
     Json json = check_json(result);
     json["seed"] = wanted.seed;
     json["steps"] = simulation.steps;
+    if (until) json["until"] = runs_json(*until);
     return to_text(json);
   });
   for (const PropertyResult& property : result.properties) {

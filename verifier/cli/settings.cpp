@@ -60,7 +60,8 @@ Setup partial_setup(const Arguments& arguments) {
   Setup setup;
   setup.inits = arguments.inits;
   setup.legitimate = arguments.legitimate;
-  setup.target = arguments.expected_time;
+  setup.target = arguments.target;
+  if (arguments.command == "simulate") setup.target_option = "--until";
   if (!arguments.design_for.empty()) setup.design_for = parse_cover(arguments.design_for, "--design-for");
   for (const std::string& define : arguments.defines) {
     const std::size_t equals = define.find('=');

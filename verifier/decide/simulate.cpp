@@ -4,9 +4,9 @@
 
 #include "analysis/forms.hpp"
 #include "analysis/path.hpp"
+#include "decide/random_steps.hpp"
 #include "decide/remarks.hpp"
 #include "decide/request.hpp"
-#include "schedule/random_scheduler.hpp"
 #include "support/budget.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"
@@ -70,33 +70,6 @@ class Simulator {
     }
   }
 
-  Snapshot draw_start() {
-    Snapshot snapshot = random_start(protocol_, random_);
-    for (int agent = 0; options_.start == Start::Any && agent < model_.agents(); ++agent) {
-      for (std::size_t i = 0; const Slot& slot : model_.role_of(agent).slots) {
-        if (!slot.fixed) snapshot[agent][i] = slot.type->at(random_.below(slot.type->size()));
-        ++i;
-      }
-    }
-    renumber_stamps(model_, snapshot);
-    return snapshot;
-  }
-
-  // Half the time it tries an action; if that one is not enabled, there is a meeting.
-  Step random_step(const Configuration& now, RandomScheduler& scheduler) {
-    if (!model_.actions.empty() && random_.below(2) == 0) {
-      const auto action = static_cast<int>(random_.below(model_.actions.size()));
-      const int agent = model_.actions[action].of_base
-                            ? 0
-                            : model_.first_mobile() +
-                                  static_cast<int>(random_.below(model_.agents() - model_.first_mobile()));
-      if (!protocol_.stepper().outcomes(now, Step::of_action(agent, action)).empty())
-        return Step::of_action(agent, action);
-    }
-    const Pair pair = scheduler.next(random_);
-    return {pair.first, pair.second};
-  }
-
   void observe(Watch& watch, bool fine) {
     if (fine) return;
     watch.last_false = history_.size();
@@ -125,20 +98,16 @@ class Simulator {
   }
 
   void take_steps() {
-    const Topology& topology = protocol_.topology();
-    const auto scheduler = topology.has_deadlines()
-                               ? covering_scheduler(topology, require_acceptable(topology), random_)
-                               : free_scheduler(topology);
-    Configuration now = start_ = protocol_.intern(draw_start());
+    RandomSteps steps(protocol_,
+                      protocol_.has_ages() ? require_acceptable(protocol_.topology()) : std::vector<Pair>(),
+                      random_);
+    Configuration now = start_ = steps.start(options_.start);
     limits::begin_phase("simulating");
     test(nullptr, now);
     for (Configuration before; history_.size() < simulation_.steps;) {
       limits::check();
       limits::add_states(1);
-      const Step step = random_step(now, *scheduler);
-      const std::span<const Outcome> outcomes = protocol_.stepper().outcomes(now, step);
-      const Outcome outcome =
-          outcomes.back().is_fault() ? outcomes.back() : outcomes[random_.below(outcomes.size())];
+      const auto [step, outcome] = steps.next(now);
       history_.emplace_back(step, outcome);
       if (outcome.is_fault()) return observe(watches_.back(), false);
       before = now;

@@ -58,6 +58,22 @@ Json impossibility_json(const Construction& construction) {
   return json;
 }
 
+Json runs_json(const RandomRuns& runs) {
+  const std::optional<RandomRuns::Figures>& figures = runs.figures;
+  Json quantiles;
+  const RandomRuns::Figures none;
+  for (const auto& [percent, time] : (figures ? *figures : none).quantiles)
+    quantiles[std::to_string(percent)] = time;
+  return {{"condition", runs.until},
+          {"runs", runs.runs},
+          {"most_steps", runs.most_steps},
+          {"obstacle", runs.obstacle},
+          {"unfinished", runs.obstacle.empty() ? Json(runs.unfinished) : Json()},
+          {"mean", figures ? Json(figures->mean) : Json()},
+          {"interval", figures ? or_null(figures->interval) : Json()},
+          {"quantiles", std::move(quantiles)}};
+}
+
 Json sweep_json(const SweepResult& result) {
   Json cases = Json::array();
   for (CheckResult one : result.cases) {

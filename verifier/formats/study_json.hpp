@@ -5,6 +5,7 @@
 #include "studies/cover_study.hpp"
 #include "studies/gate.hpp"
 #include "studies/impossibility.hpp"
+#include "studies/random_runs.hpp"
 #include "studies/sweep.hpp"
 
 namespace popcheck {
@@ -13,5 +14,7 @@ Json schedule_json(const CoverStudy& study);
 Json impossibility_json(const Construction& construction);
 Json sweep_json(const SweepResult& result);
 Json gate_json(const std::vector<GateOutcome>& outcomes);
+
+Json runs_json(const RandomRuns& runs);
 
 }  // namespace popcheck

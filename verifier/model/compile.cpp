@@ -43,7 +43,7 @@ class Compiler {
     }
     if (!model_.setup.legitimate.empty()) add_convergence();
     if (!model_.setup.target.empty())
-      model_.target = given_condition("--expected-time", model_.setup.target, Form::Reachable);
+      model_.target = given_condition(model_.setup.target_option, model_.setup.target, Form::Reachable);
     note_usage();
     lay_graph(model_, graph_);
     find_premises();

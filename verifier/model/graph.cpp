@@ -4,6 +4,7 @@
 
 #include "model/evaluator.hpp"
 #include "support/limits.hpp"
+#include "support/text.hpp"
 
 namespace popcheck {
 namespace {
@@ -64,8 +65,11 @@ void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
     }
   }
   const Location& at = conditions[conditions[0].code != nullptr ? 0 : 1].at;
-  if (edges.empty())
-    throw ModelError(at, fmt::format("the graph has no edge with {} agents", model.agents()));
+  if (edges.empty()) {
+    const std::string cover =
+        model.setup.cover.empty() ? "" : " and the cover times " + join(model.setup.cover, ",");
+    throw ModelError(at, fmt::format("the graph has no edge with {} agents{}", model.agents(), cover));
+  }
   if (const int agent = cut_off_agent(model.agents(), edges); agent >= 0) {
     model.warnings.push_back({at, fmt::format("the graph is not connected: no way leads from {} to {}",
                                               model.agent_name(0), model.agent_name(agent))});

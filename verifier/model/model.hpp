@@ -26,7 +26,8 @@ struct Setup {
   std::vector<std::string> inits;                               // further `init` conditions
   std::string legitimate;  // the condition of the built-in property `convergence`, if that is wanted
 
-  std::string target;  // a condition whose expected time is wanted
+  std::string target;                             // a condition whose expected time is wanted
+  std::string target_option = "--expected-time";  // what an error in it calls it
 
   bool operator==(const Setup&) const = default;
 };

@@ -196,6 +196,7 @@ bool Semantics::is_silent(View agents) {
   return std::ranges::all_of(steps_, [&](const Step& step) {
     if (is_needless(step.first) || is_needless(step.second)) return true;
     const Outcomes& outcomes = take(agents, step);
+    if (outcomes.fault()) return false;
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       const auto stays = [](std::span<const Value> state, const Value* old) {
         return std::equal(state.begin(), state.end(), old);

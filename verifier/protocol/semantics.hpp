@@ -69,7 +69,7 @@ class Semantics {
   /// Whether every `init` holds. A fault in one is a ModelError.
   bool satisfies_inits(const Scene& scene);
 
-  /// Whether no step has an outcome that changes it. This ends the last result of take().
+  /// Whether no step has a fault, or an outcome that changes it. This ends the last result of take().
   bool is_silent(View agents);
 
   /// The local state with the built-in slots set, and every variable at its least value.

@@ -17,7 +17,7 @@ class Free final : public RandomScheduler {
   Pair next(Random& random) override { return pairs_[random.below(pairs_.size())]; }
 
  private:
-  std::vector<Pair> pairs_;
+  const std::vector<Pair>& pairs_;
 };
 
 // Each pair books the latest free meeting before its deadline; a meeting that nobody has booked goes to any

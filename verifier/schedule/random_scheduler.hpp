@@ -15,7 +15,7 @@ class RandomScheduler {
   virtual Pair next(Random& random) = 0;
 };
 
-/// Any pair, at any time.
+/// Any pair, at any time. The topology must outlive it.
 std::unique_ptr<RandomScheduler> free_scheduler(const Topology& topology);
 /// Within the cover times, which `period` keeps. They must outlive it.
 std::unique_ptr<RandomScheduler> covering_scheduler(const Topology& topology, std::vector<Pair> period,

@@ -214,7 +214,7 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
   if (cases.setups.empty())
     throw InputError(
         fmt::format("these cover times are not acceptable for {} agents: no schedule exists that keeps them "
-                    "(see 'popcheck schedule')",
+                    "('popcheck check' says why)",
                     agents.low));
   return cases;
 }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "support/limits.hpp"
-#include <deque>
 
 namespace popcheck {
 
@@ -31,7 +31,7 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Conta
   // component.
   std::vector<std::uint32_t> rank(vertices);
   std::deque<Frame> path;  // it may get as long as the graph is large, so it must not double
-  std::vector<std::uint32_t> open;
+  std::deque<std::uint32_t> open;
   std::uint32_t index = 0;
   std::uint32_t finished = kNoVertex;
   for (std::uint32_t root = 0; root < vertices; ++root) {

@@ -32,14 +32,19 @@ std::vector<Pair> meetings_in(const Trace& trace, std::size_t begin, std::size_t
   return meetings;
 }
 
+std::string names_of(const Model& model, Pair pair) {
+  const bool is_ordered = model.has_ordered_pairs && !model.is_base(pair.first);
+  return fmt::format("{}{} and {}", model.agent_name(pair.first), is_ordered ? " (as the initiator)" : "",
+                     model.agent_name(pair.second));
+}
+
 void require_all_pairs(const Model& model, const std::vector<Pair>& meetings, std::size_t step,
                        std::string_view where) {
   std::set<std::pair<int, int>> met;
   for (const Pair& pair : meetings) met.emplace(pair.first, pair.second);
   for (const Topology topology = topology_of(model, Fairness::Weak); const auto& [a, b] : topology.pairs()) {
     if (met.contains({a, b})) continue;
-    throw Rejection(
-        step, fmt::format("{} and {} never meet in {}", model.agent_name(a), model.agent_name(b), where));
+    throw Rejection(step, fmt::format("{} never meet in {}", names_of(model, {a, b}), where));
   }
 }
 
@@ -51,8 +56,9 @@ void check_windows(const Model& model, const std::vector<Meeting>& meetings) {
   }
   std::size_t first_end = meetings.size();
   Pair lacking{};
+  std::size_t lacking_window = 0;
   for (const Topology topology = topology_of(model, Fairness::Weak); const auto& [a, b] : topology.pairs()) {
-    for (const auto& [agent, other] : {Pair{a, b}, Pair{b, a}}) {
+    for (const int agent : {a, b}) {
       const auto window = static_cast<std::size_t>(model.setup.cover[agent]);
       std::size_t begin = 0;  // of the earliest window that may lack the pair
       for (const std::size_t place : places[{a, b}]) {
@@ -60,14 +66,14 @@ void check_windows(const Model& model, const std::vector<Meeting>& meetings) {
       }
       if (begin + window - 1 >= first_end) continue;
       first_end = begin + window - 1;
-      lacking = {agent, other};
+      lacking = {a, b};
+      lacking_window = window;
     }
   }
   if (first_end == meetings.size()) return;
   throw Rejection(meetings[first_end].step,
-                  fmt::format("the window of {} meetings that ends {} has no meeting of {} and {}",
-                              model.setup.cover[lacking.first], meetings[first_end].when,
-                              model.agent_name(lacking.first), model.agent_name(lacking.second)));
+                  fmt::format("the window of {} meetings that ends {} has no meeting of {}", lacking_window,
+                              meetings[first_end].when, names_of(model, lacking)));
 }
 
 // A loop in which every pair meets has shown all its windows after two turns.

@@ -1,0 +1,79 @@
+#include "studies/random_runs.hpp"
+
+#include <cmath>
+
+#include <boost/math/distributions/students_t.hpp>
+
+#include "decide/random_steps.hpp"
+#include "decide/request.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::uint64_t kUnfinished = ~std::uint64_t{0};
+
+std::uint64_t meetings_until(Protocol& protocol, RandomSteps& steps, Configuration now,
+                             std::uint64_t most_steps) {
+  const Property& target = *protocol.model().target;
+  const Condition condition{&target, target.state, {}};
+  Stepper& stepper = protocol.stepper();
+  std::uint64_t meetings = 0;
+  for (bool has_changed = true; !has_changed || !stepper.holds(condition, now); --most_steps) {
+    limits::check();
+    if (most_steps == 0) return kUnfinished;
+    const auto [step, outcome] = steps.next(now);
+    if (outcome.is_fault()) return kUnfinished;
+    meetings += step.is_meeting() ? 1 : 0;
+    has_changed = outcome.first != now[step.first] || outcome.second != now[step.second];
+    if (has_changed) stepper.apply(now, step, outcome);
+  }
+  return meetings;
+}
+
+RandomRuns::Figures figures_of(std::vector<std::uint64_t> times) {
+  std::ranges::sort(times);
+  const auto count = static_cast<double>(times.size());
+  RandomRuns::Figures figures;
+  for (const std::uint64_t time : times) figures.mean += static_cast<double>(time);
+  figures.mean /= count;
+  for (const int percent : {0, 5, 25, 50, 75, 95, 100})
+    figures.quantiles.emplace_back(percent,
+                                   times[std::max<std::size_t>((times.size() * percent + 99) / 100, 1) - 1]);
+  if (times.size() < 2) return figures;
+  double squares = 0;
+  for (const std::uint64_t time : times) squares += std::pow(static_cast<double>(time) - figures.mean, 2);
+  const double margin =
+      quantile(boost::math::students_t(count - 1), 0.975) * std::sqrt(squares / (count - 1) / count);
+  figures.interval = {figures.mean - margin, figures.mean + margin};
+  return figures;
+}
+
+}  // namespace
+
+RandomRuns run_until(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                     std::uint64_t seed, std::uint64_t runs, std::uint64_t most_steps) {
+  RandomRuns result{.until = model->setup.target, .runs = runs, .most_steps = most_steps};
+  Protocol protocol(model, options.fairness, false);
+  std::vector<std::uint64_t> times(runs);
+  const std::optional<GaveUp> obstacle = limits::attempt([&] {
+    const std::vector<Pair> period =
+        protocol.has_ages() ? require_acceptable(protocol.topology()) : std::vector<Pair>();
+    Random seeds(seed);
+    for (std::uint64_t& own : times) own = seeds.below(kUnfinished);
+    parallel_for(runs, 1, [&](std::size_t i) {
+      Random random(times[i]);
+      RandomSteps steps(protocol, period, random);
+      times[i] = meetings_until(protocol, steps, steps.start(options.start), most_steps);
+    });
+  });
+  if (obstacle) {
+    result.obstacle = obstacle->what();
+    return result;
+  }
+  result.unfinished = std::erase(times, kUnfinished);
+  if (!times.empty()) result.figures = figures_of(std::move(times));
+  return result;
+}
+
+}  // namespace popcheck

@@ -99,7 +99,8 @@ class Legitimate(ProgramTest):
         self.refused(f"check mutex {ANY} --legitimate base.clok==1", "--legitimate:1:", "clok")
         self.refused(f"check mutex {ANY} --legitimate base.clock>2", "no configuration is legitimate")
         self.refused(f"check mutex {ANY} --legitimate base.clock>2 --property convergence", "no configuration is")
-        self.refused(f"check mutex {ANY} --legitimate 2/base.clock==1 --property convergence", "--legitimate:1:", "zero")
+        self.refused(f"check mutex {ANY} --legitimate 2/base.clock==1 --property convergence",
+                     "--legitimate:1:", "zero")
         self.refused(f"simulate mutex {ANY} --legitimate true", "no option '--legitimate'")
         self.write("popcheck.toml", gate('cover = "3,3,3"', 'legitimate = "true"'))
         self.refused("gate", "popcheck.toml:5", 'start = "any"')

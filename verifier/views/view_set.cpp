@@ -133,7 +133,8 @@ void ViewSet::leave(const Sheet& sheet, bool by_meetings, bool by_actions) {
     for (const auto& [x, after] : moves) met.set(x);
     const auto afters = [&moves = moves](Mobile x) {
       const auto first = std::ranges::lower_bound(moves, x, {}, &std::pair<Mobile, Mobile>::first);
-      return std::span(first, std::find_if(first, moves.end(), [&](const auto& move) { return move.first != x; }));
+      return std::span(first,
+                       std::find_if(first, moves.end(), [&](const auto& move) { return move.first != x; }));
     };
     arriving_.clear();
     for (const PairView& view : leaving_) {

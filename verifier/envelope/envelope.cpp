@@ -75,7 +75,8 @@ std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) 
     const auto count = static_cast<std::uint8_t>(groups.size());
     bool has_idle = false;
     for (std::uint8_t b = 0; b < count; ++b) {
-      for (std::uint8_t a = 0; a < (model.has_ordered_pairs ? count : b + 1); ++a) {
+      const std::uint8_t end = model.has_ordered_pairs ? count : b + 1;
+      for (std::uint8_t a = 0; a < end; ++a) {
         if (!topology.is_plain() && a != b && topology.number(layout.members[a][0], layout.members[b][0]) < 0)
           continue;
         if ((a == b && size_of(groups[b]) == 1) || !expansion.deadlines->allow(a, b)) continue;

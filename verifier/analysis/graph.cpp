@@ -11,8 +11,8 @@ void Graph::seal(NodeId nodes) {
   first_edge_.assign(std::size_t{nodes} + 1, 0);
   std::atomic<bool> faults = false;
   parallel_for(nodes, 4096, [&](NodeId node) {
-    first_edge_[node + 1] = out_[node].size();
-    if (std::ranges::count(out_[node], kFaultNode, &Edge::target) > 0) faults = true;
+    first_edge_[node + 1] = edges(node).size();
+    if (std::ranges::count(edges(node), kFaultNode, &Edge::target) > 0) faults = true;
   });
   std::partial_sum(first_edge_.begin(), first_edge_.end(), first_edge_.begin());
   has_faults_ = faults;
@@ -29,7 +29,7 @@ void Graph::index_backward() {
   in_.resize(first.back());
   for (NodeId node = 0; node < nodes(); ++node) {
     limits::check();
-    const std::span<const Edge> out = out_[node];
+    const std::span<const Edge> out = edges(node);
     for (std::uint32_t i = 0; i < out.size(); ++i) {
       if (out[i].target != kFaultNode) in_[--first[out[i].target]] = {node, i};
     }

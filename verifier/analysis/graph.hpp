@@ -31,9 +31,9 @@ class Graph {
  public:
   /// While the graph grows. One thread at a time may use a node's edges.
   void set_edges(NodeId node, std::span<const Edge> edges) {
-    out_[node] = {arenas_.local().copy(edges), edges.size()};
+    out_[node] = {arenas_.local().copy(edges), static_cast<std::uint32_t>(edges.size())};
   }
-  std::span<const Edge> edges(NodeId node) const { return out_[node]; }
+  std::span<const Edge> edges(NodeId node) const { return {out_[node].first, out_[node].count}; }
 
   /// Ends the growth, and numbers the edges.
   void seal(NodeId nodes);
@@ -45,7 +45,7 @@ class Graph {
   /// Calls visit(edge, its number) for each edge that leaves the node, those with a fault too.
   template <class Visit>
   void for_each_numbered(NodeId node, const Visit& visit) const {
-    for (std::size_t number = first_edge_[node]; const Edge& edge : out_[node]) visit(edge, number++);
+    for (std::size_t number = first_edge_[node]; const Edge& edge : edges(node)) visit(edge, number++);
   }
 
   /// Must come before the first visit backward.
@@ -55,7 +55,7 @@ class Graph {
   template <class Visit>
   void for_each(NodeId node, Direction direction, const EdgeMask* mask, const Visit& visit) const {
     if (direction == Direction::Forward) {
-      const std::span<const Edge> out = out_[node];
+      const std::span<const Edge> out = edges(node);
       for (std::size_t i = 0; i < out.size(); ++i) {
         if (out[i].target == kFaultNode || (mask != nullptr && (*mask)[first_edge_[node] + i] == 0)) continue;
         visit(out[i].target, out[i].label);
@@ -65,7 +65,7 @@ class Graph {
     for (std::size_t i = first_in_[node]; i < first_in_[node + 1]; ++i) {
       const auto [source, index] = in_[i];
       if (mask == nullptr || (*mask)[first_edge_[source] + index] != 0)
-        visit(source, out_[source][index].label);
+        visit(source, edges(source)[index].label);
     }
   }
 
@@ -81,7 +81,12 @@ class Graph {
   }
 
  private:
-  PagedArray<std::span<const Edge>> out_;
+  struct [[gnu::packed]] Run {  // a span takes a third more
+    const Edge* first;
+    std::uint32_t count;
+  };
+
+  PagedArray<Run> out_;
   PerThread<Arena<Edge>> arenas_;
   std::vector<std::size_t> first_edge_{0};
   std::vector<std::size_t> first_in_;

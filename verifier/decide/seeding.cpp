@@ -16,8 +16,9 @@ void search_at_random(Work& work, Universe& universe) {
   work.sampler->run(drawn, work.short_search, Wanted::Open);
 }
 
-// Asks what holds from the seeds at zero ages, with no narrowing to the core.
-void prove_from_seeds(Work& work, FunctionRef<std::unique_ptr<Space>(const Symmetry&)> build, Method method) {
+// Asks what holds from the seeds at zero ages, with no narrowing to the core. Returns false if it yields.
+bool prove_from_seeds(Work& work, FunctionRef<std::unique_ptr<Space>(const Symmetry&)> build, Method method,
+                      bool yields_if_small) {
   Case& one = work.one;
   const auto make = [&](const Symmetry& symmetry) {
     std::unique_ptr<Space> space = build(symmetry);
@@ -27,10 +28,19 @@ void prove_from_seeds(Work& work, FunctionRef<std::unique_ptr<Space>(const Symme
     return space;
   };
   one.saw_every_step = true;
+  std::unique_ptr<Space> first = make(one.protocol.symmetry());
+  if (yields_if_small && work.is_small()) return false;
   one.ask(
-      make(one.protocol.symmetry()), make,
-      [&](const Task& task) { return wants_proof_from_seeds(one, task); },
+      std::move(first), make, [&](const Task& task) { return wants_proof_from_seeds(one, task); },
       [&](Task& task, Space& space) { one.ledger.prove(task, space, method); });
+  return true;
+}
+
+void ask_envelope(Work& work, bool yields_if_small) {
+  const bool has_asked = prove_from_seeds(
+      work, [&](const Symmetry& symmetry) { return std::make_unique<Envelope>(work.one.protocol, symmetry); },
+      {.engine = "views", .how = "by views, and the envelope from their seeds"}, yields_if_small);
+  if (has_asked) work.seeds_tried = work.one.starts->size();
 }
 
 }  // namespace
@@ -56,12 +66,8 @@ void find_seeds(Work& work) {
   if (!one.starts) one.starts = universe.seeds();
 }
 
-void run_from_seeds(Work& work) {
-  work.seeds_tried = work.one.starts->size();
-  prove_from_seeds(
-      work, [&](const Symmetry& symmetry) { return std::make_unique<Envelope>(work.one.protocol, symmetry); },
-      {.engine = "views", .how = "by views, and the envelope from their seeds"});
-}
+// In a small case the exact engine follows, and settles more.
+void run_from_seeds(Work& work) { ask_envelope(work, !work.needs_views); }
 
 void strengthen(Work& work) {
   Case& one = work.one;
@@ -77,8 +83,10 @@ void strengthen(Work& work) {
   work.may_search = false;
   limits::attempt([&] {
     mark_reachable(one, work.period);
-    if (is_wanted() && work.has_envelope() && work.seeds_tried != one.starts->size()) run_from_seeds(work);
-    if (is_wanted() && (work.is_small() || !work.has_envelope())) prove_from_seeds(work, exact, kExactly);
+    const bool is_settled = is_wanted() && (work.is_small() || !work.has_envelope()) &&
+                            !limits::attempt([&] { prove_from_seeds(work, exact, kExactly, false); });
+    if (!is_settled && is_wanted() && work.has_envelope() && work.seeds_tried != one.starts->size())
+      ask_envelope(work, false);
   });
 }
 

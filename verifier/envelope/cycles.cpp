@@ -67,16 +67,13 @@ class CycleFinder {
     component_ = {};
     component_ = strong_components(
         graph_.nodes(), [&](NodeId node) { return set_.nodes[node]; },
-        [&](NodeId node) {
+        [&](NodeId node, std::uint32_t& done) {
           const std::span<const Edge> edges = graph_.edges(node);
-          return [this, next = edges.data(), end = edges.data() + edges.size(),
-                  live = live_.data() + graph_.first_edge(node)]() mutable {
-            while (next != end) {
-              const NodeId target = next++->target;
-              if (*live++ != 0 && set_.nodes[target]) return target;
-            }
-            return kNoVertex;
-          };
+          const std::uint8_t* live = live_.data() + graph_.first_edge(node);
+          for (; done < edges.size(); ++done) {
+            if (live[done] != 0 && set_.nodes[edges[done].target]) return edges[done++].target;
+          }
+          return kNoVertex;
         });
     parallel_for_each(set_.nodes, [&](NodeId node) {
       graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {

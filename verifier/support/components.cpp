@@ -14,20 +14,16 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::
   std::partial_sum(first.begin(), first.end(), first.begin());
   return strong_components(
       vertices, [](std::uint32_t) { return true; },
-      [&](std::uint32_t vertex) {
-        return [next = arcs.data() + first[vertex], end = arcs.data() + first[vertex + 1]]() mutable {
-          return next == end ? kNoVertex : next++->second;
-        };
+      [&](std::uint32_t vertex, std::uint32_t& done) {
+        return first[vertex] + done == first[vertex + 1] ? kNoVertex : arcs[first[vertex] + done++].second;
       });
 }
 
 std::vector<std::uint32_t> strong_components(const Digraph& graph) {
   return strong_components(
       graph.size(), [](std::uint32_t) { return true; },
-      [&](std::uint32_t vertex) {
-        return [next = graph.first[vertex], end = graph.first[vertex + 1], &graph]() mutable {
-          return next == end ? kNoVertex : graph.targets[next++];
-        };
+      [&](std::uint32_t vertex, std::uint32_t& done) {
+        return done == graph.from(vertex).size() ? kNoVertex : graph.from(vertex)[done++];
       });
 }
 

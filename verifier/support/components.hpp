@@ -16,16 +16,15 @@ using Arc = std::pair<std::uint32_t, std::uint32_t>;
 constexpr std::uint32_t kNoVertex = ~std::uint32_t{0};
 
 /// For each vertex that `contains` accepts, the number of its strongly connected component; an arc never
-/// leads to a higher one. `arcs_of(vertex)` gives a function that yields the vertex's targets in turn, and
-/// then kNoVertex.
+/// leads to a higher one. `next_target(vertex, done)` yields the vertex's targets in turn, and then
+/// kNoVertex; it keeps its place in `done`, which starts at 0.
 ///
 /// This is Pearce's form of Tarjan's algorithm. It needs one word for a vertex, and no copy of the graph.
-template <class Contains, class ArcsOf>
+template <class Contains, class NextTarget>
 std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Contains& contains,
-                                             const ArcsOf& arcs_of) {
+                                             const NextTarget& next_target) {
   struct Frame {
-    std::uint32_t vertex, index;
-    decltype(arcs_of(0)) next;
+    std::uint32_t vertex, index, done = 0;
   };
   // 0 before the visit, then the least index that it is known to reach, and at last kNoVertex - its
   // component.
@@ -35,16 +34,17 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Conta
   std::uint32_t index = 0;
   std::uint32_t finished = kNoVertex;
   for (std::uint32_t root = 0; root < vertices; ++root) {
-    if (rank[root] == 0 && contains(root)) path.push_back({root, rank[root] = ++index, arcs_of(root)});
+    if (rank[root] == 0 && contains(root)) path.push_back({root, rank[root] = ++index});
     while (!path.empty()) {
       Frame& top = path.back();
       std::uint32_t least = rank[top.vertex];
       std::uint32_t target = 0;
-      while ((target = top.next()) != kNoVertex && rank[target] != 0) least = std::min(least, rank[target]);
+      while ((target = next_target(top.vertex, top.done)) != kNoVertex && rank[target] != 0)
+        least = std::min(least, rank[target]);
       rank[top.vertex] = least;
       if (target != kNoVertex) {
         if (index % 1024 == 0) limits::check();
-        path.push_back({target, rank[target] = ++index, arcs_of(target)});
+        path.push_back({target, rank[target] = ++index});
         continue;
       }
       open.push_back(top.vertex);

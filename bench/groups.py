@@ -242,7 +242,12 @@ def stabilization_time(bench: Bench) -> None:
 
 @group(needs_r=True)
 def other_schedulers(bench: Bench) -> None:
-    """The expected time under the random scheduler, and cover times on a ring."""
+    """The random scheduler, exactly and by simulation, and cover times on a ring."""
+    run = bench.popcheck.run("simulate classic/leader_elimination --agents 10000 --fairness global --steps 100000000",
+                             threads=1, alone=True)
+    millions = run.json["steps"] / run.seconds / 1e6
+    bench.table.add(run, INCONCLUSIVE, f"{figure(millions)} million meetings a second",
+                    [Target("≥ 10 million", millions >= 10)])
     bench.against_r("check classic/approximate_majority --agents 60 --fairness global --init lead==2 "
                     "--expected-time silent --property consensus", HOLDS, over=5, is_new=True)
     bench.against_r("check ring_rumour.pop --agents 8 --cover 9", HOLDS, over=10, is_new=True)

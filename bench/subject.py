@@ -18,6 +18,7 @@ TURNS = 7
 CONSTRUCTED = "constructed"
 VERDICT_OF_STATUS = {
     "check": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
+    "simulate": {1: VIOLATED, 3: INCONCLUSIVE},
     "impossibility": {0: CONSTRUCTED, 1: "premise fails", 3: INCONCLUSIVE},
 }
 

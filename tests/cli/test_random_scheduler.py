@@ -46,7 +46,37 @@ class Runs(ProgramTest):
         until = self.report(f"simulate {EPIDEMIC} --agents 9 --until done --runs 50 --steps 7", 3)["until"]
         self.assertEqual((until["unfinished"], until["mean"]), (50, None))
 
-    def test_mistakes(self):
+    def test_a_hundred_thousand_agents(self):
+        n = 100000
+        for system, exact in ((f"{EPIDEMIC} --until done", sum((n - 1) / k for k in range(1, n))),
+                              ("classic/leader_elimination --fairness global --until silent", (n - 1) ** 2)):
+            until = self.report(f"simulate {system} --agents {n} --runs 12", 3)["until"]
+            low, high = until["interval"]
+            self.assertEqual(until["unfinished"], 0)
+            self.assertLess(abs(exact - until["mean"]), high - low)
+
+    def test_ordered_pairs_and_a_base_station_in_a_large_population(self):
+        self.write("m.pop", "pairs ordered\nbase { met: bool = false }\nagent { v: bool = false }\n"
+                   "rule r(base, x) { base.met = true }\nproperty p: reachable base.met\n")
+        for agents in (50, 1200):  # one edge in so many has the base station
+            until = self.report(f"simulate m.pop --fairness global --agents {agents} --until base.met --runs 2000", 3)
+            self.assertAlmostEqual(until["until"]["mean"] / (agents - 1), 1, delta=0.1)
+
+    def test_a_violation_in_a_large_population_replays(self):
+        self.write("m.pop", 'import "models/classic/leader_elimination.pop"\n'
+                   "property many: always count(x | x.role == F) < 3\n")
+        self.popcheck("simulate m.pop --fairness global --agents 5000 --traces t", 1)
+        self.popcheck("replay t/many.json")
+
+    def test_what_a_large_population_needs(self):
+        self.refused("simulate classic/epidemic --fairness weak --agents 1001", "--fairness global")
+        self.refused(f"simulate {EPIDEMIC} --agents 100001", "100000")
+        self.refused(f"check {EPIDEMIC} --agents 1001", "1000")
+        self.refused("simulate classic/israeli_jalfon --fairness global --agents 1001", "graph", "1,000")
+        self.refused("simulate classic/dijkstra_ring --fairness global --agents 1001", "'id'", "1,000")
+        self.refused(f"simulate {EPIDEMIC} --agents 2000 --init 'count(x | x.informed) == 2'", "no initial")
+
+def test_mistakes(self):
         self.refused(f"simulate {EPIDEMIC} --agents 3 --runs 5", "--until")
         self.refused(f"simulate {EPIDEMIC} --agents 3 --until dome", "--until:1:1", "done")
 

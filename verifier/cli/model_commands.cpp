@@ -71,7 +71,7 @@ int run_check(const Arguments& arguments, Outputs& outputs) {
 }
 
 int run_simulate(const Arguments& arguments, Outputs& outputs) {
-  constexpr std::uint64_t kMaxSteps = 1'000'000'000;
+  constexpr std::uint64_t kMaxSteps = 1'000'000'000'000'000;
   const CheckOptions options = check_options(arguments);
   const SimulationOptions wanted{
       whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),

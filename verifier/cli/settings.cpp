@@ -76,11 +76,11 @@ std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fai
   std::shared_ptr<const Program> program = load_program(arguments.subject);
   outputs.protect(*program);
   Setup setup = partial_setup(arguments);
-  const auto agents =
-      arguments.agents.empty() ? 0 : whole_number(arguments.agents, "--agents", 2, kMaxAgents);
+  const int most = arguments.command == "simulate" ? kMaxAnonymousAgents : kMaxAgents;
+  const auto agents = arguments.agents.empty() ? 0 : whole_number(arguments.agents, "--agents", 2, most);
   set_population(setup, static_cast<int>(agents),
                  arguments.cover.empty() ? std::vector<int>() : parse_cover(arguments.cover, "--cover"),
-                 fairness);
+                 fairness, most);
   std::shared_ptr<const Model> model = compile(std::move(program), setup);
   for (const Warning& warning : model->warnings) complain(warning.diagnostic().text());
   return model;

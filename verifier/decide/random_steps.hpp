@@ -1,7 +1,7 @@
 // The choices of a simulation.
 #pragma once
 
-#include "protocol/protocol.hpp"
+#include "protocol/population.hpp"
 #include "schedule/random_scheduler.hpp"
 
 namespace popcheck {
@@ -16,8 +16,17 @@ class RandomSteps {
   /// A step that may have a fault has it.
   std::pair<Step, Outcome> next(const Configuration& now);
 
+  /// Whether leap() can be used: only meetings happen, each drawn uniformly, and `now` has a census.
+  bool can_leap(const Population& now) const;
+  /// Draws at once how many meetings pass in which nothing can change, and the one that follows them. Nothing
+  /// if none does.
+  std::optional<std::pair<double, Step>> leap(const Population& now);
+  Outcome outcome(const Configuration& now, const Step& step);
+
  private:
   Step step(const Configuration& now);
+  Step any_meeting();
+  int any_mobile();
 
   Protocol& protocol_;
   Random& random_;

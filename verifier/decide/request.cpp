@@ -8,7 +8,7 @@
 
 namespace popcheck {
 
-void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness) {
+void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness, int most_agents) {
   if (cover.empty() && fairness == Fairness::Cover) {
     throw InputError(
         "give the cover times, as in '--cover 4,4,4' or '--agents 3 --cover 4'; only '--fairness weak' and "
@@ -22,8 +22,12 @@ void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness f
                           cover[0]));
   }
   if (agents == 0) agents = static_cast<int>(cover.size());
-  if (agents < 2 || agents > kMaxAgents)
-    throw InputError(fmt::format("there must be 2 to {} agents, not {}", kMaxAgents, agents));
+  if (agents < 2 || agents > most_agents)
+    throw InputError(fmt::format("there must be 2 to {} agents, not {}", most_agents, agents));
+  if (agents > kMaxAgents && (fairness != Fairness::Global || !cover.empty())) {
+    throw InputError(fmt::format("more than {} agents need '--fairness global', and no cover times",
+                                 with_commas(kMaxAgents)));
+  }
   if (cover.size() == 1) cover.resize(agents, cover[0]);
   if (!cover.empty() && std::ssize(cover) != agents) {
     throw InputError(fmt::format("there are {} agents, but {} cover times in {}", agents, cover.size(),

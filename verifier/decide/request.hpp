@@ -22,6 +22,7 @@ std::vector<Diagnostic> examine_inits(const Model& model, Start start);
 std::vector<Pair> require_acceptable(const Topology& topology);
 
 /// Settles the population from --agents (0 if not given) and --cover. Throws InputError.
-void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness);
+void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness,
+                    int most_agents = kMaxAgents);
 
 }  // namespace popcheck

@@ -27,8 +27,7 @@ class Simulator {
       : options_(options),
         simulation_(simulation),
         protocol_(model, options.fairness, false),
-        model_(*model),
-        random_(simulation.seed) {
+        model_(*model) {
     result_.result = CheckResult::begin(model_, options.fairness, options.start);
     for (const Property* property : select_properties(model_, options.properties))
       watches_.push_back({property});
@@ -38,13 +37,13 @@ class Simulator {
   Simulation run() {
     const std::optional<GaveUp> end = limits::attempt([&] { take_steps(); });
     const std::string obstacle = end ? end->what() : "";
-    result_.steps = history_.size();
+    result_.steps = taken_;
     std::vector<std::string>& notes = result_.result.notes;
-    const std::string no_run = start_.empty() ? "no run was made: " + obstacle : "";
+    const std::string no_run = has_started_ ? "" : "no run was made: " + obstacle;
     for (const Watch& watch : watches_) result_.result.properties.push_back(conclude(watch, no_run));
-    if (start_.empty()) return std::move(result_);
+    if (!has_started_) return std::move(result_);
     notes.push_back(fmt::format("this was one random run of {} with seed {}, which proves nothing{}",
-                                counted(history_.size(), "step"), simulation_.seed,
+                                counted(taken_, "step"), simulation_.seed,
                                 end ? "; it ended early: " + obstacle : ""));
     if (simulation_.keep_run) keep_run();
     return std::move(result_);
@@ -58,77 +57,77 @@ class Simulator {
   };
 
   void keep_run() {
-    const std::size_t good = history_.size() - (watches_.back().first_false ? 1 : 0);
-    const std::size_t kept = std::min(good, kMaxRunCells / start_.size());
+    const std::size_t good = taken_ - (watches_.back().first_false ? 1 : 0);
+    const std::size_t kept = std::min(good, kMaxRunCells / model_.agents());
     if (const auto obstacle = limits::attempt([&] { result_.run = evidence(kept, nullptr, Claim::Run); })) {
       result_.result.notes.push_back(fmt::format("the run itself is not written out: {}", obstacle->what()));
     } else if (kept < good) {
       result_.result.notes.push_back(
           fmt::format("the trace of the run is cut to its first {} of {} steps, since steps times agents may "
                       "be at most {}; all steps were tested",
-                      with_commas(kept), with_commas(history_.size()), with_commas(kMaxRunCells)));
+                      with_commas(kept), with_commas(taken_), with_commas(kMaxRunCells)));
     }
   }
 
   void observe(Watch& watch, bool fine) {
     if (fine) return;
-    watch.last_false = history_.size();
+    watch.last_false = taken_;
     if (watch.first_false) return;
-    watch.first_false = history_.size();
+    watch.first_false = taken_;
     // From an arbitrary start, an invariant may be false for a while.
     if (options_.start == Start::Clean || watch.property->is_built_in()) {
-      limits::attempt([&] { watch.evidence = evidence(history_.size(), watch.property, Claim::Violation); });
+      limits::attempt([&] { watch.evidence = evidence(taken_, watch.property, Claim::Violation); });
     }
   }
 
-  void test(const Configuration* before, const Configuration& now) {
-    Stepper& stepper = protocol_.stepper();
+  // Of the invariants of one form.
+  void test(Form form, FunctionRef<bool(const Watch&)> holds) {
     for (Watch& watch : watches_) {
-      const Property* property = watch.property;
-      if (!property->is_invariant() || watch.evidence) continue;
-      const Condition condition{property, property->for_all, {}};
-      if (property->form == Form::EveryStep) {
-        if (before != nullptr) observe(watch, stepper.holds(condition, *before, history_.back().first, now));
-      } else {
-        const bool is_unchanged = before != nullptr && *before == now;
-        observe(watch,
-                is_unchanged ? watch.last_false != history_.size() - 1 : stepper.holds(condition, now));
-      }
+      if (watch.property->form == form && !watch.evidence) observe(watch, holds(watch));
     }
   }
 
   void take_steps() {
-    RandomSteps steps(protocol_,
-                      protocol_.has_ages() ? require_acceptable(protocol_.topology()) : std::vector<Pair>(),
-                      random_);
-    Configuration now = start_ = steps.start(options_.start);
+    if (protocol_.has_ages()) period_ = require_acceptable(protocol_.topology());
+    Random random(simulation_.seed);
+    RandomSteps steps(protocol_, period_, random);
+    Population now(protocol_, steps.start(options_.start));
+    has_started_ = true;
     limits::begin_phase("simulating");
-    test(nullptr, now);
-    for (Configuration before; history_.size() < simulation_.steps;) {
+    const auto condition = [](const Watch& watch) {
+      return Condition{watch.property, watch.property->for_all, {}};
+    };
+    test(Form::Always, [&](const Watch& watch) { return now.holds(condition(watch)); });
+    while (taken_ < simulation_.steps) {
       limits::check();
-      limits::add_states(1);
-      const auto [step, outcome] = steps.next(now);
-      history_.emplace_back(step, outcome);
-      if (outcome.is_fault()) return observe(watches_.back(), false);
-      before = now;
-      protocol_.stepper().apply(now, step, outcome);
-      test(&before, now);
+      const std::pair<Step, Outcome> next = steps.next(now.agents());
+      if (++taken_ % 1024 == 0) limits::add_states(1024);
+      if (next.second.is_fault()) return observe(watches_.back(), false);
+      test(Form::EveryStep,
+           [&](const Watch& watch) { return now.holds(condition(watch), next.first, next.second); });
+      const bool has_changed = now.take(next.first, next.second);
+      test(Form::Always, [&](const Watch& watch) {
+        return has_changed ? now.holds(condition(watch)) : watch.last_false != taken_ - 1;
+      });
     }
   }
 
+  // No step is kept, since the seed gives them again.
   std::shared_ptr<const Evidence> evidence(std::size_t steps, const Property* property, Claim claim) {
-    limits::require_memory(static_cast<double>(steps * start_.size()) * kBytesPerCell, "the trace");
-    Path path{{start_, {}}, {}};
-    for (std::size_t i = 0; i < steps; ++i) {
-      const auto& [step, outcome] = history_[i];
+    limits::require_memory(static_cast<double>(steps + 1) * model_.agents() * kBytesPerCell, "the trace");
+    Random random(simulation_.seed);
+    RandomSteps again(protocol_, period_, random);
+    Path path{{again.start(options_.start), {}}, {}};
+    while (path.moves.size() < steps) {
       State after = path.end();
+      const auto [step, outcome] = again.next(after.agents);
       protocol_.stepper().apply(after.agents, step, outcome);
       path.moves.push_back({step, std::move(after)});
     }
     Trace trace = trace_of(protocol_, path);
     trace.claim = claim;
     trace.start = options_.start;
-    if (claim == Claim::Run && steps < history_.size()) trace.figure = std::ssize(history_);
+    if (claim == Claim::Run && steps < taken_) trace.figure = static_cast<Value>(taken_);
     if (claim == Claim::Violation) trace.property = property->name;
     if (claim == Claim::Violation && property->is_invariant())
       trace.arguments = failing_arguments(protocol_, *property, trace, steps).value_or(trace.arguments);
@@ -147,7 +146,7 @@ class Simulator {
       result.how = no_run;
     } else if (!property.is_built_in() && !property.is_invariant()) {
       result.how = "a run tests only 'always' and 'every step'; use 'popcheck check'";
-    } else if (history_.empty() && property.form != Form::Always) {
+    } else if (taken_ == 0 && property.form != Form::Always) {
       result.how = "not tested, since the run has no step";
     } else if (!watch.first_false) {
       result.how = "never false in this run, which is no proof";
@@ -165,10 +164,10 @@ class Simulator {
   SimulationOptions simulation_;
   Protocol protocol_;
   const Model& model_;
-  Random random_;
+  std::vector<Pair> period_;  // that keeps the cover times
   std::vector<Watch> watches_;
-  Configuration start_;
-  std::vector<std::pair<Step, Outcome>> history_;
+  bool has_started_ = false;
+  std::size_t taken_ = 0;
   Simulation result_;
 };
 

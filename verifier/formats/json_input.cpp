@@ -156,10 +156,10 @@ System read_system(const Item& root) {
                 .fairness = root["fairness"].choice<Fairness>(),
                 .start = root["start"].choice<Start>()};
   system.setup.design_for = cover("design_for");
-  const int agents = root["agents"].integer(2, kMaxAgents);
+  const int agents = root["agents"].integer(2, kMaxAnonymousAgents);
   std::vector<int> times = cover("cover");
   try {
-    set_population(system.setup, agents, std::move(times), system.fairness);
+    set_population(system.setup, agents, std::move(times), system.fairness, kMaxAnonymousAgents);
   } catch (const InputError& error) {
     root.fail(error.diagnostic().message);
   }

@@ -6,6 +6,7 @@
 
 #include "model/checker.hpp"
 #include "model/graph.hpp"
+#include "support/sizes.hpp"
 #include "support/text.hpp"
 #include "syntax/parser.hpp"
 
@@ -46,6 +47,9 @@ class Compiler {
       model_.target = given_condition(model_.setup.target_option, model_.setup.target, Form::Reachable);
     note_usage();
     lay_graph(model_, graph_);
+    if (model_.reads_ids && model_.agents() > kMaxAgents)
+      throw InputError(
+          fmt::format("a model that reads 'id' can have at most {} agents", with_commas(kMaxAgents)));
     find_premises();
     model_.properties.push_back({.name = std::string(kNoErrors), .form = Form::NoErrors});
     if (!model_.setup.legitimate.empty()) model_.convergence = &model_.properties.back() - 1;

@@ -4,6 +4,7 @@
 
 #include "model/evaluator.hpp"
 #include "support/limits.hpp"
+#include "support/sizes.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -31,6 +32,9 @@ int cut_off_agent(int agents, const std::vector<std::pair<int, int>>& edges) {
 
 void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
   if (conditions[0].code == nullptr && conditions[1].code == nullptr) return;
+  const Location& at = conditions[conditions[0].code != nullptr ? 0 : 1].at;
+  if (model.agents() > kMaxAgents)
+    throw ModelError(at, fmt::format("a graph can have at most {} agents", with_commas(kMaxAgents)));
   std::vector<std::array<Value, kFirstVariableSlot>> states(model.agents());
   std::vector<const Value*> view;
   for (int agent = 0; agent < model.agents(); ++agent) {
@@ -64,7 +68,6 @@ void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
       is_complete = is_complete && is_edge;
     }
   }
-  const Location& at = conditions[conditions[0].code != nullptr ? 0 : 1].at;
   if (edges.empty()) {
     const std::string cover =
         model.setup.cover.empty() ? "" : " and the cover times " + join(model.setup.cover, ",");

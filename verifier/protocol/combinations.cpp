@@ -39,7 +39,10 @@ class Enumeration {
       throw GaveUp(Cause::TooLarge,
                    fmt::format("more than {} ways to start were tried; try fewer agents or smaller ranges",
                                with_commas(kMaxTries)));
+    while (agent < agents_ && wanted_.candidates[agent]->size() == 1) ++agent;  // no choice, so no depth
     if (agent == agents_) return visit_(index_);
+    if (depth_ >= kMaxAgents)
+      throw GaveUp(Cause::TooLarge, fmt::format("more than {} agents have a choice of start", kMaxAgents));
     if (truth == Truth::Maybe && retry) {
       truth = evaluator_.test(wanted_.conditions, ranges_);
       if (truth == Truth::Never) return true;
@@ -49,10 +52,12 @@ class Enumeration {
     const StateRange open = ranges_[agent];
     const std::size_t first = first_index(agent, agent);
     bool goes_on = true;
+    ++depth_;
     for (std::size_t& i = index_[agent] = first; goes_on && i < list.size(); ++i) {
       ranges_[agent] = {list[i], list[i]};
       goes_on = extend(agent + 1, truth, first + 1 < list.size());
     }
+    --depth_;
     ranges_[agent] = open;
     return goes_on;
   }
@@ -109,6 +114,7 @@ class Enumeration {
   std::map<const Candidates*, std::pair<LocalState, LocalState>> extremes_;
   std::vector<StateRange> ranges_;
   std::uint64_t tries_ = 0;
+  int depth_ = 0;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ Symmetry symmetry_of(const Model& model, Fairness fairness, bool wanted) {
 Protocol::Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool use_symmetry)
     : model_(std::move(model)),
       fairness_(fairness),
-      topology_(topology_of(*model_, fairness)),
+      topology_(agents() > kMaxAgents ? Topology::unlisted(agents()) : topology_of(*model_, fairness)),
       symmetry_(symmetry_of(*model_, fairness, use_symmetry)) {}
 
 LocalId Protocol::intern(std::span<const Value> state) {

@@ -1,6 +1,7 @@
 #include "protocol/semantics.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -181,32 +182,40 @@ Value Semantics::evaluate(const Node& code, const Scene& scene, const std::vecto
 }
 
 bool Semantics::is_silent(View agents) {
-  if (steps_.empty()) {
-    steps_ = all_actions(model_);
-    std::ranges::copy(all_meetings(topology_of(model_, Fairness::Weak)), std::back_inserter(steps_));
-  }
-  // Where all can meet, two agents of a run that share their state do for the rest.
-  const auto is_needless = [&](int agent) {
-    return !model_.edges && agent >= 2 && agents[agent] == agents[agent - 1] &&
-           agents[agent] == agents[agent - 2];
-  };
   Snapshot before;
   for (int agent = 0; model_.stamps > 0 && agent < model_.agents(); ++agent)
     before.emplace_back(agents[agent], agents[agent] + model_.role_of(agent).width());
-  return std::ranges::all_of(steps_, [&](const Step& step) {
-    if (is_needless(step.first) || is_needless(step.second)) return true;
+  const auto is_idle = [&](const Step& step) {
     const Outcomes& outcomes = take(agents, step);
-    if (outcomes.fault()) return false;
+    const auto stays = [](std::span<const Value> state, const Value* old) {
+      return std::equal(state.begin(), state.end(), old);
+    };
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      const auto stays = [](std::span<const Value> state, const Value* old) {
-        return std::equal(state.begin(), state.end(), old);
-      };
       if (model_.stamps > 0 ? after(before, step, i) != before
                             : !stays(outcomes.first(i), agents[step.first]) ||
                                   !stays(outcomes.second(i), agents[step.second]))
         return false;
     }
-    return true;
+    return !outcomes.fault();
+  };
+
+  // Where all can meet, two agents that share their state do for the rest.
+  std::vector<int> tried;
+  std::map<const Value*, int> sharing;
+  for (int agent = 0; agent < std::ssize(agents); ++agent) {
+    if (agents.size() <= 4 || model_.edges || ++sharing[agents[agent]] <= 2) tried.push_back(agent);
+  }
+  for (const int a : tried) {
+    for (int action = 0; action < std::ssize(model_.actions); ++action) {
+      if (model_.can_take(a, model_.actions[action]) && !is_idle(Step::of_action(a, action))) return false;
+    }
+    for (std::size_t i = 0; !model_.edges && i < tried.size(); ++i) {
+      const Step step{a, tried[i]};
+      if (a != tried[i] && meeting_of(model_, a, tried[i]) == step && !is_idle(step)) return false;
+    }
+  }
+  return !model_.edges || std::ranges::all_of(*model_.edges, [&](const auto& edge) {
+    return is_idle({edge.first, edge.second});
   });
 }
 
@@ -253,6 +262,8 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
 }
 
 Topology topology_of(const Model& model, Fairness fairness) {
+  if (model.agents() > kMaxAgents)
+    throw GaveUp(Cause::TooLarge, fmt::format("the pairs of more than {} agents are not listed", kMaxAgents));
   if (!model.edges && !model.has_ordered_pairs)
     return fairness == Fairness::Cover ? Topology(model.setup.cover) : Topology(model.agents());
   std::vector<Pair> pairs;

@@ -70,6 +70,7 @@ class Semantics {
   bool satisfies_inits(const Scene& scene);
 
   /// Whether no step has a fault, or an outcome that changes it. This ends the last result of take().
+  /// Where steps are local and all can meet, the view may leave out all but two agents of each local state.
   bool is_silent(View agents);
 
   /// The local state with the built-in slots set, and every variable at its least value.
@@ -91,7 +92,6 @@ class Semantics {
   std::vector<Value> work_;  // the states of the agents in the step
   std::vector<Value> start_;
   Outcomes outcomes_, next_;
-  std::vector<Step> steps_;  // all, once silence has been asked about
 };
 
 /// Cover times are deadlines only under their own fairness.

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "protocol/combinations.hpp"
+#include "protocol/counted_start.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -54,6 +55,11 @@ void combine(Protocol& protocol, const std::vector<const std::vector<LocalId>*>&
     Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
     return renumber_stamps(protocol.model(), stamps) || visit(configuration);
   });
+}
+
+Configuration with_ranked_stamps(Protocol& protocol, const Configuration& configuration) {
+  Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
+  return renumber_stamps(protocol.model(), stamps) ? protocol.intern(stamps) : configuration;
 }
 
 [[noreturn]] void no_start(const Model& model) {
@@ -109,19 +115,28 @@ Starts clean_starts(Protocol& protocol) {
   return starts;
 }
 
-Snapshot random_start(Protocol& protocol, Random& random) {
+Configuration random_start(Protocol& protocol, Random& random) {
   limits::begin_phase("looking for an initial configuration");
   const Model& model = protocol.model();
   InitialStates initial(protocol);
   Configuration drawn(model.agents());
   // A condition on pairs costs the square of the agents.
-  for (int tries = std::min(20'000, 40'000'000 / (model.agents() * model.agents())); tries > 0; --tries) {
+  for (int tries = std::clamp(40'000'000 / model.agents() / model.agents(), 8, 20'000); tries > 0; --tries) {
     limits::check();
     for (int agent = 0; agent < model.agents(); ++agent)
       drawn[agent] = (*initial.lists[agent])[random.below(initial.lists[agent]->size())];
-    Snapshot snapshot = protocol.snapshot(drawn);
-    renumber_stamps(model, snapshot);
-    if (protocol.stepper().satisfies_inits(protocol.intern(snapshot))) return snapshot;
+    drawn = with_ranked_stamps(protocol, drawn);
+    if (model.inits.empty()) return drawn;
+    Configuration sorted = drawn;  // so that a quantifier takes equal agents at once
+    if (model.agents() > kMaxAgents) std::sort(sorted.begin() + model.first_mobile(), sorted.end());
+    if (protocol.stepper().satisfies_inits(sorted)) return drawn;
+  }
+
+  if (model.agents() > kMaxAgents) {
+    const std::optional<Configuration> found = counted_start(
+        protocol, model.has_base ? *initial.lists[0] : std::vector<LocalId>(), *initial.lists.back(), random);
+    if (!found) no_start(model);
+    return with_ranked_stamps(protocol, *found);
   }
 
   // Agents that share a list have the same cover time and no ids, so `init` cannot tell them apart.
@@ -142,7 +157,7 @@ Snapshot random_start(Protocol& protocol, Random& random) {
     random.shuffle(places);
     for (std::size_t i = 0; i < members.size(); ++i) drawn[places[i]] = found[members[i]];
   }
-  return protocol.snapshot(drawn);
+  return drawn;
 }
 
 void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, ConfigurationView configuration,

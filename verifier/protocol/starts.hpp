@@ -28,7 +28,7 @@ class Starts {
 Starts clean_starts(Protocol& protocol);
 
 /// One of them. It is drawn uniformly unless `init` is rarely true.
-Snapshot random_start(Protocol& protocol, Random& random);
+Configuration random_start(Protocol& protocol, Random& random);
 
 /// Visits the configurations that take each agent's state from its list, up to symmetry, but only those whose
 /// stamps are ranks. See Combinations for the rest.

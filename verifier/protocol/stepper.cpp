@@ -231,7 +231,10 @@ Scene Stepper::with_silence(Scene scene) {
 }
 
 Value Stepper::evaluate(const Condition& condition, Scene scene) {
-  if (condition.property->reads_silence) scene = with_silence(scene);
+  return evaluate_in(condition, condition.property->reads_silence ? with_silence(scene) : scene);
+}
+
+Value Stepper::evaluate_in(const Condition& condition, const Scene& scene) {
   try {
     return compiled_.evaluate(*condition.code, scene, condition.property->parameters, condition.arguments);
   } catch (const Fault& fault) {

@@ -65,6 +65,8 @@ class Stepper {
     return evaluate(condition, configuration) != 0;
   }
   bool holds(const Condition& condition, ConfigurationView before, const Step& step, ConfigurationView after);
+  /// In a scene that says whether it is silent, if the condition asks.
+  Value evaluate_in(const Condition& condition, const Scene& scene);
   bool satisfies_inits(ConfigurationView configuration);
 
   CompiledSemantics& compiled() { return compiled_; }

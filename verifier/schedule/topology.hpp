@@ -9,9 +9,10 @@
 #include <span>
 #include <vector>
 
+#include "support/sizes.hpp"
+
 namespace popcheck {
 
-constexpr int kMaxAgents = 1000;
 constexpr int kMaxCover = 1'000'000;
 
 using Age = std::uint32_t;
@@ -33,6 +34,13 @@ class Topology {
   explicit Topology(std::vector<int> cover);
   /// With only these pairs, which are in order, and a cover time for each agent or for none.
   Topology(int agents, std::vector<Pair> pairs, std::vector<int> cover);
+
+  /// For more than kMaxAgents. It has no list of pairs, and only a simulation can do without.
+  static Topology unlisted(int agents) {
+    Topology made(0);
+    made.agents_ = agents;
+    return made;
+  }
 
   int agents() const { return agents_; }
   /// Those that can meet, and so are owed a meeting. They are numbered in order: (0, 1), (0, 2), ...

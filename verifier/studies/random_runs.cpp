@@ -13,20 +13,28 @@ namespace {
 
 constexpr std::uint64_t kUnfinished = ~std::uint64_t{0};
 
-std::uint64_t meetings_until(Protocol& protocol, RandomSteps& steps, Configuration now,
-                             std::uint64_t most_steps) {
-  const Property& target = *protocol.model().target;
+std::uint64_t meetings_until(const Property& target, RandomSteps& steps, Population now,
+                             std::uint64_t steps_left) {
   const Condition condition{&target, target.state, {}};
-  Stepper& stepper = protocol.stepper();
+  const bool can_leap = steps.can_leap(now);
   std::uint64_t meetings = 0;
-  for (bool has_changed = true; !has_changed || !stepper.holds(condition, now); --most_steps) {
+  for (std::size_t idle = 0; idle > 0 || !now.holds(condition); --steps_left) {
     limits::check();
-    if (most_steps == 0) return kUnfinished;
-    const auto [step, outcome] = steps.next(now);
-    if (outcome.is_fault()) return kUnfinished;
-    meetings += step.is_meeting() ? 1 : 0;
-    has_changed = outcome.first != now[step.first] || outcome.second != now[step.second];
-    if (has_changed) stepper.apply(now, step, outcome);
+    if (steps_left == 0) return kUnfinished;
+    std::pair<Step, Outcome> next;
+    // A leap looks at each two local states, so it waits until the idle meetings have cost as much.
+    if (can_leap && idle > 16 + now.census().size() * now.census().size()) {
+      const auto leap = steps.leap(now);
+      if (!leap || leap->first >= static_cast<double>(steps_left)) return kUnfinished;
+      meetings += static_cast<std::uint64_t>(leap->first);
+      steps_left -= static_cast<std::uint64_t>(leap->first);
+      next = {leap->second, steps.outcome(now.agents(), leap->second)};
+    } else {
+      next = steps.next(now.agents());
+    }
+    if (next.second.is_fault()) return kUnfinished;
+    meetings += next.first.is_meeting() ? 1 : 0;
+    idle = now.take(next.first, next.second) ? 0 : idle + 1;
   }
   return meetings;
 }
@@ -64,7 +72,7 @@ RandomRuns run_until(const std::shared_ptr<const Model>& model, const CheckOptio
     parallel_for(runs, 1, [&](std::size_t i) {
       Random random(times[i]);
       RandomSteps steps(protocol, period, random);
-      times[i] = meetings_until(protocol, steps, steps.start(options.start), most_steps);
+      times[i] = meetings_until(*model->target, steps, {protocol, steps.start(options.start)}, most_steps);
     });
   });
   if (obstacle) {

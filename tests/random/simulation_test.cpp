@@ -1,0 +1,138 @@
+// What a simulation rests on, in populations that are large enough for a census.
+
+#include <cmath>
+
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "decide/random_steps.hpp"
+#include "harness.hpp"
+#include "protocol/counted_start.hpp"
+#include "protocol/starts.hpp"
+#include "studies/random_runs.hpp"
+
+namespace popcheck::testing {
+namespace {
+
+RandomCase larger(std::uint64_t seed) {
+  RandomCase random = random_case(seed);
+  random.options = {.fairness = Fairness::Global};
+  random.setup.legitimate.clear();
+  random.setup.agents = 6 + static_cast<int>(seed % 3);
+  if (!random.setup.cover.empty()) random.setup.cover.resize(random.setup.agents, random.setup.cover.back());
+  return random;
+}
+
+std::shared_ptr<const Model> model_of(const RandomCase& random) {
+  return compile(load_program_text("random.pop", random.text()), random.setup);
+}
+
+// Zero if there is none.
+std::size_t count_starts(Protocol& protocol) {
+  try {
+    return clean_starts(protocol).size();
+  } catch (const ModelError&) {
+    return 0;
+  }
+}
+
+TEST_CASE("simulation: a census gives each condition its value") {
+  std::size_t falsehoods = 0;
+  const std::size_t models = for_random_models(
+      500,
+      [&](const RandomCase& one, std::uint64_t seed) {
+        Protocol protocol(model_of(one), Fairness::Global, true);
+        if (protocol.model().reads_ids || count_starts(protocol) == 0) return false;
+        Random random(seed);
+        RandomSteps steps(protocol, {}, random);
+        Population now(protocol, steps.start(Start::Any));
+        Stepper& stepper = protocol.stepper();
+        for (int taken = 0; taken < 40; ++taken) {
+          const auto [step, outcome] = steps.next(now.agents());
+          if (outcome.is_fault()) break;
+          Configuration after = now.agents();
+          stepper.apply(after, step, outcome);
+          for (const Property& property : protocol.model().properties) {
+            if (!property.is_invariant()) continue;
+            const Condition condition{&property, property.for_all, {}};
+            const bool on_step = property.form == Form::EveryStep;
+            const bool holds = on_step ? stepper.holds(condition, now.agents(), step, after)
+                                       : stepper.holds(condition, now.agents());
+            expect(holds == (on_step ? now.holds(condition, step, outcome) : now.holds(condition)),
+                   property.name);
+            falsehoods += holds ? 0 : 1;
+          }
+          const bool changes = after != now.agents();
+          expect(now.take(step, outcome) == changes && now.agents() == after, "the step");
+        }
+        return now.has_census();
+      },
+      larger);
+  CHECK(falsehoods > models);
+}
+
+TEST_CASE("simulation: a start is found by counting if there is one") {
+  for_random_models(
+      200,
+      [](const RandomCase& one, std::uint64_t seed) {
+        Protocol protocol(model_of(one), Fairness::Global, true);
+        const Model& model = protocol.model();
+        if (model.inits.empty() || model.reads_ids ||
+            protocol.symmetry().classes().size() > 1U + model.first_mobile())
+          return false;
+        const auto states = [&](int agent) {
+          std::vector<LocalId> ids;
+          for (const LocalState& state : protocol.stepper().semantics().initial_states(agent))
+            ids.push_back(protocol.intern(state));
+          return ids;
+        };
+        if (states(1).size() > 4) return false;  // a search that finds nothing may then meet its limit
+        Random random(seed);
+        const auto found =
+            counted_start(protocol, model.has_base ? states(0) : std::vector<LocalId>(), states(1), random);
+        expect(found.has_value() == (count_starts(protocol) > 0), "whether there is a start");
+        expect(!found || protocol.stepper().satisfies_inits(*found), "init");
+        return true;
+      },
+      larger);
+}
+
+// With one start, so that the worst is also the mean.
+TEST_CASE("simulation: its interval has the exact expected time") {
+  const auto make = [](std::uint64_t seed) {
+    RandomCase random = seed % 2 == 0 ? larger(seed) : random_case(seed);
+    std::erase_if(random.lines, [](const std::string& line) {
+      return line.starts_with("property") || line.find("action ") != std::string::npos;
+    });
+    random.lines.emplace_back("init all(z | z.v == 0) and true");
+    random.options = {.fairness = Fairness::Global};
+    random.setup.legitimate.clear();
+    random.setup.target = std::array{"all(z | z.v > 0)", "some(z | z.v == top)", "silent"}[seed % 3];
+    return random;
+  };
+  std::size_t inside = 0;
+  const std::size_t models = for_random_models(
+      100,
+      [&](const RandomCase& one, std::uint64_t seed) {
+        const auto model = model_of(one);
+        Protocol protocol(model, Fairness::Global, true);
+        if (model->stamps > 0 || (model->reads_ids && model->agents() > 5) || count_starts(protocol) != 1)
+          return false;
+        const CheckResult result = check_on(1, model, one.options);
+        const double exact = result.expected->meetings.value_or(0);
+        if (result.verdict() != Verdict::Holds || exact < 2 || exact > 300) return false;
+        const RandomRuns runs = run_until(model, one.options, seed, 400, 1'000'000);
+        expect(runs.unfinished == 0, "a run did not get there");
+        const auto [low, high] = runs.figures->interval.value();
+        expect(std::abs(runs.figures->mean - exact) <= 1.25 * (high - low) + 1e-6,  // five standard errors
+               fmt::format("{} is far from {} to {}", exact, low, high));
+        inside += low - 1e-6 <= exact && exact <= high + 1e-6 ? 1 : 0;
+        return true;
+      },
+      make);
+  fmt::print("{} models; in {} the interval has the exact figure\n", models, inside);
+  CHECK(inside * 100 >= models * 88);
+}
+
+}  // namespace
+}  // namespace popcheck::testing

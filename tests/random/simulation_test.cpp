@@ -72,7 +72,8 @@ TEST_CASE("simulation: a census gives each condition its value") {
 }
 
 TEST_CASE("simulation: a start is found by counting if there is one") {
-  for_random_models(
+  std::size_t without = 0;
+  const std::size_t models = for_random_models(
       200,
       [](const RandomCase& one, std::uint64_t seed) {
         Protocol protocol(model_of(one), Fairness::Global, true);
@@ -92,9 +93,11 @@ TEST_CASE("simulation: a start is found by counting if there is one") {
             counted_start(protocol, model.has_base ? states(0) : std::vector<LocalId>(), states(1), random);
         expect(found.has_value() == (count_starts(protocol) > 0), "whether there is a start");
         expect(!found || protocol.stepper().satisfies_inits(*found), "init");
+        without += found ? 0 : 1;
         return true;
       },
       larger);
+  CHECK((0 < without && without < models));
 }
 
 // With one start, so that the worst is also the mean.

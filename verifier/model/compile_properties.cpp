@@ -1,0 +1,103 @@
+// Conditions: properties, `init`, and those from the command line.
+#include <fmt/format.h>
+
+#include "model/compiler.hpp"
+#include "syntax/parser.hpp"
+
+namespace popcheck {
+namespace {
+
+using syntax::Declaration;
+using Declared = Declaration::Kind;
+using Where = Context::Kind;
+
+}  // namespace
+
+void Compiler::add_init(const syntax::Expression& written) {
+  check_.enter({Where::OnState});
+  model_.inits.push_back(check_.condition(written));
+}
+
+// An execution that never meets the condition ends in a fair cycle that never does, and may start there.
+void Compiler::add_convergence() {
+  for (Property& own : model_.properties) {
+    if (own.name != kConvergence) continue;
+    own.name = "model." + own.name;
+    model_.warnings.push_back(
+        {own.at, fmt::format("with --legitimate, '{}' is built in, so this property is called '{}'",
+                             kConvergence, own.name)});
+  }
+  model_.properties.push_back(
+      given_condition("--legitimate", model_.setup.legitimate, Form::AlwaysEventually));
+  model_.properties.back().name = kConvergence;
+}
+
+Property Compiler::given_condition(const std::string& option, const std::string& text, Form form) {
+  const syntax::Expression written =
+      parse_expression(model_.sources.emplace_back(option, text), model_.warnings);
+  check_.enter({Where::OnState});
+  return {.name = option,
+          .at = written.at,
+          .form = form,
+          .state = check_.condition(written),
+          .state_at = written.at};
+}
+
+Property Compiler::property(const Declaration& declared) {
+  Property made;
+  made.name = declared.name.text;
+  made.at = declared.at;
+  made.form = declared.form;
+  check_.enter({Where::OnState});
+  made.parameters = parameters(declared.binders);
+  auto part = declared.operands.begin();
+  const auto next_part = [&](Where where, const Node*& code, Location& at) {
+    check_.move_to({where});
+    at = part->at;
+    code = check_.condition(*part++);
+  };
+  if (made.form == Form::AtMost || made.form == Form::AtLeast) {
+    made.limit = check_.scalar(*part, build_.integer());
+    Usage usage;
+    usage.add(made.limit);
+    if (usage.variables) throw ModelError(part->at, "the number of steps cannot depend on variables");
+    ++part;
+  }
+  if (made.form == Form::EveryStep || made.is_bound()) next_part(Where::OnStep, made.step, made.step_at);
+  made.from_start = made.form == Form::Until && declared.operands.size() < 3;
+  if (made.form == Form::Until) made.state = made.meanwhile = build_.constant(1, made.state_at = made.at);
+  if (made.form != Form::EveryStep && !made.from_start) next_part(Where::OnState, made.state, made.state_at);
+  if (made.form == Form::Until && declared.operands.size() > 1)
+    next_part(Where::OnState, made.meanwhile, made.meanwhile_at);
+  if (made.form == Form::LeadsTo || made.form == Form::Until)
+    next_part(Where::OnState, made.goal, made.goal_at);
+  if (made.is_invariant()) {
+    std::vector<Binding> bindings;
+    for (const Parameter& parameter : made.parameters) bindings.push_back(parameter.binding);
+    made.for_all =
+        check_.quantify("all", bindings, made.form == Form::Always ? made.state : made.step, made.at);
+  }
+  return made;
+}
+
+// Last, since only warnings depend on them: a model that has no room left for their code does without.
+void Compiler::find_premises() {
+  auto made = model_.properties.begin();
+  for (const Declaration& declared : declarations()) {
+    if (declared.kind != Declared::Property) continue;
+    Property& property = *made++;
+    if (property.is_bound()) continue;
+    try {
+      check_.enter({property.form == Form::EveryStep ? Where::OnStep : Where::OnState});
+      const std::vector<Binding> arguments = check_.bind(declared.binders, true);
+      for (Premise premise : check_.premises(declared.operands.back())) {
+        premise.met = check_.quantify("some", arguments, premise.met, premise.at);
+        property.premises.push_back(premise);
+      }
+    } catch (const ModelError&) {
+      return;
+    }
+  }
+}
+
+}  // namespace popcheck

@@ -10,13 +10,21 @@ add_test(NAME unit COMMAND popcheck_tests --source-file=*/unit/*)
 add_test(NAME random COMMAND popcheck_tests --source-file=*/random/*)
 
 # The rest use the program as its users do.
+function(add_script name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${script}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT
+    "POPCHECK=$<TARGET_FILE:popcheck_cli>;POPCHECK_BUILD_DIR=${PROJECT_BINARY_DIR};POPCHECK_SANITIZE=${POPCHECK_SANITIZE};${ARGN}")
+endfunction()
+
 file(GLOB scripts CONFIGURE_DEPENDS */test_*.py)
 foreach(script IN LISTS scripts)
-  get_filename_component(name "${script}" NAME_WE)
-  string(REPLACE "test_" "" name "${name}")
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${script}")
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
-    "POPCHECK=$<TARGET_FILE:popcheck_cli>;POPCHECK_BUILD_DIR=${PROJECT_BINARY_DIR};POPCHECK_SANITIZE=${POPCHECK_SANITIZE}")
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${script}")
+  if(script MATCHES "/browser/[^/]*$")
+    add_script(${name} "${script}" POPCHECK_BROWSER=chromium)
+    add_script(${name}_in_firefox "${script}" POPCHECK_BROWSER=firefox)
+  else()
+    add_script(${name} "${script}")
+  endif()
 endforeach()
 
 # The fuzz targets are always compiled, so that they keep up. Only scripts/fuzz links them.

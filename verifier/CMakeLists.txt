@@ -13,7 +13,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # A folder uses only those before it.
-set(folders support syntax model bytecode schedule protocol trace analysis packed envelope exact views stabilization chain decide studies report formats popcheck)
+set(folders support syntax model bytecode schedule protocol trace explain analysis packed envelope exact views stabilization chain decide studies report formats popcheck)
 list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(popcheck STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
@@ -29,7 +29,7 @@ target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads
                       $<BUILD_INTERFACE:tomlplusplus::tomlplusplus> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-file(GLOB cool_sources CONFIGURE_DEPENDS syntax/*.cpp model/check_*.cpp model/compile.cpp model/builder.cpp
+file(GLOB cool_sources CONFIGURE_DEPENDS syntax/*.cpp model/check_*.cpp model/compile*.cpp model/builder.cpp explain/*.cpp
      studies/*.cpp report/*.cpp formats/*.cpp cli/*.cpp)
 set_source_files_properties(${cool_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 

@@ -1,114 +1,23 @@
-"""Drives headless Chromium through the DevTools protocol on a pair of pipes, with no other package."""
+"""What the tests do with a page, in any browser."""
 
-import fcntl
 import json
-import os
-import select
-import signal
 import time
 
 TIMEOUT = 60
-SHIFT = 8
-FLAGS = [
-    "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-    "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--remote-debugging-pipe",
-]
 
 
-def high_pipe():
-    """A pipe clear of descriptors 3 and 4, which are where Chromium wants its ends."""
-    ends = os.pipe()
-    moved = [fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 10) for end in ends]
-    for end in ends:
-        os.close(end)
-    return moved
+def wait_for(condition, what):
+    deadline = time.monotonic() + TIMEOUT
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise RuntimeError(f"gave up waiting for {what}")
+        time.sleep(0.02)
+    return result
 
 
 class Browser:
-    """One tab. `errors` and `requests` are those of the page that was opened last."""
-
-    def __init__(self, program, directory):
-        its_input, self._output = high_pipe()
-        self._input, its_output = high_pipe()
-        command = [program, *FLAGS, f"--user-data-dir={directory / 'profile'}"]
-        if os.geteuid() == 0:
-            command.append("--no-sandbox")  # it does not start as root otherwise
-        self._log = directory / "chromium.log"
-        self._pid = os.posix_spawn(program, command, os.environ, setpgroup=0, file_actions=[
-            (os.POSIX_SPAWN_OPEN, 2, str(self._log), os.O_WRONLY | os.O_CREAT, 0o600),
-            (os.POSIX_SPAWN_DUP2, 2, 1),
-            (os.POSIX_SPAWN_DUP2, its_input, 3),
-            (os.POSIX_SPAWN_DUP2, its_output, 4),
-        ])
-        os.close(its_input)
-        os.close(its_output)
-        self._unread = b""
-        self._calls = 0
-        self._events = []
-        self._session = {}
-        self._downloads = directory / "downloads"
-        self.call("Browser.setDownloadBehavior", behavior="allowAndName", downloadPath=str(self._downloads),
-                  eventsEnabled=True)
-        target = self.call("Target.createTarget", url="about:blank")
-        self._session = self.call("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Page", "Runtime", "Log", "Network"):
-            self.call(f"{domain}.enable")
-        self.resize(1200, 900)
-
-    def close(self):
-        os.killpg(self._pid, signal.SIGKILL)
-        os.waitpid(self._pid, 0)
-        os.close(self._input)
-        os.close(self._output)
-
-    def _receive(self):
-        deadline = time.monotonic() + TIMEOUT
-        while b"\0" not in self._unread:
-            ready = select.select([self._input], [], [], max(0, deadline - time.monotonic()))[0]
-            data = os.read(self._input, 1 << 20) if ready else b""
-            if not data:
-                raise RuntimeError("Chromium does not answer:\n" + self._log.read_text(errors="replace"))
-            self._unread += data
-        text, self._unread = self._unread.split(b"\0", 1)
-        message = json.loads(text)
-        if "method" in message:
-            self._events.append(message)
-        return message
-
-    def call(self, method, **params):
-        self._calls += 1
-        request = {"id": self._calls, "method": method, "params": params, **self._session}
-        os.write(self._output, json.dumps(request).encode() + b"\0")
-        while (message := self._receive()).get("id") != self._calls:
-            pass
-        if "error" in message:
-            raise RuntimeError(f"{method}: {message['error']}")
-        return message["result"]
-
-    def _seen(self, method):
-        return [event["params"] for event in self._events if event["method"] == method]
-
-    @property
-    def errors(self):
-        logged = [seen for seen in self._seen("Log.entryAdded") if seen["entry"]["level"] == "error"]
-        return self._seen("Runtime.exceptionThrown") + logged
-
-    @property
-    def requests(self):
-        urls = [seen["request"]["url"] for seen in self._seen("Network.requestWillBeSent")]
-        return [url for url in urls if not url.startswith("data:")]
-
-    def open(self, path):
-        self._events.clear()
-        self.call("Page.navigate", url=path.as_uri())
-        while not self._seen("Page.loadEventFired"):
-            self._receive()
-
-    def evaluate(self, expression):
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
-        if "exceptionDetails" in answer:
-            raise RuntimeError(f"{expression}: {answer['result'].get('description')}")
-        return answer["result"].get("value")
+    """One tab. A driver adds open, reload, evaluate, resize, prefer, press, click_at and close; the folder
+    `downloads`; and the `errors` and `requests` of the page that was opened last."""
 
     def each(self, selector, expression):
         """The expression's value for each element `e` that matches."""
@@ -120,43 +29,25 @@ class Browser:
     def settle(self):
         self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
-    def resize(self, width, height, scale=1):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=scale,
-                  mobile=False)
-
-    def prefer(self, scheme):
-        self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
-        self.settle()
-
-    def press(self, *keys, modifiers=0):
-        for key in keys:
-            for kind in ("keyDown", "keyUp"):
-                self.call("Input.dispatchKeyEvent", type=kind, key=key, modifiers=modifiers)
+    def box(self, selector):
+        return self.each(selector, "e.getBoundingClientRect().toJSON()")[0]
 
     def click(self, selector):
         """With the mouse, in the middle of the first element that matches."""
         self.settle()
-        box = self.evaluate(f"""{{
-            const e = document.querySelector({json.dumps(selector)});
-            e.scrollIntoView({{block: "center"}});
-            e.getBoundingClientRect().toJSON();
-        }}""")
-        for kind, buttons in (("mousePressed", 1), ("mouseReleased", 0)):
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", buttons=buttons, clickCount=1,
-                      x=box["x"] + box["width"] / 2, y=box["y"] + box["height"] / 2)
+        self.evaluate(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'center'}})")
+        box = self.box(selector)
+        self.click_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def choose(self, name, option):
         self.each(f"select[name={name}]",
                   f"(e.value = {json.dumps(option)}, e.dispatchEvent(new Event('change')))")
 
     def download(self, selector):
-        """Clicks, and returns the file that this saves."""
-        earlier = len(self._saved())
+        """Clicks, and returns the name and the bytes of the SVG file that this saves."""
         self.click(selector)
-        while len(self._saved()) == earlier:
-            self._receive()
-        return (self._downloads / self._saved()[-1]).read_bytes()
-
-    def _saved(self):
-        progress = self._seen("Browser.downloadProgress")
-        return [seen["guid"] for seen in progress if seen["state"] == "completed"]
+        path, = wait_for(lambda: [path for path in self.downloads.glob("*.svg")
+                                  if path.read_bytes().endswith(b"</svg>\n")], "a download")
+        saved = path.name, path.read_bytes()
+        path.unlink()
+        return saved

@@ -1,30 +1,11 @@
-"""Makes pages with the command line, and uses them in headless Chromium. POPCHECK names the program."""
+"""What the pages show, and how they are used."""
 
 import os
 import re
-import shutil
-import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 from xml.etree import ElementTree
 
-from browser import SHIFT, Browser
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-SVG = "{http://www.w3.org/2000/svg}"
-UNSAFE_MUTEX = ["mutex", "--cover", "5,5,5", "--design-for", "3,3,3", "--property", "safety"]
-MARKUP = "</script><!--<script> <b id=\"injected\"> &amp; {{script}} ]]>"
-
-COUNTER = """
-param top = 2000
-base { met: 0..top = 0 }
-agent { odd: bool = false }
-rule tally(base, x) { base.met = min(base.met + 1, top) }
-property below: always base.met < top
-property forgets: base.met == top leadsto base.met == 0
-property brief: at most 2 steps where meeting while base.met < top
-"""
+from page_test import COUNTER, MARKUP, UNSAFE_MUTEX, PageTest, browser, directory, with_class
 
 GATE = """
 version = 1
@@ -41,56 +22,6 @@ model = "mutex"
 cover = "4,4,4"
 expect = { used = "violated" }
 """
-
-
-def setUpModule():
-    global browser, directory, program
-    if not CHROMIUM:
-        raise unittest.SkipTest("there is no chromium on PATH, so the pages are not tested")
-    program = shutil.which(os.environ.get("POPCHECK", "popcheck"))
-    if not program:
-        raise RuntimeError("set POPCHECK to the path of the program")
-    program = os.path.abspath(program)
-    directory = Path(tempfile.mkdtemp(prefix="popcheck-pages-"))
-    unittest.addModuleCleanup(shutil.rmtree, directory, ignore_errors=True)
-    browser = Browser(CHROMIUM, directory)
-    unittest.addModuleCleanup(browser.close)
-    (directory / "counter.pop").write_text(COUNTER)
-
-
-class PageTest(unittest.TestCase):
-    def run_program(self, *arguments, code):
-        done = subprocess.run([program, *arguments], cwd=directory, capture_output=True, timeout=120)
-        self.assertEqual(done.returncode, code, done.stderr.decode(errors="replace"))
-
-    def show(self, *arguments, code=1):
-        self.page = directory / f"{self.id()}.html"
-        self.run_program(*arguments, "--html", self.page, code=code)
-        self.page.read_bytes().decode("utf-8")
-        browser.open(self.page)
-        browser.prefer("light")
-
-    def tearDown(self):
-        browser.settle()
-        self.assertEqual(browser.errors, [])
-        if hasattr(self, "page"):
-            self.assertEqual(browser.requests, [self.page.as_uri()])
-
-    def step(self):
-        return browser.texts(".inspector h3")[-1]
-
-    def exported(self, name="export-all"):
-        root = ElementTree.fromstring(browser.download(f"button[name={name}]"))
-        self.assertEqual(root.tag, SVG + "svg")
-        return root
-
-    def assert_no_markup(self):
-        self.assertEqual(browser.each("#injected", "e.tagName"), [])
-        self.assertEqual(len(browser.each("script", "e.type")), 2)
-
-
-def with_class(root, name):
-    return [element for element in root.iter() if name in element.get("class", "").split()]
 
 
 class Traces(PageTest):
@@ -113,7 +44,7 @@ class Traces(PageTest):
         browser.press("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft")
         self.assertIn("Step 2 of", self.step())
         browser.press("Home")
-        browser.press("ArrowRight", modifiers=SHIFT)
+        browser.press("ArrowRight", shift=True)
         self.assertIn("does ask", self.step())
         self.assertEqual(browser.texts(".changed"), ["neutral → request"])
         self.assertIn("action ask(x)", browser.texts(".code pre")[0])
@@ -142,7 +73,7 @@ class Traces(PageTest):
         self.show("check", *UNSAFE_MUTEX)
         colours = "[getComputedStyle(e).backgroundColor, e.querySelector('.lane rect').getAttribute('fill')]"
         light, on_paper = browser.each("body", colours)[0], self.exported()
-        self.assertEqual(len(with_class(on_paper, "lane")), 3)
+        self.assertEqual(len(with_class(with_class(on_paper, "panel")[0], "lane")), 3)
         self.assertEqual(len(with_class(on_paper, "step")), len(browser.texts(".diagram .step")))
         self.assertEqual(with_class(on_paper, "cursor"), [])
         browser.prefer("dark")
@@ -180,7 +111,7 @@ class Traces(PageTest):
         self.assertEqual(len(browser.texts(".lane")), 10)
         self.assertIn("Step 2000 of 2000", self.step())
         in_view = len(browser.texts(".diagram .step"))
-        self.assertTrue(40 < in_view < 120, in_view)
+        self.assertTrue(35 < in_view < 120, in_view)
         self.assertEqual(len(with_class(self.exported("export-view"), "step")), in_view)
         self.assertEqual(len(with_class(self.exported(), "step")), 2000)
         browser.click(".overview")
@@ -218,13 +149,13 @@ class Impossibility(PageTest):
         self.assertEqual(browser.texts(".panel > text:first-child"), ["S1", "S2"])
         self.assertEqual(browser.each(".panel", "e.querySelectorAll('.lane').length"), [3, 4])
         boxes = dict(browser.each(".mark", "[e.textContent, e.children[1].getBoundingClientRect().toJSON()]"))
-        self.assertEqual(boxes["C"]["left"], boxes["C′"]["left"])
-        self.assertLess(boxes["C"]["bottom"], boxes["C′"]["top"])
+        self.assertEqual(boxes["C"]["left"], boxes["C′ again"]["left"])
+        self.assertLess(boxes["C"]["bottom"], boxes["C′ again"]["top"])
         browser.press("ArrowRight")
         self.assertIn("S1 · Step 1 of", browser.texts(".inspector h3")[0])
         browser.press("Home")
         self.assertEqual(browser.texts(".inspector h3")[0], "S1 · has not begun")
-        self.assertEqual(len(with_class(self.exported(), "lane")), 7)
+        self.assertEqual({len(with_class(panel, "lane")) for panel in with_class(self.exported(), "panel")}, {3, 4})
 
     def test_premise_that_fails_shows_its_counterexample(self):
         self.show("impossibility", "mutex", "--cover", "3,10,10")

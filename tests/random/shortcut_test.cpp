@@ -46,10 +46,11 @@ TEST_CASE("a sweep says what check says of every ordered vector in its range") {
       if (!has_schedule(topology_of(*models.back(), Fairness::Cover))) models.pop_back();
     }
     if (models.empty()) return false;
-    Grid grid{.agents = Range{3, 3}, .cover = {{3, 4}}};
+    Grid grid{.agents = Range{3, 3}, .cover = {"3..4", "cover"}};
     for (const auto& [name, value] : random.setup.parameters) grid.parameters.push_back({name, {value}});
     Budget budget({});
-    const SweepResult swept = sweep(program, grid, random.options, budget);
+    const SweepResult swept =
+        sweep(program, grid, list_cases(program, grid, Fairness::Cover), random.options, budget);
 
     for (const std::shared_ptr<const Model>& model : models) {
       std::vector<int> cover = model->setup.cover;

@@ -75,7 +75,7 @@ TEST_CASE("simulation: a start is found by counting if there is one") {
   std::size_t without = 0;
   const std::size_t models = for_random_models(
       200,
-      [](const RandomCase& one, std::uint64_t seed) {
+      [&](const RandomCase& one, std::uint64_t seed) {
         Protocol protocol(model_of(one), Fairness::Global, true);
         const Model& model = protocol.model();
         if (model.inits.empty() || model.reads_ids ||

@@ -83,17 +83,25 @@ Trace trace_of(Protocol& protocol, const Path& path) {
   return trace;
 }
 
+Ages ages_after(const Topology& topology, const Trace& trace) {
+  constexpr Age kUnmet = ~Age{0};
+  Ages ages(topology.size(), kUnmet);
+  Age meetings = 0;
+  int unmet = topology.size();
+  for (auto taken = trace.steps.rbegin(); taken != trace.steps.rend() && unmet > 0; ++taken) {
+    if (!taken->step.is_meeting()) continue;
+    Age& age = ages[topology.number(taken->step.first, taken->step.second)];
+    unmet -= age == kUnmet ? 1 : 0;
+    age = std::min(age, meetings++);
+  }
+  std::ranges::replace(ages, kUnmet, meetings);
+  return ages;
+}
+
 bool add_continuation(const Protocol& protocol, Trace& trace) {
   const Topology& topology = protocol.topology();
   if (!topology.has_deadlines()) return true;
-  std::vector<Age> last_met(topology.size());
-  Age now = 0;
-  for (const TraceStep& taken : trace.steps) {
-    if (taken.step.is_meeting()) last_met[topology.number(taken.step.first, taken.step.second)] = ++now;
-  }
-  Ages ages;
-  for (const Age then : last_met) ages.push_back(now - then);
-  trace.continuation = continue_from(topology, ages);
+  trace.continuation = continue_from(topology, ages_after(topology, trace));
   return trace.continuation.has_value();
 }
 

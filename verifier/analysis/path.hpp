@@ -36,4 +36,7 @@ Trace trace_of(Protocol& protocol, const Path& path);
 /// Gives a trace its continuation, if it needs one. False if none is found.
 bool add_continuation(const Protocol& protocol, Trace& trace);
 
+/// From zero at its start.
+Ages ages_after(const Topology& topology, const Trace& trace);
+
 }  // namespace popcheck

@@ -54,8 +54,9 @@ class Command {
   }
 
   Command& model(const std::string& agents, const std::string& cover,
-                 const std::string& define = "Set a param") {
-    option("MODEL", to_.subject, "", "A .pop file, or a bundled model (see 'popcheck list')")->required();
+                 const std::string& define = "Set a param", bool is_required = true) {
+    option("MODEL", to_.subject, "", "A .pop file, or a bundled model (see 'popcheck list')")
+        ->required(is_required);
     option("--cover", to_.cover, "TIMES", cover);
     option("--agents", to_.agents, "N", agents);
     repeatable("-D,--define", to_.defines, "NAME=VALUE", define);
@@ -76,6 +77,7 @@ class Command {
            "With --start any: check the proof that has these legitimate configurations");
     command_.add_flag("--stabilization-time", to_.stabilization_time,
                       "With --start any: the worst case, or a lower bound");
+    command_.add_flag("--coverage", to_.coverage, "List the branches that no reachable step takes");
     option("--expected-time", to_.target, "EXPR",
            "With --fairness global: the expected meetings until this is true");
     return *this;
@@ -100,6 +102,17 @@ class Command {
     option("--html", to_.html, "FILE", "Write a report as one web page");
     return *this;
   }
+  Command& lens() {
+    option("--hide", to_.lens.hidden, "VAR", "Leave these variables out of traces (repeatable)")
+        ->allow_extra_args(false)
+        ->delimiter(',');
+    repeatable("--show", to_.lens.shown, "EXPR", "Show this value in traces; x in it is each mobile agent");
+    return *this;
+  }
+  Command& tikz() {
+    option("--tikz", to_.tikz, "FILE", "Write the trace as a figure for LaTeX");
+    return *this;
+  }
   Command& junit() {
     option("--junit", to_.junit, "FILE", "Write JUnit XML");
     return *this;
@@ -119,12 +132,13 @@ class Command {
 
 void declare_commands(CLI::App& app, Arguments& to) {
   const std::string agents = "The number of agents, base station included";
-  const std::string cover = "One cover time for each agent, base station first, or one for all";
+  const std::string cover =
+      "One cover time for each agent, base station first, or one for all, as 12 or 2*pairs";
   Command check(app, to, "check", "Decide a model's properties in every schedule",
                 "  popcheck check mutex --cover 4,4,4\n"
                 "  popcheck check mutex --agents 4 --cover 12 --start any --html report.html\n"
                 "  popcheck check mutex --cover 4,4,4 -D switch_reloads=true --traces traces");
-  check.model(agents, cover).system().measures().engine().limits().traces().html().junit();
+  check.model(agents, cover).system().measures().engine().limits().traces().html().junit().lens().tikz();
   check.option("--dot", to.dot, "FILE", "Write the configuration graph, if it is small, for Graphviz");
 
   Command schedule(app, to, "schedule", "Find a periodic schedule for cover times, or say why there is none",
@@ -133,13 +147,27 @@ void declare_commands(CLI::App& app, Arguments& to) {
 
   Command replay(app, to, "replay", "Check a trace again, step by step, and show it",
                  "  popcheck replay traces/safety.json --html trace.html");
-  replay.limits().html().option("TRACE", to.subject, "", "A file that --traces wrote")->required();
+  replay.limits()
+      .html()
+      .lens()
+      .tikz()
+      .option("TRACE", to.subject, "", "A file that --traces wrote")
+      ->required();
   replay.option("--model", to.model, "MODEL", "Instead of the one that the trace names");
   replay.option("--itf", to.itf, "DIR", "Write the trace there in the Informal Trace Format");
 
+  Command step(app, to, "step", "Take a model's steps by hand, or from a script on standard input",
+               "  popcheck step mutex --cover 4,4,4\n  popcheck step --from traces/safety.json");
+  step.model(agents, cover, "Set a param", false).system().html().lens().tikz();
+  CLI::Option* from =
+      step.option("--from", to.from, "TRACE", "Go on from the end of this trace, in its system");
+  for (const char* name :
+       {"--cover", "--agents", "--define", "--init", "--fairness", "--start", "--design-for"})
+    from->excludes(step.app().get_option(name));
+
   Command simulate(app, to, "simulate", "Make a random run of a large population; it can refute, never prove",
                    "  popcheck simulate mutex --agents 100 --cover 6000 --steps 100000 --seed 7");
-  simulate.model(agents, cover).system().limits().traces().html();
+  simulate.model(agents, cover).system().limits().traces().html().lens().tikz();
   simulate.option("--seed", to.seed, "S", "The same seed gives the same run (default 1)");
   simulate.option("--steps", to.steps, "K",
                   "Meetings and actions to take (default 10000, or more with --until)");
@@ -154,7 +182,9 @@ void declare_commands(CLI::App& app, Arguments& to) {
              "The cover times of the small system S1")
       .limits()
       .traces()
-      .html();
+      .html()
+      .lens()
+      .tikz();
   impossibility.option("--critical", to.critical, "DEF",
                        "The def that says whether an agent is critical (default critical)");
   impossibility.option("--token", to.token, "DEF",
@@ -168,14 +198,17 @@ void declare_commands(CLI::App& app, Arguments& to) {
                 "  popcheck sweep mutex --agents 3 --cover 3..12 --start any\n"
                 "  popcheck sweep mutex --agents 3 --cover 3..6 -D relay=faster,nobody --csv sweep.csv");
   sweep
-      .model(agents + ", or a range such as 3..5", "A range such as 3..12, or one for each agent",
+      .model(agents + ", or a range such as 3..5",
+             "A range such as 3..12 or pairs..2*pairs, or one for each agent",
              "Values of a param, as in relay=faster,nobody")
       .system()
       .measures()
       .engine()
       .limits()
-      .html();
+      .html()
+      .lens();
   sweep.option("--csv", to.csv, "FILE", "Write the table as CSV");
+  sweep.option("--latex", to.latex, "FILE", "Write the table for LaTeX, with booktabs");
 
   Command gate(
       app, to, "gate", "Run the checks of a gate file, each against its expected outcome",
@@ -250,6 +283,10 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     explain(app, words, error);
   }
+  for (std::string& name : arguments.lens.hidden) name = std::string(trim(name));
+  if (arguments.command == "sweep" && arguments.html.empty() &&
+      !(arguments.lens.hidden.empty() && arguments.lens.shown.empty()))
+    throw InputError("a sweep shows traces only on its page, so --hide and --show need --html");
   if (arguments.command == "gate" && arguments.subject.empty()) arguments.subject = "popcheck.toml";
   return arguments;
 }

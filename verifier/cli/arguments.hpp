@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "explain/lens.hpp"
+
 namespace popcheck::cli {
 
 enum ExitCode { kHolds = 0, kViolated = 1, kBadInput = 2, kUndecided = 3 };
@@ -20,15 +22,17 @@ struct Arguments {
   std::string fairness = "cover", start = "clean", engine = "auto";
   std::string legitimate;
   std::string target;  // of --expected-time or --until
-  bool stabilization_time = false;
+  bool stabilization_time = false, coverage = false;
   bool no_symmetry = false;
 
   int threads = 0;
   std::string memory, timeout;
   bool quiet = false;
-  std::string json, traces, html, junit, itf, dot, csv;
+  std::string json, traces, html, junit, itf, dot, csv, tikz, latex;
+  Lens lens;
 
   std::string model;  // for `replay`
+  std::string from;   // for `step`
   std::string seed = "1", steps, runs;
   std::string critical = "critical", token;
   std::vector<std::string> only;

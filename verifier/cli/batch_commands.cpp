@@ -15,6 +15,7 @@
 #include "formats/gate_file.hpp"
 #include "formats/github.hpp"
 #include "formats/junit.hpp"
+#include "formats/latex.hpp"
 #include "formats/study_json.hpp"
 #include "report/gate_report.hpp"
 #include "report/html.hpp"
@@ -29,18 +30,8 @@ constexpr std::size_t kMaxGateBytes = std::size_t{1} << 20U;
 
 // "a,b" or "1..3". A comma inside brackets belongs to its value.
 std::vector<std::string> values_in(const std::string& list, const std::string& name) {
-  std::vector<std::string> items(1);
-  int depth = 0;
-  for (const char c : list) {
-    depth += static_cast<int>(c == '(' || c == '{') - static_cast<int>(c == ')' || c == '}');
-    if (c == ',' && depth == 0) {
-      items.emplace_back();
-    } else {
-      items.back() += c;
-    }
-  }
   std::vector<std::string> values;
-  for (const std::string& item : items) {
+  for (const std::string& item : split_outside_brackets(list)) {
     if (item.find("..") == std::string::npos || item.find('(') != std::string::npos) {
       values.emplace_back(trim(item));
       continue;
@@ -118,20 +109,23 @@ void write_step_summary(Outputs& outputs, const std::vector<GateOutcome>& outcom
 int run_sweep(const Arguments& arguments, Outputs& outputs) {
   const CheckOptions options = check_options(arguments);
 
-  const Setup setup = partial_setup(arguments);
-  Grid grid{{}, {}, {}, setup.design_for, setup.inits, setup.legitimate, setup.target};
+  Grid grid{.common = partial_setup(arguments)};
   if (!arguments.agents.empty()) grid.agents = parse_range(arguments.agents, "--agents", 2, kMaxAgents);
-  if (!arguments.cover.empty()) grid.cover = parse_cover_ranges(arguments.cover, "--cover");
-  for (const auto& [name, list] : setup.parameters) grid.parameters.emplace_back(name, values_in(list, name));
+  if (!arguments.cover.empty()) grid.cover = CoverPattern(arguments.cover, "--cover");
+  for (const auto& [name, list] : std::exchange(grid.common.parameters, {}))
+    grid.parameters.emplace_back(name, values_in(list, name));
   SweepResult result;
   within_limits(arguments, [&](Budget& budget) {
     const std::shared_ptr<const Program> program = load_program(arguments.subject);
     outputs.protect(*program);
-    result = sweep(program, grid, options, budget);
+    const Cases cases = list_cases(program, grid, options.fairness);
+    check_lens(*compile(program, cases.setups.front()), arguments.lens);
+    result = sweep(program, grid, cases, options, budget);
   });
   outputs.write(arguments.json, [&] { return to_text(sweep_json(result)); });
   outputs.write(arguments.csv, [&] { return sweep_csv(result); });
-  outputs.write(arguments.html, [&] { return sweep_html(result); });
+  outputs.write(arguments.html, [&] { return sweep_html(result, arguments.lens); });
+  outputs.write(arguments.latex, [&] { return sweep_latex(result); });
   outputs.print(sweep_text(result, outputs.style()));
   return exit_code(result.verdict());
 }

@@ -15,6 +15,8 @@
 #include "report/html.hpp"
 #include "report/schedule_report.hpp"
 #include "report/story.hpp"
+#include "report/summary.hpp"
+#include "report/trace_text.hpp"
 #include "schedule/cover_text.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
@@ -26,17 +28,18 @@ namespace {
 constexpr std::size_t kMaxTraceBytes = std::size_t{512} << 20U;
 
 // A trace is often replayed from another directory, or on another machine, than it was made in.
-std::shared_ptr<const Program> program_for_trace(const Arguments& arguments, const std::string& name,
+std::shared_ptr<const Program> program_for_trace(const std::string& trace, const std::string& name,
                                                  const std::string& file) {
   namespace fs = std::filesystem;
-  if (!arguments.model.empty()) return load_program(arguments.model);
+
   if (file.empty() && (!name.ends_with(".pop") || name.starts_with("models/"))) return load_program(name);
-  const fs::path beside = fs::path(arguments.subject).parent_path();
+  const fs::path beside = fs::path(trace).parent_path();
   for (const fs::path& path : {fs::path(file), fs::path(name), beside / name, beside / ".." / name,
                                beside / fs::path(name).filename()}) {
     if (std::error_code ignored; fs::is_regular_file(path, ignored)) return load_program(path.string());
   }
-  throw InputError(fmt::format("cannot find '{}', the model of this trace; give it with --model", name));
+  throw InputError(fmt::format(
+      "cannot find '{}', the model of this trace; give it with --model, or to 'step' as its MODEL", name));
 }
 
 // A trace sets every param, so it can stay valid after a default has been repaired.
@@ -61,6 +64,18 @@ std::string overridden_defaults(const Model& traced) {
 }
 
 }  // namespace
+
+std::shared_ptr<const Evidence> load_trace(const Arguments& arguments, const std::string& path,
+                                           const std::string& model, Outputs& outputs) {
+  auto evidence = replay_text(
+      read_text(path, kMaxTraceBytes), path, [&](const std::string& name, const std::string& file) {
+        auto program = model.empty() ? program_for_trace(path, name, file) : load_program(model);
+        outputs.protect(*program);
+        return program;
+      });
+  check_lens(evidence->model(), arguments.lens);
+  return evidence;
+}
 
 void within_limits(const Arguments& arguments, FunctionRef<void(Budget&)> work) {
   {
@@ -87,12 +102,7 @@ int run_replay(const Arguments& arguments, Outputs& outputs) {
   std::shared_ptr<const Evidence> evidence;
   try {
     within_limits(arguments, [&](Budget&) {
-      evidence = replay_text(read_text(arguments.subject, kMaxTraceBytes), arguments.subject,
-                             [&](const std::string& name, const std::string& file) {
-                               auto program = program_for_trace(arguments, name, file);
-                               outputs.protect(*program);
-                               return program;
-                             });
+      evidence = load_trace(arguments, arguments.subject, arguments.model, outputs);
     });
   } catch (const Rejection& rejection) {
     outputs.write(arguments.json, [&] {
@@ -103,6 +113,7 @@ int run_replay(const Arguments& arguments, Outputs& outputs) {
       return notice_html(arguments.subject, "violated",
                          fmt::format("The trace is not valid. At {}.", rejection.what()));
     });
+    outputs.write_figure(nullptr);
     if (!arguments.itf.empty()) complain("popcheck: a trace that is not valid is not written to --itf");
     outputs.print(outputs.style().verdict(Verdict::Violated, "The trace is not valid.") + " At " +
                   printable(rejection.what()) + "\n");
@@ -112,11 +123,12 @@ int run_replay(const Arguments& arguments, Outputs& outputs) {
   outputs.write(arguments.json, [&] {
     return to_text({{"schema", kSchema}, {"valid", true}, {"trace", trace_json(*evidence)}});
   });
-  outputs.write(arguments.html, [&] { return trace_html(*evidence); });
+  outputs.write(arguments.html, [&] { return trace_html(*evidence, arguments.lens); });
+  outputs.write_figure(evidence.get());
   outputs.write_trace(trace.claim == Claim::Run ? "run" : trace.property, *evidence);
   outputs.print(fmt::format("{}\n\n{}\n{}\n{}\n", outputs.style().bold(describe_system(system_of(*evidence))),
                             outputs.style().bold(heading_of(*evidence)),
-                            trace_text(*evidence, outputs.style()),
+                            trace_text(*evidence, outputs.style(), arguments.lens),
                             outputs.style().verdict(Verdict::Holds, "The trace is valid.")));
   outputs.print(overridden_defaults(evidence->model()));
   outputs.print(warnings_text(diagnostics(evidence->warnings()), outputs.style()));

@@ -15,7 +15,12 @@ int run_sweep(const Arguments& arguments, Outputs& outputs);
 int run_gate(const Arguments& arguments, Outputs& outputs);
 int run_schedule(const Arguments& arguments, Outputs& outputs);
 int run_replay(const Arguments& arguments, Outputs& outputs);
+int run_step(const Arguments& arguments, Outputs& outputs);
 int run_list(const Arguments& arguments, Outputs& outputs);
+
+/// `model` is the one to use instead of the trace's own, if not empty. May throw Rejection.
+std::shared_ptr<const Evidence> load_trace(const Arguments& arguments, const std::string& path,
+                                           const std::string& model, Outputs& outputs);
 
 /// Runs `work` within the limits and with the threads that the command line gives. Results are written
 /// afterwards, so that a limit never costs them.

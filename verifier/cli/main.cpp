@@ -16,7 +16,7 @@ int run_command(const Arguments& arguments) {
   const std::map<std::string, int (*)(const Arguments&, Outputs&)> commands = {
       {"check", run_check},   {"simulate", run_simulate}, {"impossibility", run_impossibility},
       {"sweep", run_sweep},   {"gate", run_gate},         {"schedule", run_schedule},
-      {"replay", run_replay}, {"list", run_list}};
+      {"replay", run_replay}, {"list", run_list},         {"step", run_step}};
   Outputs outputs(arguments);
   int code = kUndecided;
   try {

@@ -1,25 +1,29 @@
 // The commands that study one model in one population.
 #include <limits>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
+#include "decide/cover_pattern.hpp"
 #include "decide/request.hpp"
 #include "decide/simulate.hpp"
 #include "formats/dot.hpp"
 #include "formats/junit.hpp"
 #include "formats/result_json.hpp"
 #include "formats/study_json.hpp"
+#include "formats/tikz.hpp"
 #include "report/html.hpp"
 #include "report/impossibility_report.hpp"
 #include "report/runs_report.hpp"
 #include "report/story.hpp"
-#include "schedule/cover_text.hpp"
+#include "report/summary.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"
+#include "support/text.hpp"
 
 namespace popcheck::cli {
 namespace {
@@ -36,10 +40,25 @@ void write_traces(Outputs& outputs, const CheckResult& result) {
   if (result.stabilization) update_trace(outputs, "stabilization-time", result.stabilization->evidence);
 }
 
+// Of the first counterexample, or else of `run`, the stabilization time or the first other trace.
+void write_figure(const Arguments& arguments, Outputs& outputs, const CheckResult& result,
+                  const Evidence* run = nullptr) {
+  std::vector<const Evidence*> traces;
+  for (const PropertyResult& property : result.properties) traces.push_back(property.evidence.get());
+  traces.insert(traces.begin(), {run, result.stabilization ? result.stabilization->evidence.get() : nullptr});
+  std::erase(traces, nullptr);
+  std::ranges::stable_sort(traces, {},
+                           [](const Evidence* one) { return one->trace().claim != Claim::Violation; });
+  outputs.write_figure(traces.empty() ? nullptr : traces[0]);
+  if (!arguments.tikz.empty() && traces.size() > 1)
+    complain(fmt::format("popcheck: of {} traces, --tikz has this one; --property picks another. {}",
+                         traces.size(), heading_of(*traces[0])));
+}
+
 // The warnings of the model's text have been shown before the work began.
-void print_result(Outputs& outputs, CheckResult result, const Model& model) {
+void print_result(const Arguments& arguments, Outputs& outputs, CheckResult result, const Model& model) {
   result.warnings.erase(result.warnings.begin(), result.warnings.begin() + std::ssize(model.warnings));
-  outputs.print(check_text(result, outputs.style()));
+  outputs.print(check_text(result, outputs.style(), arguments.lens));
 }
 
 }  // namespace
@@ -59,10 +78,12 @@ int run_check(const Arguments& arguments, Outputs& outputs) {
 
   outputs.write(arguments.json, [&] { return to_text(check_json(result)); });
   write_traces(outputs, result);
-  outputs.write(arguments.html, [&] { return check_html(result); });
-  outputs.write(arguments.junit,
-                [&] { return junit_xml({expect_all_to_hold(result, describe_system(result.system))}); });
-  print_result(outputs, result, *model);
+  outputs.write(arguments.html, [&] { return check_html(result, arguments.lens); });
+  write_figure(arguments, outputs, result);
+  outputs.write(arguments.junit, [&] {
+    return junit_xml({expect_all_to_hold(result, describe_system(result.system), arguments.lens)});
+  });
+  print_result(arguments, outputs, result, *model);
   outputs.write(arguments.dot, [&] {
     if (no_graph) throw InputError(std::string("the graph is not drawn: ") + no_graph->what());
     return graph_dot(graph, *model, options);
@@ -111,18 +132,16 @@ int run_simulate(const Arguments& arguments, Outputs& outputs) {
       update_trace(outputs, property.name, property.evidence);
   }
   update_trace(outputs, "random-run", simulation.run);
-  outputs.write(arguments.html, [&] { return check_html(result, simulation.run.get()); });
-  print_result(outputs, result, *model);
+  outputs.write(arguments.html, [&] { return check_html(result, arguments.lens, simulation.run.get()); });
+  write_figure(arguments, outputs, result, simulation.run.get());
+  print_result(arguments, outputs, result, *model);
   return exit_code(result.verdict());
 }
 
 int run_impossibility(const Arguments& arguments, Outputs& outputs) {
   ImpossibilityRequest request{nullptr, partial_setup(arguments), 0, arguments.critical, arguments.token};
-  const std::vector<int> cover =
-      arguments.cover.empty() ? std::vector<int>() : parse_cover(arguments.cover, "--cover");
-  if (cover.size() < 2)
+  if (arguments.cover.empty() || CoverPattern(arguments.cover, "--cover", false).size() < 2)
     throw InputError("give a cover time for each agent of the small system S1, as in '--cover 3,3,3'");
-  set_population(request.small, 0, cover, Fairness::Cover);
   if (!arguments.agents.empty())
     request.large_agents = static_cast<int>(whole_number(arguments.agents, "--agents", 2, kMaxAgents));
   if (!arguments.properties.empty()) request.property = arguments.properties.front();
@@ -130,6 +149,8 @@ int run_impossibility(const Arguments& arguments, Outputs& outputs) {
   within_limits(arguments, [&](Budget& budget) {
     request.program = load_program(arguments.subject);
     outputs.protect(*request.program);
+    set_population(request.small, 0, cover_times(arguments, request.program, request.small), Fairness::Cover);
+    check_lens(*compile(request.program, request.small), arguments.lens);
     construction = construct_impossibility(request, budget);
   });
   for (const Diagnostic& warning : construction.premise.warnings) complain(warning.text());
@@ -141,9 +162,15 @@ int run_impossibility(const Arguments& arguments, Outputs& outputs) {
     write_traces(outputs, construction.premise);
     outputs.remove_trace(construction.property);
   }
-  outputs.write(arguments.html,
-                [&] { return impossibility_html(construction, impossibility_story(construction)); });
-  outputs.print(impossibility_text(construction, outputs.style()));
+  outputs.write(arguments.html, [&] {
+    return impossibility_html(construction, impossibility_story(construction), arguments.lens);
+  });
+  if (construction.large) {
+    outputs.write(arguments.tikz, [&] { return tikz_figure(storyboard_of(construction, arguments.lens)); });
+  } else {
+    write_figure(arguments, outputs, construction.premise);
+  }
+  outputs.print(impossibility_text(construction, outputs.style(), arguments.lens));
   using enum Construction::Outcome;
   return construction.outcome == Constructed
              ? kHolds

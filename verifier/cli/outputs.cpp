@@ -11,6 +11,7 @@
 #include "formats/itf.hpp"
 #include "formats/json.hpp"
 #include "formats/junit.hpp"
+#include "formats/tikz.hpp"
 #include "formats/trace_json.hpp"
 #include "report/html.hpp"
 #include "support/files.hpp"
@@ -34,6 +35,16 @@ bool is_our_trace(const std::string& path, const std::string& gate_case) {
   return (is_plain || is_itf) && (gate_case.empty() ? head.find(key) == std::string::npos
                                                     : head.find(key + name) != std::string::npos);
 }
+
+void protect_models(const std::string& path) {
+  if (std::error_code ignored; fs::exists(path, ignored) &&
+                               (path.ends_with(".pop") || fs::canonical(path, ignored).extension() == ".pop"))
+    throw InputError(fmt::format("'{}' is named like a model, and writing there would destroy it", path));
+}
+
+// That shows in a document, as an empty file would not.
+constexpr std::string_view kNothingToTypeset =
+    "% Made by popcheck.\n\\fbox{popcheck has nothing to show here.}\n";
 
 // As the command's own JSON says "undecided".
 Json no_result_json(const std::string& command, const GaveUp& obstacle) {
@@ -60,16 +71,14 @@ Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wan
   }
   protect(arguments.subject);
   protect(arguments.model);
+  protect(arguments.from);
   for (const std::string& directory : {arguments.traces, arguments.itf}) {
     if (!directory.empty()) prepare_directory(directory);
   }
   std::set<std::string> taken;
   for (const std::string& path : files()) {
     check_writable(path);
-    if (std::error_code ignored;
-        fs::exists(path, ignored) &&
-        (path.ends_with(".pop") || fs::canonical(path, ignored).extension() == ".pop"))
-      throw InputError(fmt::format("'{}' is named like a model, and writing there would destroy it", path));
+    protect_models(path);
     if (const std::string identity = file_identity(path); !identity.empty() && !taken.insert(identity).second)
       throw InputError(fmt::format("two outputs would both go to '{}'", path));
   }
@@ -78,7 +87,7 @@ Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wan
 
 std::vector<std::string> Outputs::files() const {
   std::vector<std::string> paths{arguments_.json, arguments_.html, arguments_.junit, arguments_.dot,
-                                 arguments_.csv};
+                                 arguments_.csv,  arguments_.tikz, arguments_.latex};
   std::erase(paths, "");
   return paths;
 }
@@ -125,6 +134,27 @@ void Outputs::write(const std::string& path, FunctionRef<std::string()> make) {
   } catch (const InputError& error) {
     fail(error.what());
   }
+}
+
+// A session may well be saved over the trace that it went on from.
+void Outputs::save(const std::string& path, const std::string& text) {
+  protect_models(path);
+  const std::string identity = file_identity(path);
+  if ((is_taken(path) && identity != file_identity(arguments_.from)) ||
+      (!identity.empty() && identity == file_identity("/dev/stdin")))
+    throw InputError(fmt::format("'{}' is an input or another output", path));
+  write_file(path, text, interrupted());
+}
+
+void Outputs::write_figure(const Evidence* evidence) {
+  if (arguments_.tikz.empty()) return;
+  const bool is_too_large = evidence != nullptr && evidence->model().agents() > kMaxAgents;
+  if (is_too_large) fail(fmt::format("--tikz draws at most {} agents", with_commas(kMaxAgents)));
+  if (evidence == nullptr) complain("popcheck: there is no trace, so the file of --tikz has no figure");
+  write(arguments_.tikz, [&] {
+    return evidence == nullptr || is_too_large ? std::string(kNothingToTypeset)
+                                               : tikz_figure(storyboard_of(*evidence, arguments_.lens));
+  });
 }
 
 void Outputs::fail(std::string_view message) {
@@ -194,6 +224,8 @@ void Outputs::write_no_result(const GaveUp& obstacle) {
                        .comparisons = {{arguments_.command, Status::Undecided, reason}}}});
   });
   write_once(arguments_.csv, [] { return std::string("agents,cover,verdict\n,,inconclusive\n"); });
+  for (const std::string& path : {arguments_.tikz, arguments_.latex})
+    write_once(path, [] { return std::string(kNothingToTypeset); });
   write_once(arguments_.dot,
              [] { return std::string("digraph configurations {\n  label=\"inconclusive\";\n}\n"); });
 }

@@ -26,6 +26,11 @@ class Outputs {
   /// Makes and writes the text, if the option was given.
   void write(const std::string& path, FunctionRef<std::string()> make);
 
+  /// The same for a file that is named only now. Throws InputError if it cannot or must not be written.
+  void save(const std::string& path, const std::string& text);
+  /// For --tikz. With no trace the file says so, and tells of no earlier run.
+  void write_figure(const Evidence* evidence);
+
   /// For --traces and --itf. `gate_case` is the name of the case that it belongs to, if any.
   void write_trace(const std::string& name, const Evidence& evidence, const std::string& gate_case = "");
   /// Removes the files that write_trace() made for these in an earlier run.

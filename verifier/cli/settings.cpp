@@ -8,6 +8,7 @@
 
 #include "cli/console.hpp"
 #include "cli/signals.hpp"
+#include "decide/cover_pattern.hpp"
 #include "decide/request.hpp"
 #include "decide/words.hpp"
 #include "schedule/cover_text.hpp"
@@ -51,7 +52,9 @@ CheckOptions check_options(const Arguments& arguments) {
   options.engine = parse_engine(arguments.engine, "--engine");
   options.symmetry = !arguments.no_symmetry;
   options.stabilization_time = arguments.stabilization_time;
-  options.attain_bounds = !arguments.traces.empty() || !arguments.html.empty() || !arguments.itf.empty();
+  options.coverage = arguments.coverage;
+  options.attain_bounds = !arguments.traces.empty() || !arguments.tikz.empty() || !arguments.html.empty() ||
+                          !arguments.itf.empty();
   options.properties = arguments.properties;
   return options;
 }
@@ -72,16 +75,22 @@ Setup partial_setup(const Arguments& arguments) {
   return setup;
 }
 
+std::vector<int> cover_times(const Arguments& arguments, const std::shared_ptr<const Program>& program,
+                             const Setup& setup) {
+  return arguments.cover.empty() ? std::vector<int>()
+                                 : CoverPattern(arguments.cover, "--cover", false).times(program, setup);
+}
+
 std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs) {
   std::shared_ptr<const Program> program = load_program(arguments.subject);
   outputs.protect(*program);
   Setup setup = partial_setup(arguments);
   const int most = arguments.command == "simulate" ? kMaxAnonymousAgents : kMaxAgents;
   const auto agents = arguments.agents.empty() ? 0 : whole_number(arguments.agents, "--agents", 2, most);
-  set_population(setup, static_cast<int>(agents),
-                 arguments.cover.empty() ? std::vector<int>() : parse_cover(arguments.cover, "--cover"),
-                 fairness, most);
+  setup.agents = static_cast<int>(agents);
+  set_population(setup, setup.agents, cover_times(arguments, program, setup), fairness, most);
   std::shared_ptr<const Model> model = compile(std::move(program), setup);
+  check_lens(*model, arguments.lens);
   for (const Warning& warning : model->warnings) complain(warning.diagnostic().text());
   return model;
 }

@@ -14,6 +14,9 @@ std::uint64_t whole_number(const std::string& text, std::string_view option, std
 CheckOptions check_options(const Arguments& arguments);
 /// Without the population.
 Setup partial_setup(const Arguments& arguments);
+/// Those of --cover, for the setup's agents.
+std::vector<int> cover_times(const Arguments& arguments, const std::shared_ptr<const Program>& program,
+                             const Setup& setup);
 /// The model, for the population given. Its warnings go to standard error.
 std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs);
 Budget::Settings budget_settings(const Arguments& arguments);

@@ -1,5 +1,6 @@
 #include "decide/check.hpp"
 
+#include "decide/coverage.hpp"
 #include "decide/expected_time.hpp"
 #include "decide/remarks.hpp"
 #include "decide/request.hpp"
@@ -70,6 +71,7 @@ CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& option
                                             : decide(model, options, properties));
     if (meter) result.stabilization = meter->finish(result);
     if (model->target) result.expected = measure_expected_time(model, options, result);
+    if (options.coverage) result.coverage = measure_coverage(*model, options, result, own);
   });
   result.warnings.insert(result.warnings.begin() + std::ssize(model->warnings), on_inits.begin(),
                          on_inits.end());

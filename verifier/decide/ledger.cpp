@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/path.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -57,6 +58,29 @@ Bound combined_bound(const std::vector<const Task*>& tasks) {
   if (is_least) return {proved, attained, std::ranges::all_of(tasks, &Task::infinite)};
   if (std::ranges::any_of(tasks, &Task::infinite)) return {std::nullopt, std::nullopt, true};
   return {attained, proved};
+}
+
+// For a violation of `at most K`: the same execution, ended with the step that is one too many. Nothing if it
+// ends there already, or if its loop would have to be written out at great length.
+std::optional<Trace> just_over_the_limit(const Protocol& protocol, const Evidence& evidence) {
+  constexpr std::size_t kMaxAdded = 1000;
+  Trace trace = evidence.trace();
+  std::vector<std::size_t> counted = evidence.moral().counted;
+  const std::size_t wanted =
+      std::max<Value>(*evidence.moral().limit, 0) + (*evidence.moral().limit < 0 ? 0 : 1);
+  const std::size_t length = trace.steps.size();
+  while (counted.size() < wanted) {
+    const std::size_t again = trace.steps.size() - (length - trace.loop.value());
+    if (trace.steps.size() == length + kMaxAdded) return std::nullopt;
+    if (std::ranges::binary_search(counted, again)) counted.push_back(trace.steps.size());
+    trace.steps.push_back(trace.steps[again]);
+  }
+  const std::size_t end =
+      std::max(wanted == 0 ? length : counted[wanted - 1] + 1, trace.core_loop ? trace.core_loop->second : 0);
+  if (end == length && !trace.loop) return std::nullopt;
+  trace.steps.resize(end);
+  trace.loop.reset();
+  return add_continuation(protocol, trace) ? std::optional(std::move(trace)) : std::nullopt;
 }
 
 // The task that speaks for its property: the worst verdict, and among those the most telling execution.
@@ -234,7 +258,11 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
     settle(
         task,
         {.holds = shown.claim == Claim::Witness, .method = space.credit().execution, .is_final = is_exact});
-  if (is_exact || is_better || shown.claim != Claim::Bound) task.evidence = std::move(evidence);
+  if (!is_exact && !is_better && shown.claim == Claim::Bound) return;
+  task.evidence = evidence;
+  if (property.form != Form::AtMost || shown.claim != Claim::Violation) return;
+  if (std::optional<Trace> shorter = just_over_the_limit(protocol_, *evidence))
+    task.evidence = accept(std::move(*shorter));
 }
 
 void Ledger::decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence) {

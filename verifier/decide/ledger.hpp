@@ -37,9 +37,7 @@ struct Task {
   Verdict verdict() const {
     return !decision ? Verdict::Inconclusive : (decision->holds ? Verdict::Holds : Verdict::Violated);
   }
-  bool is_loose_bound() const {
-    return verdict() == Verdict::Holds && property->is_bound() && !infinite && proved != attained;
-  }
+  bool is_loose_bound() const { return decision && property->is_bound() && !infinite && proved != attained; }
 };
 
 /// Which tasks an engine is to take up. Each includes those before it.

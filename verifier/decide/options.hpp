@@ -13,6 +13,7 @@ struct CheckOptions {
   std::string engine = "auto";  // the name of a plan in stages.cpp
   bool symmetry = true;
   bool stabilization_time = false;
+  bool coverage = false;
   /// Whether a bound that is known exactly still gets its execution.
   bool attain_bounds = false;
   /// Whether added `init` lines are there for a clean start elsewhere, so that it is no mistake if they do

@@ -71,6 +71,13 @@ struct ExpectedTime {
   std::string worst_start;         // in words
 };
 
+/// Of the branches of rules, actions and procs.
+struct Coverage {
+  std::uint64_t branches = 0;
+  std::vector<Diagnostic> untaken;  // in the order of the text
+  std::string obstacle;             // if it is not proved that no reachable step takes those
+};
+
 struct CheckResult {
   System system;
   std::optional<bool> local;               // whether no step reads more than its own agents
@@ -81,6 +88,7 @@ struct CheckResult {
   std::optional<Count> covered;        // the configurations that an arbitrary start ranges over
   std::optional<StabilizationTime> stabilization;
   std::optional<ExpectedTime> expected;
+  std::optional<Coverage> coverage;
   std::vector<Diagnostic> warnings;  // those of the model's text first
   std::vector<std::string> notes;
   std::set<Cause> limits;  // those that were hit; with none, every run gives this result

@@ -276,6 +276,7 @@ std::string_view run_stages(Case& one) {
     if (obstacle->cause() == Cause::Time || obstacle->cause() == Cause::Interrupt) break;
   }
   mark_implied(one);
+  advise_on_ranges(work);
   if (!work.needs_views) return work.has_ages() && !unprepared && one.starts ? plan->advice : "";
   one.ledger.note("views refute nothing, and find no witness");
   return plan->advice;

@@ -86,6 +86,9 @@ void watch(Work& work, std::size_t nodes, bool is_large);
 void watch_graph(Work& work, std::size_t nodes);
 void prove_by_views(Work& work);
 
+/// In tightening.cpp: for the bounds that are left as ranges, a note on what their figures would take.
+void advise_on_ranges(Work& work);
+
 // In seeding.cpp, for an arbitrary start.
 /// Settles no_errors, and sets the starts unless nothing is left to do.
 void find_seeds(Work& work);

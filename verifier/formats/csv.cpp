@@ -3,7 +3,7 @@
 #include <set>
 
 #include "decide/words.hpp"
-#include "report/story.hpp"
+#include "report/summary.hpp"
 
 namespace popcheck {
 namespace {
@@ -22,10 +22,11 @@ std::vector<std::string> csv_columns(const SweepResult& result) {
   std::vector<std::string> last;
   if (result.options.stabilization_time)
     last = {"stabilization_time", "stabilization_time.at_least", "stabilization_time.total"};
-  if (!result.grid.target.empty()) last.emplace_back("expected_time");
-  if (!result.grid.design_for.empty()) last.emplace_back("design_for");
-  if (!result.grid.inits.empty()) last.emplace_back("init");
-  if (!result.grid.legitimate.empty()) last.emplace_back("legitimate");
+  if (!result.grid.common.target.empty()) last.emplace_back("expected_time");
+  if (result.options.coverage) last.emplace_back("untaken_branches");
+  if (!result.grid.common.design_for.empty()) last.emplace_back("design_for");
+  if (!result.grid.common.inits.empty()) last.emplace_back("init");
+  if (!result.grid.common.legitimate.empty()) last.emplace_back("legitimate");
   std::set<std::string> taken{"agents", "cover", "verdict"};
   taken.insert(last.begin(), last.end());
   const auto unique = [&](std::string name, const std::string& kind) {
@@ -71,6 +72,8 @@ std::string sweep_csv(const SweepResult& result) {
     }
     if (const std::optional<ExpectedTime>& time = one.expected)
       cells.push_back(time->meetings ? show_figure(*time->meetings) : (time->settled ? "infinite" : ""));
+    if (one.coverage)
+      cells.push_back(one.coverage->obstacle.empty() ? std::to_string(one.coverage->untaken.size()) : "");
     if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));
     if (!setup.inits.empty()) cells.push_back(join(setup.inits, "; "));
     if (!setup.legitimate.empty()) cells.push_back(setup.legitimate);

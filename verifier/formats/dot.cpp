@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/story.hpp"
+#include "report/summary.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

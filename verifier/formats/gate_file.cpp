@@ -174,17 +174,27 @@ class GateReader {
     if (node.is_integer()) {
       expected.least = expected.most = integer(node);
     } else if (node.is_table()) {
-      allow_keys(table(node), {"at_least", "at_most"});
+      allow_keys(table(node), {"at_least", "at_most", "exactly", "verdict"});
+      if (const toml::node* figure = table(node).get("exactly")) {
+        if (table(node).contains("at_least") || table(node).contains("at_most"))
+          fail(*figure, "give either this, or at_least and at_most");
+        expected.least = expected.most = integer(*figure);
+      }
+      if (const toml::node* verdict = table(node).get("verdict"))
+        expected.verdict = expectation(name, *verdict, model).verdict;
+      if (table(node).contains("verdict") && !table(node)["verdict"].is_string())
+        fail(*table(node).get("verdict"), R"(expected "holds" or "violated")");
       if (const toml::node* least = table(node).get("at_least")) expected.least = integer(*least);
       if (const toml::node* most = table(node).get("at_most")) expected.most = integer(*most);
-      if (table(node).empty()) fail(node, "expected at_least or at_most");
+      if (table(node).empty()) fail(node, "expected exactly, at_least or at_most");
     } else if (text(node) == "holds" || text(node) == "violated") {
       expected.verdict = parse_word<Verdict>(text(node), name);
     } else {
       fail(node,
            R"(expected "holds", "violated" or a bound)" + did_you_mean(text(node), {"holds", "violated"}));
     }
-    if (!expected.verdict && !property[0]->is_bound()) fail(node, fmt::format("'{}' has no bound", name));
+    if ((expected.least || expected.most) && !property[0]->is_bound())
+      fail(node, fmt::format("'{}' has no bound", name));
     return expected;
   }
 
@@ -204,7 +214,7 @@ class GateReader {
     }
     for (const Expectation& expected : made.expectations) {
       made.options.properties.push_back(expected.property);
-      made.options.attain_bounds |= !expected.verdict;
+      made.options.attain_bounds |= expected.least || expected.most;
     }
     if (const toml::node* time = check.get("expected_time")) {
       if (!check.contains("until")) fail(*time, R"(this needs its condition, as in until = "done")");
@@ -213,6 +223,8 @@ class GateReader {
       made.expected_time = time->value_or(std::numeric_limits<double>::infinity());
       at(*time, [&] { require_chain(*made.model, made.options); });
     }
+    if (const toml::node* count = check.get("untaken_branches")) made.untaken_branches = integer(*count);
+    made.options.coverage = made.untaken_branches.has_value();
     if (const toml::node* count = check.get("configurations")) made.configurations = integer(*count);
     if (const toml::node* time = check.get("stabilization_time")) {
       if (made.options.start != Start::Any) fail(*time, "this needs start = \"any\"");
@@ -223,22 +235,22 @@ class GateReader {
 
   std::vector<Setup> setups(const toml::table& check, const std::shared_ptr<const Program>& program,
                             Fairness fairness) const {
-    Grid grid;
+    Grid grid{.common = {.target_option = "until"}};
     if (const toml::node* node = check.get("design_for"))
-      grid.design_for = at(*node, [&] { return parse_cover(vector_text(*node), "design_for"); });
-    for (const toml::node* init : items(check.get("init"))) grid.inits.push_back(text(*init));
+      grid.common.design_for = at(*node, [&] { return parse_cover(vector_text(*node), "design_for"); });
+    for (const toml::node* init : items(check.get("init"))) grid.common.inits.push_back(text(*init));
     if (const toml::node* node = check.get("until")) {
       if (!check.contains("expected_time"))
         fail(*node, "this needs the figure to expect, as in expected_time = 28");
-      grid.target = text(*node);
-      if (trim(grid.target).empty()) fail(*node, "expected a condition");
+      grid.common.target = text(*node);
+      if (trim(grid.common.target).empty()) fail(*node, "expected a condition");
     }
     if (const toml::node* node = check.get("legitimate")) {
       Start start = Start::Clean;
       read_word(check, "start", start);
       if (start != Start::Any) fail(*node, "this needs start = \"any\"");
-      grid.legitimate = text(*node);
-      if (trim(grid.legitimate).empty()) fail(*node, "expected a condition");
+      grid.common.legitimate = text(*node);
+      if (trim(grid.common.legitimate).empty()) fail(*node, "expected a condition");
     }
     if (const toml::node* parameters = check.get("parameters")) {
       for (const auto& [name, values] : table(*parameters)) {
@@ -268,7 +280,7 @@ class GateReader {
       grid.agents = size;
       for (const toml::node* times : is_one_vector ? std::vector{cover} : items(cover)) {
         if (times != nullptr)
-          grid.cover = at(*times, [&] { return parse_cover_ranges(vector_text(*times), "cover"); });
+          grid.cover = at(*times, [&] { return CoverPattern(vector_text(*times), "cover"); });
         std::ranges::move(at_setting(check, [&] { return list_cases(program, grid, fairness).setups; }),
                           std::back_inserter(all));
       }
@@ -283,10 +295,11 @@ class GateReader {
       if (!made.is_impossibility && text(*command) != "check")
         fail(*command, R"(expected "check" or "impossibility")");
     }
-    std::vector<std::string> keys = {"name", "command", "model", "cover", "agents", "parameters", "init"};
+    std::vector<std::string> keys = {"name",       "command", "model", "cover", "agents",
+                                     "parameters", "init",    "hide",  "show"};
     if (!made.is_impossibility)
       keys.insert(keys.end(), {"fairness", "start", "engine", "design_for", "expect", "stabilization_time",
-                               "configurations", "legitimate", "until", "expected_time"});
+                               "configurations", "legitimate", "until", "expected_time", "untaken_branches"});
     allow_keys(check, keys);
     for (const char* key : {"name", "model"}) {
       if (!check.contains(key)) fail(check, fmt::format("this check has no '{}'", key));
@@ -299,6 +312,8 @@ class GateReader {
     read_word(check, "start", made.options.start);
     if (const toml::node* engine = check.get("engine"))
       made.options.engine = at(*engine, [&] { return parse_engine(text(*engine), "engine"); });
+    for (const toml::node* name : items(check.get("hide"))) made.lens.hidden.push_back(text(*name));
+    for (const toml::node* value : items(check.get("show"))) made.lens.shown.push_back(text(*value));
     const toml::node& model = *check.get("model");
     const auto program = at(model, [&] {
       return load_program(text(model), std::filesystem::path(source_.name).parent_path().string());
@@ -312,6 +327,10 @@ class GateReader {
       limits::check();
       made.model = at_setting(check, [&] { return compile(program, setup); });
       at_setting(check, [&] { examine_inits(*made.model, made.options.start); });
+      if (const toml::node* node = check.get("hide"))
+        at(*node, [&] { check_lens(*made.model, {.hidden = made.lens.hidden}); });
+      if (const toml::node* node = check.get("show"))
+        at(*node, [&] { check_lens(*made.model, {.shown = made.lens.shown}); });
       GateCase& added = cases_.emplace_back(made);
       if (!made.is_impossibility) read_expectations(check, added);
     }

@@ -84,10 +84,10 @@ std::string github_annotations(const std::vector<GateOutcome>& outcomes, const s
       const GateCase& gate_case = outcome.gate_case;
       for (const auto& [subject, status, message, evidence] : outcome.comparisons) {
         if (status != wanted) continue;
-        errors.push_back(
-            command(Severity::Error, Position{.file = gate_case.file, .line = gate_case.line}, gate_case.name,
-                    fmt::format("{}: {}{}", subject, message, evidence ? "\n" + moral_of(*evidence) : ""),
-                    workspace));
+        errors.push_back(command(
+            Severity::Error, Position{.file = gate_case.file, .line = gate_case.line}, gate_case.name,
+            fmt::format("{}: {}{}", subject, message, evidence ? "\n" + moral_with_blame(*evidence) : ""),
+            workspace));
       }
       for (const Diagnostic& warning : outcome.warnings) {
         if (warned.insert(warning.brief()).second)

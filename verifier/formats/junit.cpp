@@ -44,7 +44,7 @@ std::string junit_xml(const std::vector<GateOutcome>& outcomes) {
                                   comparison.status == Status::Failed ? "failure" : "error",
                                   xml_attribute(comparison.subject + ": " + comparison.message),
                                   xml_text(comparison.subject + ": " + comparison.message + "\n" +
-                                           comparison_trace(comparison, Style())));
+                                           comparison_trace(comparison, Style(), gate_case.lens)));
     }
     if (!warnings.empty())
       suites += "    <system-err>" + xml_text(warnings_text(warnings, Style())) + "</system-err>\n";

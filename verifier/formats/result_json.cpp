@@ -101,6 +101,12 @@ Json check_json(const CheckResult& result) {
                         {"reason", time->reason},
                         {"worst_start", time->worst_start}};
   }
+  if (const std::optional<Coverage>& coverage = result.coverage) {
+    json["coverage"] = {{"branches", coverage->branches},
+                        {"settled", coverage->obstacle.empty()},
+                        {"obstacle", coverage->obstacle},
+                        {"untaken", diagnostics_json(coverage->untaken)}};
+  }
   json["local"] = or_null(result.local);
   json["limits"] = limits_json(result.limits);
   json["notes"] = result.notes;
@@ -149,6 +155,11 @@ CheckResult read_result(const std::string& text, const std::string& name, const 
     const std::optional<Item> figure = root.find("expected_time");
     if (figure && !figure->json().is_number()) figure->fail("expected a number");
     if (figure) result.expected->meetings = figure->json().get<double>();
+  }
+  if (const std::optional<Item> coverage = root.find("coverage")) {
+    result.coverage = {.branches = static_cast<std::uint64_t>((*coverage)["branches"].integer()),
+                       .untaken = read_diagnostics((*coverage)["untaken"]),
+                       .obstacle = (*coverage)["obstacle"].text()};
   }
   for (const Item& cause : root["limits"].list()) result.limits.insert(cause.choice<Cause>());
   if (!root["seconds"].json().is_number()) root["seconds"].fail("expected a number");

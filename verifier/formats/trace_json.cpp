@@ -4,6 +4,7 @@
 
 #include "decide/words.hpp"
 #include "report/story.hpp"
+#include "report/summary.hpp"
 
 namespace popcheck {
 namespace {
@@ -34,7 +35,7 @@ Json step_json(const Evidence& evidence, std::size_t index) {
   Json json;
   if (step.is_meeting()) {
     json["meet"] = {step.first, step.second};
-    json["rules"] = rules_of(evidence, index);
+    json["rules"] = rule_names(model, evidence.rules(index));
   } else {
     json["action"] = model.actions[step.action].name;
     json["agent"] = step.first;
@@ -42,6 +43,36 @@ Json step_json(const Evidence& evidence, std::size_t index) {
   }
   json["configuration"] = configuration_json(model, after);
   return json;
+}
+
+Json facts_json(const Facts& facts) {
+  Json json = Json::object();
+  for (const auto& [name, value] : facts) json[name] = value;
+  return json;
+}
+
+Json blame_json(const Evidence& evidence) {
+  Json all = Json::array();
+  for (const Blame& one : blame(evidence)) {
+    Json reasons = Json::array();
+    for (const Reason& reason : one.reasons.list) {
+      reasons.push_back({{"condition", one_line(reason.at)},
+                         {"value", or_null(reason.value)},
+                         {"file", reason.at.source->name},
+                         {"line", reason.at.line()},
+                         {"def", reason.def.empty() ? Json() : Json(reason.def)},
+                         {"for", facts_json(reason.bindings)},
+                         {"read", facts_json(reason.values)},
+                         {"more_read", reason.more_values},
+                         {"text", describe_reason(reason)}});
+    }
+    all.push_back({{"condition", one_line(one.condition)},
+                   {"value", one.value},
+                   {"after_steps", one.taken},
+                   {"reasons", std::move(reasons)},
+                   {"more_reasons", one.reasons.more}});
+  }
+  return all;
 }
 
 }  // namespace
@@ -66,8 +97,11 @@ Json trace_json(const Evidence& evidence, const std::string& gate_case) {
                        : Json();
   add_system(json, system_of(evidence));
   if (!model.program->file.empty()) json["model_file"] = model.program->file;
-  if (const std::optional<Fault>& fault = evidence.fault())
+  if (const std::optional<Fault>& fault = evidence.fault()) {
     json["diagnostics"] = diagnostics_json({ModelError(fault->at, fault->message).diagnostic()});
+    json["error_in"] = fault->within;
+  }
+  json["blame"] = blame_json(evidence);
   json["core_loop"] = or_null(trace.core_loop);
   json["loop"] = or_null(trace.loop);
   json["initial"] = configuration_json(model, trace.initial);

@@ -28,6 +28,10 @@ const Node* Checker::scalar(const Expression& written, const Type* wanted) {
 
 Operand Checker::expression(const Expression& written) {
   const Override depth = deeper(written.at);
+  return model_.outline ? outlined(written) : of_kind(written);
+}
+
+Operand Checker::of_kind(const Expression& written) {
   switch (written.kind) {
     case Expression::Kind::Number:
       return computed(build_.integer(), build_.constant(written.number, written.at));
@@ -52,6 +56,10 @@ Operand Checker::expression(const Expression& written) {
   const Override scope(locals_, locals_);
   const int own_slots = model_.frame_size;
   const std::vector<Binding> bindings = bind(written.binders, true);
+  if (phrase_ != nullptr) {
+    phrase_->bindings = bindings;
+    note_names(std::span(locals_).last(bindings.size()));
+  }
   const bool over_agents = std::ranges::count(bindings, build_.agent(), &Binding::type) > 0;
   if (over_agents && (context_.kind == Context::Kind::Constant || context_.kind == Context::Kind::Initial)) {
     throw ModelError(written.at, "a constant or an initial value cannot depend on other agents");
@@ -181,12 +189,21 @@ Operand Checker::conditional(const Expression& written) {
   const Operand no = expression(written.operands[2]);
   const Type* both = build_.common(yes.type, no.type);
   if (both == nullptr) build_.mismatch(yes.type, no.type, written.operands[2].at);
-  if (both->is_scalar()) {
-    return computed(both, build_.operation(Op::If, at, test, build_.read(yes, at), build_.read(no, at)));
-  }
+  // One in a def is no branch of a step, since properties use defs too.
+  const bool is_of_step = context_.kind == Context::Kind::Step && test->op != Op::Constant &&
+                          (open_.empty() || open_.back()->kind == syntax::Declaration::Kind::Proc);
+  const auto side = [&](int which, const Node* code) {
+    return is_of_step ? branch({written.operands[which].at,
+                                which == 1 ? "the value after 'then'" : "the value after 'else'"},
+                               code, both->is_scalar())
+                      : code;
+  };
+  if (both->is_scalar())
+    return computed(both, build_.operation(Op::If, at, test, side(1, build_.read(yes, at)),
+                                           side(2, build_.read(no, at))));
   Operand result = build_.local(both, build_.allocate(both, at));
-  result.setup =
-      build_.operation(Op::If, at, test, build_.assign(result, yes, at), build_.assign(result, no, at));
+  result.setup = build_.operation(Op::If, at, test, side(1, build_.assign(result, yes, at)),
+                                  side(2, build_.assign(result, no, at)));
   return result;
 }
 

@@ -20,8 +20,8 @@ void require_arguments(const syntax::Name& name, std::size_t given, std::size_t 
   throw ModelError(name.at, fmt::format("'{}' takes {}, but has {} here", name.text, wanted, given));
 }
 
-Checker::Checker(Model& model, Builder& builder, Globals& globals)
-    : model_(model), build_(builder), globals_(globals) {}
+Checker::Checker(Model& model, Builder& builder, Globals& globals, const std::set<Branch::Key>& traps)
+    : model_(model), build_(builder), globals_(globals), traps_(traps) {}
 
 void Checker::enter(Context context) {
   context_ = context;
@@ -320,8 +320,14 @@ std::vector<Local> Checker::pass(const syntax::Declaration& callee, const std::v
 Operand Checker::call_def(const syntax::Declaration& def, const Expression& written) {
   std::vector<const Node*> setup;
   Operand result;
-  inside(def, written.at, pass(def, written.operands, written.at, setup),
-         [&] { result = expression(def.operands[0]); });
+  inside(def, written.at, pass(def, written.operands, written.at, setup), [&] {
+    if (phrase_ != nullptr) {
+      phrase_->kind = Phrase::Kind::Def;
+      phrase_->setup = build_.block(setup, written.at);
+      note_names(locals_);
+    }
+    result = expression(def.operands[0]);
+  });
   if (result.type->is_scalar()) {
     return computed(result.type,
                     build_.then(build_.block(setup, written.at), build_.read(result, written.at)));
@@ -343,8 +349,9 @@ void Checker::check_uncalled(const syntax::Declaration& declared) {
     declare(name, argument);
   }
   inside(declared, declared.name.at, locals_, [&] {
-    declared.kind == Declared::Def ? static_cast<void>(expression(declared.operands[0]))
-                                   : static_cast<void>(statement(declared.body));
+    declared.kind == Declared::Def
+        ? static_cast<void>(expression(declared.operands[0]))
+        : static_cast<void>(branch({declared.name.at, "the proc"}, statement(declared.body)));
   });
 }
 

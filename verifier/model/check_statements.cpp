@@ -25,21 +25,17 @@ const Node* Checker::statement(const Statement& written) {
     case Statement::Kind::Choose:
     case Statement::Kind::Either: return choice(written);
     case Statement::Kind::Return: return &build_.node(Op::Return, at);
-    case Statement::Kind::Assert: return build_.operation(Op::Assert, at, condition(written.operands[0]));
+    case Statement::Kind::Assert: return build_.operation(Op::Assert, at, tested(written.operands[0]));
     case Statement::Kind::While: {
-      const Node* test = condition(written.operands[0]);
-      return build_.operation(Op::While, written.operands[0].at, test, statement(written.body[0]));
+      const Node* test = tested(written.operands[0]);
+      return build_.operation(Op::While, written.operands[0].at, test,
+                              branch({at, "the body of the 'while'"}, statement(written.body[0])));
     }
-    case Statement::Kind::If: {
-      const Node* test = condition(written.operands[0]);
-      const Node* yes = statement(written.body[0]);
-      const Node* no = written.body.size() > 1 ? statement(written.body[1]) : build_.constant(0, at);
-      return build_.operation(Op::If, at, test, yes, no);
-    }
+    case Statement::Kind::If: return decision(written);
     case Statement::Kind::For: {
       Node& loop = build_.node(Op::For, at);
       loop.bindings = bind(written.binders, false);
-      loop.a = statement(written.body[0]);
+      loop.a = branch({at, "the body of the 'for'"}, statement(written.body[0]));
       return &loop;
     }
     default: break;
@@ -47,6 +43,19 @@ const Node* Checker::statement(const Statement& written) {
   std::vector<const Node*> statements;
   for (const Statement& inner : written.body) statements.push_back(statement(inner));
   return build_.block(statements, at);
+}
+
+const Node* Checker::decision(const Statement& written) {
+  const Node* test = condition(written.operands[0]);
+  const Node* marked = mark_test(written.operands[0]);  // apart from the test, which may yet be folded
+  const bool is_constant = test->op == Op::Constant;
+  const Node* yes =
+      branch({written.at, "the 'if'", is_constant && test->value == 0}, statement(written.body[0]));
+  const Node* no = written.body.size() > 1 ? statement(written.body[1]) : build_.constant(0, written.at);
+  if (written.body.size() > 1 && written.body[1].kind != Statement::Kind::If)
+    no = branch({written.body[1].at, "the 'else'", is_constant && test->value != 0}, no);
+  const Node* made = build_.operation(Op::If, written.at, test, yes, no);
+  return marked == nullptr ? made : build_.block({marked, made}, written.at);
 }
 
 const Node* Checker::assignment(const Statement& written) {
@@ -73,8 +82,11 @@ const Node* Checker::choice(const Statement& written) {
   for (const Statement& body : written.body) {
     Node& option = build_.node(Op::Option, body.at);
     option.bindings = bind(written.binders, false);
-    if (!written.operands.empty()) option.a = condition(written.operands[0]);
-    option.b = statement(body);
+    if (!written.operands.empty()) option.a = tested(written.operands[0]);
+    const bool is_either = written.kind == Statement::Kind::Either;
+    option.b =
+        branch({is_either ? body.at : written.at, is_either ? "this way of the 'either'" : "the 'choose'"},
+               statement(body));
     made.list.push_back(&option);
   }
   return &made;
@@ -92,7 +104,7 @@ const Node* Checker::call_proc(const Statement& written) {
   }
   std::vector<const Node*> code;
   inside(*proc, written.at, pass(*proc, written.operands, written.at, code), [&] {
-    const Node* body = statement(proc->body);
+    const Node* body = branch({proc->name.at, "the proc"}, statement(proc->body));
     code.push_back(body->op == Op::Constant ? body : build_.operation(Op::Call, written.at, body));
   });
   return build_.block(code, written.at);

@@ -1,8 +1,9 @@
 // Checks names and types, and makes code as it goes. The work is split by what is checked: check_types.cpp,
-// check_names.cpp, check_later_words.cpp, check_expressions.cpp and check_statements.cpp.
+// check_names.cpp, check_later_words.cpp, check_expressions.cpp, check_statements.cpp and check_outline.cpp.
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "model/builder.hpp"
@@ -20,7 +21,7 @@ class NeedsCover : public ModelError {
 
 class Checker {
  public:
-  Checker(Model& model, Builder& builder, Globals& globals);
+  Checker(Model& model, Builder& builder, Globals& globals, const std::set<Branch::Key>& traps);
 
   /// Starts on a new piece of top-level code.
   void enter(Context context);
@@ -44,6 +45,10 @@ class Checker {
                        const Location& at);
 
   const Node* statement(const syntax::Statement& written);
+  /// A condition on which a step's way depends.
+  const Node* tested(const syntax::Expression& written);
+  /// The code of a branch, with its mark or its trap.
+  const Node* branch(const Branch& which, const Node* code, bool is_value = false);
   /// The premises of the implications that `written` asserts: through `and`, `all` and defs.
   std::vector<Premise> premises(const syntax::Expression& written);
 
@@ -84,7 +89,14 @@ class Checker {
   const Local* find_local(const std::string& name) const;
   void require_step(const syntax::Name& name) const;
 
+  // In check_outline.cpp.
+  Operand outlined(const syntax::Expression& written);
+  const Node* mark(Outline::Mark made, const Location& at);
+  const Node* mark_test(const syntax::Expression& written);
+  void note_names(std::span<const Local> names);
+
   // Expressions.
+  Operand of_kind(const syntax::Expression& written);
   Operand operation(const syntax::Expression& written);
   Operand comparison(const syntax::Expression& written);
   Operand membership(const syntax::Expression& written);
@@ -94,6 +106,7 @@ class Checker {
   [[nodiscard]] Override<int> deeper(const Location& at);
 
   // Statements.
+  const Node* decision(const syntax::Statement& written);
   const Node* assignment(const syntax::Statement& written);
   const Node* choice(const syntax::Statement& written);
   const Node* call_proc(const syntax::Statement& written);
@@ -101,6 +114,9 @@ class Checker {
   Model& model_;
   Builder& build_;
   Globals& globals_;
+  const std::set<Branch::Key>& traps_;
+  Phrase* phrase_ = nullptr;             // being checked, if there is an outline
+  const Phrase* last_phrase_ = nullptr;  // that was finished
   Context context_;
   std::vector<Local> locals_;
   std::vector<const syntax::Declaration*> open_;  // being checked, outermost first

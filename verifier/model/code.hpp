@@ -32,7 +32,8 @@ enum class Op : std::uint8_t {
   Took,       // whether the step's action is `value`, which is -1 for a meeting, and its first agent a if that is given
   // A statement yields whether it has returned.
   Block, For, While, Assert, Return,
-  Call,       // runs a, and stops its `return`
+  Mark,       // tells whoever watches the plain evaluator that it has come to the outline's mark `value`
+Call,       // runs a, and stops its `return`
   Choice,     // one of the Options in `list`, if any is open
   Option,     // b, for values of the bindings that satisfy a; a may be null
 };

@@ -16,7 +16,7 @@ using Declared = Declaration::Kind;
 
 }  // namespace
 
-void Compiler::run(const std::vector<Source>& probes) {
+void Compiler::run() {
   check_parameter_names();
   model_.has_ordered_pairs = std::ranges::count(declarations(), Declared::Pairs, &Declaration::kind) > 0;
   for (const bool of_base : {true, false}) lay_out(of_base);
@@ -29,10 +29,11 @@ void Compiler::run(const std::vector<Source>& probes) {
     add_init(parse_expression(model_.sources.emplace_back("--init", text), model_.warnings));
     model_.added_inits.push_back(check_.take_reads());
   }
-  for (const Source& probe : probes) {
+  for (const Source& probe : extras_.probes) {
     model_.probes.push_back(
         property(parse_file(model_.sources.emplace_back(probe), model_.warnings).declarations.at(0)));
   }
+  for (const Source& text : extras_.values) model_.values.push_back(formula(text));
   if (!model_.setup.legitimate.empty()) add_convergence();
   if (!model_.setup.target.empty())
     model_.target = given_condition(model_.setup.target_option, model_.setup.target, Form::Reachable);
@@ -110,6 +111,10 @@ void Compiler::note_usage() {
   if (model_.target) note_property(*model_.target);
   for (const GraphCondition& condition : graph_) all.add(condition.code);
   for (const Node* part : model_.inits) all.add(part);
+  // Whoever asks for these gives the agents their ids.
+  const bool reads_ids = all.ids;
+  for (const Formula& value : model_.values) all.add(value.code);
+  all.ids = reads_ids;
   all.add(model_.base.initialize);
   all.add(model_.mobile.initialize);
   if (all.cover_time != nullptr && model_.setup.cover.empty()) throw NeedsCover(all.cover_time->at);
@@ -119,13 +124,14 @@ void Compiler::note_usage() {
 }
 
 std::shared_ptr<const Model> compile(std::shared_ptr<const Program> program, const Setup& setup,
-                                     const std::vector<Source>& probes) {
+                                     const Extras& extras) {
   auto model = std::make_shared<Model>();
   model->program = std::move(program);
   model->setup = setup;
   model->warnings = model->program->warnings;
   model->has_base = std::ranges::count(model->program->declarations, Declared::Base, &Declaration::kind) > 0;
-  Compiler(*model).run(probes);
+  if (extras.outline) model->outline.emplace();
+  Compiler(*model, extras).run();
   return model;
 }
 

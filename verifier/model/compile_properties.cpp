@@ -80,6 +80,28 @@ Property Compiler::property(const Declaration& declared) {
   return made;
 }
 
+Formula Compiler::formula(const Source& text) {
+  const syntax::Expression written = parse_expression(model_.sources.emplace_back(text), model_.warnings);
+  const auto is_free = [&](const std::string& name) {
+    return text.text.find(name) != std::string::npos && globals_.find(Declared::Def, name) == nullptr &&
+           !globals_.enum_value(name);
+  };
+  check_.enter({Where::OnState});
+  if (is_free("x")) check_.declare({"x", {}}, check_.agent_in(kFirstSlot));
+  for (int agent = model_.first_mobile(); agent < model_.agents(); ++agent) {
+    if (is_free(model_.agent_name(agent)))
+      check_.declare({model_.agent_name(agent), {}},
+                     computed(build_.agent(), build_.constant(agent, written.at)));
+  }
+  const Operand value = check_.expression(written);
+  if (!value.type->is_scalar())
+    throw ModelError(written.at, "this is an array or a record; give one of its parts");
+  const Node* code = build_.read(value, written.at);
+  Usage usage;
+  usage.add(code);
+  return {value.type, code, usage.lowest_slot == kFirstSlot};
+}
+
 // Last, since only warnings depend on them: a model that has no room left for their code does without.
 void Compiler::find_premises() {
   auto made = model_.properties.begin();

@@ -59,7 +59,11 @@ Rule Compiler::rule(const Declaration& declared) {
   check_.enter({Where::Step, with_base});
   participant(agents[0], kFirstSlot);
   participant(agents[1], with_base ? kFirstSlot : kSecondSlot);
-  return {declared.name.text, declared.at, with_base, declared.roles, check_.statement(declared.body)};
+  Rule made{declared.name.text, declared.at, with_base, declared.roles,
+            check_.branch({declared.name.at, "the rule"}, check_.statement(declared.body))};
+  made.mobiles = {agents[0].name.text, agents[1].name.text};
+  std::erase(made.mobiles, "base");
+  return made;
 }
 
 void Compiler::add_rule(Rule made) {
@@ -87,7 +91,7 @@ void Compiler::add_transitions(const Declaration& declared) {
     Node& option = build_.node(Op::Option, row.states[0].at);
     option.bindings = check_.bind(row.binders, false);
     // The condition comes first, since it may guard the patterns against errors.
-    option.a = row.condition ? check_.condition(*row.condition) : build_.constant(1, option.at);
+    option.a = row.condition ? check_.tested(*row.condition) : build_.constant(1, option.at);
     std::vector<const Node*> compute;
     std::vector<const Node*> write;
     for (std::size_t side = 0; side < 2; ++side) {
@@ -100,7 +104,8 @@ void Compiler::add_transitions(const Declaration& declared) {
       write.push_back(build_.assign(sides[side], result, after.at));
     }
 
-    option.b = build_.block({compute[0], compute[1], write[0], write[1]}, option.at);
+    option.b = check_.branch({option.at.through(row.states[3].at), "the row"},
+                             build_.block({compute[0], compute[1], write[0], write[1]}, option.at));
     table->list.push_back(&option);
   }
 }
@@ -131,6 +136,7 @@ void Compiler::add_action(const Declaration& declared) {
   made.name = declared.name.text;
   made.at = declared.at;
   made.fair = declared.fair;
+  made.self = declared.binders[0].name.text;
   check_.enter({Where::Step, declared.binders[0].name.text == "base"});
   for (std::size_t i = 1; i < declared.binders.size(); ++i) {
     const syntax::Name& name = declared.binders[i].name;
@@ -140,8 +146,8 @@ void Compiler::add_action(const Declaration& declared) {
   made.of_base = participant(declared.binders[0], kFirstSlot);
   made.parameters = parameters({declared.binders.begin() + 1, declared.binders.end()});
   made.guard =
-      declared.operands.empty() ? build_.constant(1, declared.at) : check_.condition(declared.operands[0]);
-  made.body = check_.statement(declared.body);
+      declared.operands.empty() ? build_.constant(1, declared.at) : check_.tested(declared.operands[0]);
+  made.body = check_.branch({declared.name.at, "the action"}, check_.statement(declared.body));
 }
 
 void Compiler::allow_idle(const Declaration& declared) {

@@ -10,10 +10,14 @@ namespace popcheck {
 
 class Compiler {
  public:
-  explicit Compiler(Model& model)
-      : model_(model), build_(model), globals_(model), check_(model, build_, globals_) {}
+  Compiler(Model& model, const Extras& extras)
+      : model_(model),
+        extras_(extras),
+        build_(model),
+        globals_(model),
+        check_(model, build_, globals_, extras.traps) {}
 
-  void run(const std::vector<Source>& probes);
+  void run();
 
  private:
   const std::vector<syntax::Declaration>& declarations() const { return model_.program->declarations; }
@@ -43,9 +47,11 @@ class Compiler {
   void add_convergence();
   Property given_condition(const std::string& option, const std::string& text, Form form);
   Property property(const syntax::Declaration& declared);
+  Formula formula(const Source& text);
   void find_premises();
 
   Model& model_;
+  const Extras& extras_;
   Builder build_;
   Globals globals_;
   Checker check_;

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "support/override.hpp"
+
 namespace popcheck {
 Evaluator::Evaluator(const Model& model) : model_(model), frame_(model.frame_size) {
   for (const auto& [slot, value] : model.constants) frame_[slot] = value;
@@ -25,7 +27,7 @@ Value Evaluator::run(const Node& code) {
     case Op::Variable:
     case Op::Element: {
       const Value at = code.offset + (code.b != nullptr ? run(*code.b) : 0);
-      return code.agent == kFrame ? frame_[at] : scene_.agents[frame_[code.agent]][at];
+      return code.agent == kFrame ? frame_[at] : variable(static_cast<int>(frame_[code.agent]), at);
     }
     case Op::Store: return store(code);
     case Op::Check: return checked(code);
@@ -42,10 +44,8 @@ Value Evaluator::run(const Node& code) {
       return frame_[code.offset + 1];
     case Op::Now: return ++clock_;
     case Op::Next: {
-      const Value* const* before = std::exchange(scene_.agents, scene_.next);
-      const Value value = run(*code.a);
-      scene_.agents = before;
-      return value;
+      const Override next(scene_.agents, scene_.next);
+      return run(*code.a);
     }
     case Op::Meeting: return scene_.step.is_meeting();
     case Op::Changed: return scene_.changed;
@@ -56,8 +56,17 @@ Value Evaluator::run(const Node& code) {
   }
 }
 
+Value Evaluator::variable(int agent, Value slot) {
+  const Value value = scene_.agents[agent][slot];
+  if (on_read) on_read(agent, static_cast<int>(slot), value, scene_.agents == scene_.next);
+  return value;
+}
+
 Value Evaluator::statement(const Node& node) {
   switch (node.op) {
+    case Op::Mark:
+      if (on_mark) on_mark(model_.outline->marks[node.value]);
+      return false;
     case Op::Block:
       return std::ranges::any_of(node.list, [&](const Node* inner) { return run(*inner) != 0; });
     case Op::Call: run(*node.a); return false;

@@ -2,6 +2,7 @@
 // bytecode instead, and the tests compare the two.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,9 +17,20 @@ class Evaluator {
 
   /// Starts a step or a test.
   void begin(const Scene& scene);
+  /// Starts another test in the same scene, with the same locals.
+  void restart() {
+    ways_.reset();
+    ++epoch_;
+  }
+  /// Makes now() later than this stamp.
+  void advance_clock(Value stamp) { clock_ = std::max(clock_, stamp); }
   void set(int slot, Value value) { frame_[slot] = value; }
   void set(const std::vector<Parameter>& parameters, std::span<const Value> arguments);
   Value local(int slot) const { return frame_[slot]; }
+
+  /// For explaining: each is called, if it is set, when the code reads a variable, and at each Op::Mark.
+  std::function<void(int agent, int slot, Value value, bool is_next)> on_read;
+  std::function<void(const Outline::Mark&)> on_mark;
 
   /// May throw Fault.
   Value run(const Node& code);
@@ -26,6 +38,7 @@ class Evaluator {
 
  private:
   Value statement(const Node& node);
+  Value variable(int agent, Value slot);
   Value store(const Node& node);
   Value checked(const Node& node);
   Value arithmetic(const Node& node);

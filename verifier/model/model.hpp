@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/code.hpp"
+#include "model/outline.hpp"
 #include "syntax/program.hpp"
 
 namespace popcheck {
@@ -54,6 +54,7 @@ struct Rule {
   Roles roles = Roles::Unordered;
   const Node* body = nullptr;
   bool may_be_idle = false;
+  std::vector<std::string> mobiles{"x", "y"};  // what it calls its mobile agents
 };
 
 struct Parameter {
@@ -67,6 +68,7 @@ struct Action {
   bool of_base = false;
   bool fair = false;
   bool may_be_idle = false;
+  std::string self;                   // what it calls its agent
   std::vector<Parameter> parameters;  // after the agent
   const Node* guard = nullptr;
   const Node* body = nullptr;
@@ -105,12 +107,31 @@ struct Property {
   std::vector<Premise> premises;  // of S in `every step`, of Q in `leadsto`, and else of P
 
   bool is_invariant() const { return form == Form::Always || form == Form::EveryStep; }
+  bool waits_from_a_condition() const {
+    return form == Form::LeadsTo || (form == Form::Until && !from_start);
+  }
   bool is_bound() const { return counts_steps(form); }
   bool is_built_in() const { return form == Form::NoErrors; }
 };
 
 constexpr std::string_view kNoErrors = "no_errors";
 constexpr std::string_view kConvergence = "convergence";
+
+/// What a tool wants of the compiler, besides the model.
+struct Extras {
+  std::vector<Source> probes;  // declarations of properties that are not to be checked
+  /// Expressions about one configuration. They may name its agents, as in a1.v, and have x for a mobile one.
+  std::vector<Source> values;
+  bool outline = false;
+  std::set<Branch::Key> traps;  // branches that are to begin with an error
+};
+
+/// One of Extras::values.
+struct Formula {
+  const Type* type;
+  const Node* code;
+  bool has_agent;  // x, in kFirstSlot
+};
 
 struct Model {
   Model() = default;
@@ -128,7 +149,9 @@ struct Model {
   std::vector<Action> actions;
   std::vector<Property> properties;       // no_errors is the last
   const Property* convergence = nullptr;  // the one before, if the setup has legitimate configurations
-  std::vector<Property> probes;           // conditions that a tool asked for; they are not checked
+  std::vector<Property> probes;
+  std::vector<Formula> values;
+  std::optional<Outline> outline;
   std::vector<std::pair<std::string, std::string>> parameters;  // every param, with its value
   std::vector<Warning> warnings;  // one for each place, those of the program included
 
@@ -166,10 +189,9 @@ struct Model {
   std::string agent_name(int agent) const;
 };
 
-/// Checks names and types, and throws InputError at the first mistake. `probes` are declarations of
-/// properties, for Model::probes.
+/// Checks names and types, and throws InputError at the first mistake.
 std::shared_ptr<const Model> compile(std::shared_ptr<const Program> program, const Setup& setup,
-                                     const std::vector<Source>& probes = {});
+                                     const Extras& extras = {});
 
 /// Every choice of values for `parameters`.
 std::vector<std::vector<Value>> all_arguments(const std::vector<Parameter>& parameters);

@@ -42,6 +42,7 @@ constexpr int kMaxWhileRounds = 100'000;
 struct Fault {
   Location at;
   std::string message;
+  std::string within;  // "the rule 'r', with x = a1", from the plain semantics
 };
 
 /// Throws the Fault of this node. `value` is what it checks, or its right operand.

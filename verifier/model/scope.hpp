@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/builder.hpp"
+#include "support/override.hpp"
 #include "syntax/syntax.hpp"
 
 namespace popcheck {
@@ -64,20 +65,6 @@ struct Local {
   std::string name;
   Operand operand;
   bool made_in_next = false;
-};
-
-/// Sets a variable for as long as it lives.
-template <class T>
-class Override {
- public:
-  Override(T& variable, T value) : variable_(variable), outer_(std::exchange(variable, std::move(value))) {}
-  ~Override() { variable_ = std::move(outer_); }
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-
- private:
-  T& variable_;
-  T outer_;
 };
 
 }  // namespace popcheck

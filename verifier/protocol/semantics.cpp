@@ -74,7 +74,7 @@ void Semantics::begin(View agents, const Step& step) {
 const Outcomes& Semantics::take(View agents, const Step& step, const std::vector<Value>* arguments) {
   begin(agents, step);
   if (step.is_meeting()) {
-    meet(step);
+    meet(step, model_.rules.size());
     return outcomes_;
   }
   start_ = work_;
@@ -85,6 +85,28 @@ const Outcomes& Semantics::take(View agents, const Step& step, const std::vector
   }
   outcomes_.drop_repeats();
   return outcomes_;
+}
+
+const Outcomes& Semantics::take_until(View agents, const Step& step, std::size_t rule) {
+  begin(agents, step);
+  meet(step, rule);
+  return outcomes_;
+}
+
+const Outcomes& Semantics::take_rule(View agents, const Step& step, std::size_t rule, int x) {
+  take_until(agents, step, 0);
+  for (const int agent : {step.first, step.second}) {  // earlier rules may have read the clock
+    for (int slot = 0; slot < model_.role_of(agent).width(); ++slot) {
+      if (model_.role_of(agent).slots[slot].type->kind == Type::Kind::Stamp)
+        evaluator_.advance_clock(agents[agent][slot]);
+    }
+  }
+  next_.reset(outcomes_.split_, outcomes_.stride_);
+  run_ways(model_.rules[rule], rule, x,
+           x == step.second && !model_.is_base(step.first) ? step.first : step.second, 0);
+  next_.drop_repeats();
+  next_.fault_ = outcomes_.fault_;
+  return next_;
 }
 
 void Semantics::act(const Step& step, const std::vector<Value>& arguments) {
@@ -98,16 +120,23 @@ void Semantics::act(const Step& step, const std::vector<Value>& arguments) {
       evaluator_.run(*action.body);
       outcomes_.add(work_, {});
     } catch (Fault& fault) {
-      if (!outcomes_.fault_) outcomes_.fault_ = std::move(fault);
+      if (outcomes_.fault_) continue;
+      std::vector<std::string> names;
+      if (!action.of_base) names.push_back(action.self + " = " + model_.agent_name(step.first));
+      for (std::size_t i = 0; const auto& [name, binding] : action.parameters)
+        names.push_back(name + " = " + model_.show(arguments[i++], *binding.type));
+      fault.within = fmt::format("the action '{}'{}", action.name,
+                                 names.empty() ? " of the base station" : ", with " + listed(names));
+      outcomes_.fault_ = std::move(fault);
     }
   } while (evaluator_.another_way());
 }
 
 // Each rule in turn takes every outcome so far to its own outcomes.
-void Semantics::meet(const Step& step) {
+void Semantics::meet(const Step& step, std::size_t rules) {
   const bool with_base = model_.is_base(step.first);
   outcomes_.add(work_, {});
-  for (std::size_t number = 0; number < model_.rules.size(); ++number) {
+  for (std::size_t number = 0; number < rules; ++number) {
     if (model_.rules[number].with_base != with_base) continue;
     next_.reset(outcomes_.split_, outcomes_.stride_);
     for (std::size_t from = 0; from < outcomes_.size(); ++from) run_rule(number, step, from);
@@ -154,8 +183,13 @@ bool Semantics::run_ways(const Rule& rule, std::size_t number, int x, int y, std
       next_.rules_.back()[number] = changed;
       acts |= changed;
     } catch (Fault& fault) {
-      if (!outcomes_.fault_) outcomes_.fault_ = std::move(fault);
       acts = true;
+      if (outcomes_.fault_) continue;
+      std::vector<std::string> names;
+      for (int slot = kFirstSlot; const std::string& name : rule.mobiles)
+        names.push_back(name + " = " + model_.agent_name(static_cast<int>(evaluator_.local(slot++))));
+      fault.within = fmt::format("the rule '{}', with {}", rule.name, listed(names));
+      outcomes_.fault_ = std::move(fault);
     }
   } while (evaluator_.another_way());
   return acts;

@@ -59,6 +59,11 @@ class Semantics {
   /// In a meeting with the base station, step.first is the base station. An action is taken with each choice
   /// of arguments, unless `arguments` gives one. The result lasts until the next call.
   const Outcomes& take(View agents, const Step& step, const std::vector<Value>* arguments = nullptr);
+  /// The same for a meeting, with only the rules before that one.
+  const Outcomes& take_until(View agents, const Step& step, std::size_t rule);
+  /// The same with only that rule, and x as its first mobile agent.
+  const Outcomes& take_rule(View agents, const Step& step, std::size_t rule, int x);
+  Evaluator& evaluator() { return evaluator_; }
   const std::vector<std::vector<Value>>& arguments_of(int action) const { return arguments_[action]; }
   /// The configuration after outcome i of the last step taken.
   Snapshot after(const Snapshot& before, const Step& step, std::size_t i) const;
@@ -80,7 +85,7 @@ class Semantics {
 
  private:
   void begin(View agents, const Step& step);
-  void meet(const Step& step);
+  void meet(const Step& step, std::size_t rules);
   void run_rule(std::size_t number, const Step& step, std::size_t from);
   bool run_ways(const Rule& rule, std::size_t number, int x, int y, std::size_t from);
   void act(const Step& step, const std::vector<Value>& arguments);

@@ -115,6 +115,19 @@ Starts clean_starts(Protocol& protocol) {
   return starts;
 }
 
+std::vector<Configuration> first_starts(Protocol& protocol) {
+  const Model& model = protocol.model();
+  std::vector<Configuration> found;
+  combine(protocol, InitialStates(protocol).lists,
+          {.model = model, .symmetry = protocol.symmetry(), .conditions = model.inits},
+          [&](const Configuration& configuration) {
+            if (protocol.stepper().satisfies_inits(configuration)) found.push_back(configuration);
+            return found.size() < 2;
+          });
+  if (found.empty()) no_start(model);
+  return found;
+}
+
 Configuration random_start(Protocol& protocol, Random& random) {
   limits::begin_phase("looking for an initial configuration");
   const Model& model = protocol.model();

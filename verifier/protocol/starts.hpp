@@ -27,6 +27,9 @@ class Starts {
 /// The declared initial configurations. It is an InputError if there are none.
 Starts clean_starts(Protocol& protocol);
 
+/// The first two of them in the order of their values, or the only one.
+std::vector<Configuration> first_starts(Protocol& protocol);
+
 /// One of them. It is drawn uniformly unless `init` is rarely true.
 Configuration random_start(Protocol& protocol, Random& random);
 

@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include "report/story.hpp"
+#include "report/summary.hpp"
+#include "report/trace_text.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
 
-std::string comparison_trace(const Comparison& comparison, const Style& style) {
-  return comparison.evidence
-             ? style.bold(heading_of(*comparison.evidence)) + "\n" + trace_text(*comparison.evidence, style)
-             : "";
+std::string comparison_trace(const Comparison& comparison, const Style& style, const Lens& lens) {
+  return comparison.evidence ? style.bold(heading_of(*comparison.evidence)) + "\n" +
+                                   trace_text(*comparison.evidence, style, lens)
+                             : "";
 }
 
 std::string_view status_word(Status status) {
@@ -36,7 +38,7 @@ std::string gate_text(const GateOutcome& outcome, const Style& style) {
   for (const Comparison& comparison : outcome.comparisons) {
     if (comparison.status == Status::Passed) continue;
     text += fmt::format("  {}: {}\n{}", comparison.subject, printable_lines(comparison.message),
-                        comparison_trace(comparison, style));
+                        comparison_trace(comparison, style, outcome.gate_case.lens));
   }
   if (const auto note = note_on_limits(outcome.limits)) text += wrapped("Note: " + *note + ".", "  ");
   return text + warnings_text(outcome.warnings, style, "  ");

@@ -17,6 +17,6 @@ std::string describe_case(const GateCase& gate_case);
 std::string gate_text(const GateOutcome& outcome, const Style& style);
 std::string gate_summary(const std::vector<GateOutcome>& outcomes);
 /// Empty if it has none.
-std::string comparison_trace(const Comparison& comparison, const Style& style);
+std::string comparison_trace(const Comparison& comparison, const Style& style, const Lens& lens);
 
 }  // namespace popcheck

@@ -1,45 +1,31 @@
-#include "report/html_trace.hpp"
-
+// A storyboard as the data that the page's script draws.
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "report/html_parts.hpp"
 #include "report/story.hpp"
+#include "report/summary.hpp"
 
 namespace popcheck {
 namespace {
 
-// Only the changes are stored, so a long trace of many agents stays small.
-Json variable_json(const Evidence& evidence, int agent, std::size_t index) {
-  const Model& model = evidence.model();
-  const Trace& trace = evidence.trace();
-  const Slot& slot = model.role_of(agent).slots[index];
-  Json runs = Json::array();
-  for (std::size_t taken = 0; taken <= trace.steps.size() && !trace.at(taken).empty(); ++taken) {
-    const Value value = trace.at(taken)[agent][index];
-    if (taken == 0 || value != trace.at(taken - 1)[agent][index])
-      runs.push_back(Json::array({taken, model.show(value, *slot.type)}));
-  }
-  Json names = Json::array();
-  if (slot.type->kind == Type::Kind::Bool || slot.type->kind == Type::Kind::Enum) {
-    for (std::uint64_t i = 0; i < slot.type->size(); ++i)
-      names.push_back(model.show(slot.type->at(i), *slot.type));
-  }
-  return {{"name", slot.name}, {"names", names}, {"runs", runs}};
+Json variables_json(const std::vector<Picture::Variable>& variables) {
+  Json all = Json::array();
+  for (const auto& [name, is_expression, names, runs] : variables)
+    all.push_back({{"name", name}, {"expression", is_expression}, {"names", names}, {"runs", runs}});
+  return all;
 }
 
-Json agents_json(const Evidence& evidence) {
-  const Model& model = evidence.model();
-  const bool has_deadlines = evidence.trace().fairness == Fairness::Cover && !model.setup.cover.empty();
+Json agents_json(const Picture& picture) {
+  const Model& model = picture.evidence->model();
+  const bool has_deadlines = picture.evidence->trace().fairness == Fairness::Cover;
   Json agents = Json::array();
   for (int agent = 0; agent < model.agents(); ++agent) {
-    Json variables = Json::array();
-    for (std::size_t i = kFirstVariableSlot; i < model.role_of(agent).slots.size(); ++i)
-      variables.push_back(variable_json(evidence, agent, i));
     agents.push_back({{"name", model.agent_name(agent)},
-                      {"note", ""},
+                      {"note", picture.lanes[agent].note},
                       {"base", model.is_base(agent)},
                       {"cover", has_deadlines ? Json(model.setup.cover[agent]) : Json()},
-                      {"variables", variables}});
+                      {"variables", variables_json(picture.lanes[agent].variables)}});
   }
   return agents;
 }
@@ -65,7 +51,8 @@ Json all_code_json(const Model& model) {
   return code;
 }
 
-Json steps_json(const Evidence& evidence) {
+Json steps_json(const Picture& picture) {
+  const Evidence& evidence = *picture.evidence;
   const Model& model = evidence.model();
   Json steps = Json::array();
   for (const TraceStep& taken : evidence.trace().steps) {
@@ -79,79 +66,57 @@ Json steps_json(const Evidence& evidence) {
     }
     steps.push_back({{"pair", Json::array({taken.step.first, taken.step.second})},
                      {"event", event_of(model, taken)},
-                     {"code", code}});
+                     {"code", code},
+                     {"minor", static_cast<bool>(picture.minor[steps.size()])}});
   }
   return steps;
 }
 
-// The last mark is the one that matters most.
-Json marks_json(const Evidence& evidence) {
-  const Trace& trace = evidence.trace();
-  const Moral& moral = evidence.moral();
-  const std::size_t end = trace.steps.size();
-  if (evidence.fault()) return Json::array({mark_json(end, "error", "bad")});
+Json panel_json(const Picture& picture) {
+  const Evidence& evidence = *picture.evidence;
+  constexpr std::array kTones{"plain", "good", "bad"};
   Json marks = Json::array();
-  const Property* property = evidence.model().find_property(trace.property);
-  if (trace.claim == Claim::Run || property == nullptr) return marks;
-  const std::size_t culprit = moral.culprit.value_or(trace.loop.value_or(end));
-  if (trace.claim == Claim::Stabilization)
-    return Json::array(
-        {mark_json(culprit,
-                   property == evidence.model().convergence ? "not yet legitimate"
-                                                            : "last violation of " + trace.property,
-                   "bad")});
-  if (property->form == Form::Until && !trace.loop)
-    marks.push_back(mark_json(moral.from, "waiting begins", "plain"));
-  if (property->form == Form::LeadsTo || (property->form == Form::Until && trace.loop))
-    return Json::array({mark_json(moral.from, trace.property + " violated: waits for ever", "bad")});
-  if (property->is_bound()) marks.push_back(mark_json(moral.from, "counting begins", "plain"));
-  if (trace.claim == Claim::Violation) {
-    marks.push_back(mark_json(culprit, trace.property + " violated", "bad"));
-  } else if (trace.claim == Claim::Witness) {
-    marks.push_back(mark_json(culprit, trace.property + " reached", "good"));
-  } else {
-    marks.push_back(mark_json(culprit, fmt::format("{} counts {}", trace.property, trace.figure), "good"));
-  }
-  return marks;
-}
-
-Json brackets_json(const Trace& trace) {
+  for (const auto& [at, label, tone] : picture.marks)
+    marks.push_back({{"at", at}, {"label", label}, {"tone", kTones[static_cast<int>(tone)]}});
   Json brackets = Json::array();
-  if (trace.core_loop && trace.loop != trace.core_loop->first) {
-    brackets.push_back(bracket_json(trace.core_loop->first, trace.core_loop->second,
-                                    "fair loop, as often as one likes", "plain"));
-  }
-  if (trace.loop) {
-    brackets.push_back(bracket_json(*trace.loop, trace.steps.size(), "loop, for ever",
-                                    trace.claim == Claim::Violation ? "bad" : "plain"));
-  }
-  return brackets;
+  for (const auto& [begin, end, label, tone] : picture.brackets)
+    brackets.push_back(
+        {{"begin", begin}, {"end", end}, {"label", label}, {"tone", kTones[static_cast<int>(tone)]}});
+  return {{"label", picture.label},
+          {"system", describe_system(system_of(evidence))},
+          {"offset", picture.offset},
+          {"agents", agents_json(picture)},
+          {"shown", variables_json(picture.shown)},
+          {"edges", edges_json(evidence.model())},
+          {"ordered", evidence.model().has_ordered_pairs},
+          {"code", all_code_json(evidence.model())},
+          {"steps", steps_json(picture)},
+          {"faulty", evidence.fault().has_value()},
+          {"counted", evidence.moral().counted},
+          {"marks", std::move(marks)},
+          {"brackets", std::move(brackets)}};
 }
 
 }  // namespace
 
-Json mark_json(std::size_t taken, std::string_view label, std::string_view tone) {
-  return {{"at", taken}, {"label", label}, {"tone", tone}};
+Json scene_json(const Storyboard& board) {
+  Json panels = Json::array();
+  for (const Picture& picture : board.pictures) panels.push_back(panel_json(picture));
+  return {{"name", board.name},
+          {"heading", board.heading},
+          {"moral", board.moral},
+          {"reasons", board.reasons},
+          {"key", board.key},
+          {"focus", board.focus},
+          {"folds", board.folds},
+          {"colouring", {{"mobile", board.colouring[0]}, {"base", board.colouring[1]}}},
+          {"panels", std::move(panels)}};
 }
 
-Json bracket_json(std::size_t begin, std::size_t end, std::string_view label, std::string_view tone) {
-  return {{"begin", begin}, {"end", end}, {"label", label}, {"tone", tone}};
-}
-
-Json panel_json(const Evidence& evidence) {
-  const Trace& trace = evidence.trace();
-  return {{"label", ""},
-          {"system", describe_system(system_of(evidence))},
-          {"offset", 0},
-          {"agents", agents_json(evidence)},
-          {"edges", edges_json(evidence.model())},
-          {"ordered", evidence.model().has_ordered_pairs},
-          {"code", all_code_json(evidence.model())},
-          {"steps", steps_json(evidence)},
-          {"faulty", evidence.fault().has_value()},
-          {"counted", evidence.moral().counted},
-          {"marks", marks_json(evidence)},
-          {"brackets", brackets_json(trace)}};
+Json scene_json(const Evidence* evidence, const Lens& lens) {
+  return evidence == nullptr || evidence->model().agents() > kMaxAgents
+             ? Json()
+             : scene_json(storyboard_of(*evidence, lens));
 }
 
 }  // namespace popcheck

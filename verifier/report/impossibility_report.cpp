@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "report/story.hpp"
+#include "report/summary.hpp"
+#include "report/trace_text.hpp"
 #include "schedule/cover_text.hpp"
 #include "support/text.hpp"
 
@@ -90,9 +92,10 @@ std::vector<std::string> impossibility_story(const Construction& construction) {
   return story;
 }
 
-std::string impossibility_text(const Construction& construction, const Style& style) {
+std::string impossibility_text(const Construction& construction, const Style& style, const Lens& lens) {
   std::string text;
-  if (construction.outcome == Outcome::PremiseFails) text = check_text(construction.premise, style) + "\n";
+  if (construction.outcome == Outcome::PremiseFails)
+    text = check_text(construction.premise, style, lens) + "\n";
   if (construction.outcome == Outcome::Constructed) {
     Captions captions{{construction.large->trace().core_loop->first, "this is C'"},
                       {construction.lift_begin, "C' again; from here on it is e, lifted from S1"}};
@@ -100,7 +103,7 @@ std::string impossibility_text(const Construction& construction, const Style& st
       captions.emplace(construction.lift_begin + *construction.creation,
                        "e1 ends; the next step creates a token");
     text = style.bold(describe_system(system_of(*construction.large))) + "\n\n" +
-           trace_text(*construction.large, style, std::move(captions)) + "\n";
+           trace_text(*construction.large, style, lens, std::move(captions)) + "\n";
   }
   text += style.bold("Theorem 2 of Beauquier and Burman, for " + construction.premise.system.model) + "\n";
   for (const std::string& paragraph : impossibility_story(construction)) text += "\n" + wrapped(paragraph);

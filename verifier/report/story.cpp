@@ -2,20 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "decide/words.hpp"
-#include "schedule/cover_text.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
 namespace {
 
-// Source text on one line.
-std::string quoted(const Location& at) {
-  std::vector<std::string> lines;
-  for (const std::string& line : split(at.text(), '\n'))
-    lines.emplace_back(trim(line.substr(0, line.find("//"))));
-  return "`" + join(lines, " ") + "`";
-}
+std::string quoted(const Location& at) { return "`" + one_line(at) + "`"; }
 
 std::string moment(std::size_t taken) {
   return taken == 0 ? "at the start" : fmt::format("after step {}", taken);
@@ -96,6 +88,17 @@ std::string moral_of_property(const Evidence& evidence, const Property& property
       }
       [[fallthrough]];
     case Form::LeadsTo:
+      if (moral.ceased) {
+        const std::vector<std::string> rules =
+            rule_names(evidence.model(), evidence.rules(*moral.ceased - 1));
+        return fmt::format(
+            "{} is true {} and ceases to be at step {} ({}{}), but it is never served: {} is false from {} "
+            "on, and the loop is fair and never ends.",
+            quoted(property.state_at), moment(moral.from), *moral.ceased,
+            event_of(evidence.model(), trace.steps[*moral.ceased - 1]),
+            rules.empty() ? "" : ": " + join(rules, ", "), quoted(property.goal_at),
+            moral.from == 0 ? "the start" : fmt::format("step {}", moral.from));
+      }
       return fmt::format(
           "{} is true {}, but it waits for ever: {} is false from then on, and the loop is fair and never "
           "ends.",
@@ -154,36 +157,53 @@ std::string state_of(const Model& model, int agent, const LocalState& state) {
   return join(values, " ");
 }
 
-std::vector<std::string> rules_of(const Evidence& evidence, std::size_t step) {
+std::vector<std::string> rule_names(const Model& model, const RuleSet& rules) {
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < evidence.model().rules.size(); ++i) {
-    if (evidence.rules(step)[i]) names.push_back(evidence.model().rules[i].name);
+  for (std::size_t i = 0; i < model.rules.size(); ++i) {
+    if (rules[i]) names.push_back(model.rules[i].name);
   }
   return names;
 }
 
-std::vector<std::string> changes_of(const Evidence& evidence, std::size_t step) {
-  const Model& model = evidence.model();
-  const Snapshot& before = evidence.trace().at(step);
-  const Snapshot& after = evidence.trace().at(step + 1);
-  std::vector<std::string> changes;
-  for (int agent = 0; agent < std::ssize(after); ++agent) {
-    const std::vector<Slot>& slots = model.role_of(agent).slots;
-    for (std::size_t i = kFirstVariableSlot; i < slots.size(); ++i) {
-      if (before[agent][i] == after[agent][i]) continue;
-      changes.push_back(fmt::format("{}.{}={}", model.agent_name(agent), slots[i].name,
-                                    model.show(after[agent][i], *slots[i].type)));
-    }
+std::string describe_fault(const Fault& fault, std::size_t step) {
+  return fmt::format("Step {} has an error. It is in {}.\n{}", step, fault.within,
+                     ModelError(fault.at, fault.message).what());
+}
+
+std::string describe_reason(const Reason& reason) {
+  const auto equations = [](const Facts& facts) {
+    std::vector<std::string> all;
+    for (const auto& [name, value] : facts) all.push_back(fmt::format("{} = {}", name, value));
+    return join(all, ", ");
+  };
+  std::string text = quoted(reason.at) + (reason.def.empty() ? "" : fmt::format(" (in {})", reason.def));
+  text += !reason.value ? " has an error" : (*reason.value ? " is true" : " is false");
+  if (!reason.bindings.empty()) text += " for " + equations(reason.bindings);
+  if (!reason.values.empty()) text += ": " + equations(reason.values);
+  return text +
+         (reason.more_values > 0 ? fmt::format(", and {} more.", with_commas(reason.more_values)) : ".");
+}
+
+std::vector<std::string> describe_blame(const std::vector<Blame>& blames) {
+  std::vector<std::string> sentences;
+  for (const Blame& blame : blames) {
+    const std::string when = blames.size() > 1 ? capitalized(moment(blame.taken)) + ", " : "";
+    for (const Reason& reason : blame.reasons.list) sentences.push_back(when + describe_reason(reason));
+    if (blame.reasons.more > 0)
+      sentences.push_back(fmt::format("There are {} more such parts.", with_commas(blame.reasons.more)));
   }
-  return changes;
+  return sentences;
+}
+
+std::string moral_with_blame(const Evidence& evidence) {
+  std::vector<std::string> lines = describe_blame(blame(evidence));
+  lines.insert(lines.begin(), moral_of(evidence));
+  return join(lines, "\n");
 }
 
 std::string moral_of(const Evidence& evidence) {
   const Trace& trace = evidence.trace();
-  if (const std::optional<Fault>& fault = evidence.fault()) {
-    return fmt::format("Step {} has an error.\n{}", trace.steps.size(),
-                       ModelError(fault->at, fault->message).what());
-  }
+  if (const std::optional<Fault>& fault = evidence.fault()) return describe_fault(*fault, trace.steps.size());
   const Property* property = evidence.model().find_property(trace.property);
   if (trace.claim == Claim::Run || property == nullptr) return "It is an execution of the model.";
   const std::string bindings = bindings_of(evidence);
@@ -196,149 +216,6 @@ std::string moral_of(const Evidence& evidence) {
         trace.core_loop->first + 1, trace.core_loop->second);
   }
   return text;
-}
-
-std::string describe_system(const System& system) {
-  const Setup& setup = system.setup;
-  std::vector<std::string> parts{fmt::format("{} agents", setup.agents)};
-  if (!setup.cover.empty()) {
-    const bool is_long = setup.agents > 6 && std::ranges::count(setup.cover, setup.cover[0]) == setup.agents;
-    parts.push_back(is_long ? fmt::format("cover time {}", setup.cover[0])
-                            : "cover times " + show_cover(setup.cover));
-  }
-  if (system.fairness != Fairness::Cover) parts.push_back(word(system.fairness) + " fairness");
-  parts.emplace_back(system.start == Start::Clean ? "clean start" : "any start");
-  if (!setup.design_for.empty()) parts.push_back("designed for " + show_cover(setup.design_for));
-  for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
-  for (const std::string& init : setup.inits) parts.push_back("init " + init);
-  if (!setup.legitimate.empty()) parts.push_back("legitimate " + setup.legitimate);
-  return system.model + ": " + join(parts, ", ");
-}
-
-std::vector<std::string> describe_options(const CheckOptions& options) {
-  std::vector<std::string> parts;
-  if (options.engine != CheckOptions().engine) parts.push_back("engine " + options.engine);
-  if (!options.symmetry) parts.emplace_back("no symmetry");
-  return parts;
-}
-
-std::string describe_bound(const PropertyResult& result) {
-  if (!result.bound) return "";
-  const Bound& bound = *result.bound;
-  if (bound.infinite) return result.form == Form::AtLeast ? "no complete run" : "unbounded";
-  if (const std::optional<Value> figure = bound.exact()) return fmt::format("exactly {}", *figure);
-  if (bound.lower && bound.upper) return fmt::format("between {} and {}", *bound.lower, *bound.upper);
-  if (bound.upper) return fmt::format("at most {}", *bound.upper);
-  return bound.lower ? fmt::format("at least {}", *bound.lower) : "";
-}
-
-std::string describe_stabilization(const StabilizationTime& time) {
-  std::string text = fmt::format("Stabilization time of {}: ", listed(time.about));
-  if (!time.settled && time.at_least) {
-    text += fmt::format(
-        "at least {}, counting only those at which no fair action is enabled. The worst case is not known, "
-        "because {}.",
-        counted(*time.at_least, "meeting"), time.obstacle);
-  } else if (!time.settled) {
-    text += "not known, because " + time.obstacle + ".";
-  } else if (!time.counted) {
-    text += "unbounded.";
-  } else if (time.total) {
-    text += counted(*time.total, "meeting") + " in the worst case.";
-    if (time.total != time.counted)
-      text += fmt::format(" Counting only the meetings at which no fair action is enabled, it is {}.",
-                          with_commas(*time.counted));
-  } else {
-    text += counted(*time.counted, "meeting") +
-            " in the worst case, counting only those at which no fair action is enabled. The "
-            "total has no bound, since an agent may put such an action off for any finite time.";
-  }
-  if (time.left_out.empty()) return text;
-  return fmt::format(
-      "{} This says nothing of {}: only 'always', 'eventually always' and 'every step' have such a time.",
-      text, listed(time.left_out));
-}
-
-std::string show_figure(double number) { return fmt::format("{:.9g}", number); }
-
-std::string describe_expected(const CheckResult& result) {
-  const ExpectedTime& time = *result.expected;
-  const std::string head = fmt::format("Expected time until `{}`: ", result.system.setup.target);
-  if (!time.settled) return head + "not known, because " + time.reason + ".";
-  if (!time.meetings)
-    return fmt::format("{}infinite from {}, because {}.", head, time.worst_start, time.reason);
-  return fmt::format("{}{} meetings from the worst start, which is {}.", head, show_figure(*time.meetings),
-                     time.worst_start);
-}
-
-std::string describe_sense(const CheckResult& result) {
-  const bool is_given = !result.system.setup.legitimate.empty();
-  std::vector<std::string> strong;
-  std::vector<std::string> weak;
-  for (const PropertyResult& property : result.properties) {
-    if (result.system.start == Start::Any && property.verdict == Verdict::Holds &&
-        property.form != Form::NoErrors && (!is_given || property.name != kConvergence))
-      (property.by_configurations ? strong : weak).push_back(property.name);
-  }
-
-  const auto subject = [&](const std::vector<std::string>& names) {
-    return strong.empty() || weak.empty() ? "Here 'holds'" : fmt::format("For {}, 'holds'", listed(names));
-  };
-  std::vector<std::string> sentences;
-  if (!strong.empty()) {
-    sentences.push_back(
-        fmt::format("{} is in the paper's sense: every fair execution reaches a {}configuration from which "
-                    "the property holds, "
-                    "whatever the schedule was before.",
-                    subject(strong), is_given ? "legitimate " : ""));
-  }
-  if (!weak.empty() && is_given) {
-    sentences.push_back(subject(weak) +
-                        " is about the legitimate configurations, as if they were a clean start. "
-                        "That alone is no proof of self-stabilization.");
-  } else if (!weak.empty()) {
-    sentences.push_back(
-        subject(weak) +
-        " means that every fair execution reaches a state from which the property holds as "
-        "the schedule goes on. The paper's sense, in which it may start afresh, is not proved.");
-  }
-  const auto is_bound = [](const PropertyResult& one) { return one.bound && one.by_configurations; };
-  if (!is_given && result.system.fairness == Fairness::Cover &&
-      std::ranges::any_of(result.properties, is_bound))
-    sentences.emplace_back(
-        "The figure of a bound is that of the long run, which a fresh schedule may pass at first.");
-  const auto refutes_proof = [](const PropertyResult& one) {
-    return one.verdict == Verdict::Violated && one.form != Form::NoErrors;
-  };
-  if (is_given && std::ranges::any_of(result.properties, refutes_proof)) {
-    sentences.emplace_back(
-        "'violated' refutes the proof with these legitimate configurations. The protocol may self-stabilize "
-        "all the same.");
-  }
-  return join(sentences, " ");
-}
-
-std::string describe_counts(const CheckResult& result) {
-  std::vector<std::string> sentences;
-  const bool is_given = !result.system.setup.legitimate.empty();
-  const bool is_core = result.system.start == Start::Any && !is_given;
-  if (result.covered)
-    sentences.push_back(
-        fmt::format("An arbitrary start covers {}.", counted(result.covered->decimal(), "configuration")));
-  if (result.seeds)
-    sentences.push_back(fmt::format("Views narrow them to {}.", counted(*result.seeds, "seed")));
-  if (result.views) sentences.push_back(fmt::format("There are {}.", counted(*result.views, "view")));
-  if (result.configurations && result.states && result.stored_states) {
-    sentences.push_back(
-        fmt::format("{} {} and {} ({} stored).",
-                    is_core ? "The core has" : (is_given ? "The legitimate ones reach" : "Reached"),
-                    counted(result.configurations->decimal(), "configuration"),
-                    counted(result.states->decimal(), "state"), with_commas(*result.stored_states)));
-  } else if (result.envelope_nodes) {
-    sentences.push_back(fmt::format("The envelope{} has {}.", is_core ? " of the core" : "",
-                                    counted(*result.envelope_nodes, "node")));
-  }
-  return join(sentences, " ");
 }
 
 }  // namespace popcheck

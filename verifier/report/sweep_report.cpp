@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "decide/words.hpp"
-#include "report/story.hpp"
+#include "report/summary.hpp"
 #include "schedule/cover_text.hpp"
 
 namespace popcheck {
@@ -52,8 +52,14 @@ std::vector<Group> groups_of(const SweepResult& result, bool by_agents) {
   return groups;
 }
 
+Group violated_in(Group group) {
+  std::erase_if(group, [](const CheckResult* one) { return one->verdict() != Verdict::Violated; });
+  return group;
+}
+
 // Those with the fewest agents, and among them those that no other lies below in every cover time.
 Group smallest(Group failing) {
+  if (failing.empty()) return failing;
   std::erase_if(failing, [fewest = setup_of(failing.front()).agents](const CheckResult* one) {
     return setup_of(one).agents > fewest;
   });
@@ -86,8 +92,7 @@ std::string describe_group(const Group& group) {
   text += fmt::format("{}, of which {}, {} and {} inconclusive.", counted(group.size(), "case"),
                       share(Verdict::Holds, "holds", "hold"), share(Verdict::Violated, "fails", "fail"),
                       share(Verdict::Inconclusive, "is", "are"));
-  Group failing = group;
-  std::erase_if(failing, [](const CheckResult* one) { return one->verdict() != Verdict::Violated; });
+  const Group failing = violated_in(group);
   if (failing.empty()) return text;
   std::vector<std::string> cases;
   for (const CheckResult* one : smallest(failing))
@@ -152,7 +157,41 @@ std::string case_line(const CheckResult& one, const Style& style) {
       printable(trim(population_of(&one) + " " + parameters_of(&one))), style.dim(join(details, ", ")));
 }
 
+// The branches that no case takes.
+std::vector<std::string> coverage_remarks(const SweepResult& result) {
+  std::vector<std::string> lines;
+  std::size_t unsettled = 0;
+  std::vector<Diagnostic> untaken;
+  bool is_first = true;
+  for (const CheckResult& one : result.cases) {
+    unsettled += one.coverage->obstacle.empty() ? 0 : 1;
+    if (!one.coverage->obstacle.empty()) continue;
+    if (std::exchange(is_first, false)) untaken = one.coverage->untaken;
+    std::erase_if(untaken, [&](const Diagnostic& branch) {
+      return std::ranges::count(one.coverage->untaken, branch.at, &Diagnostic::at) == 0;
+    });
+  }
+  if (unsettled > 0)
+    lines.push_back(
+        fmt::format("Coverage is not settled in {}; --json says why.", counted(unsettled, "case")));
+  if (is_first) return lines;
+  lines.push_back(
+      fmt::format("Coverage: {} in some {}case{}",
+                  untaken.empty() ? "each branch is taken" : "each branch is taken, but for these,",
+                  unsettled > 0 ? "other " : "", untaken.empty() ? "." : ":"));
+  for (const Diagnostic& branch : untaken) lines.push_back("  " + branch.brief());
+  return lines;
+}
+
 }  // namespace
+
+std::set<const CheckResult*> smallest_failures(const SweepResult& result) {
+  std::set<const CheckResult*> all;
+  for (const Group& group : groups_of(result, false)) {
+    for (const CheckResult* one : smallest(violated_in(group))) all.insert(one);
+  }
+  return all;
+}
 
 std::vector<std::string> sweep_summary(const SweepResult& result) {
   std::vector<std::string> sentences;
@@ -194,17 +233,19 @@ std::vector<std::string> sweep_summary(const SweepResult& result) {
 std::string describe_sweep(const SweepResult& result) {
   std::vector<std::string> parts{word(result.options.fairness) + " fairness",
                                  word(result.options.start) + " start"};
-  if (!result.grid.design_for.empty()) parts.push_back("designed for " + show_cover(result.grid.design_for));
-  for (const std::string& init : result.grid.inits) parts.push_back("init " + init);
-  if (!result.grid.legitimate.empty()) parts.push_back("legitimate " + result.grid.legitimate);
-  if (!result.grid.target.empty()) parts.push_back("expected time until " + result.grid.target);
+  if (!result.grid.common.design_for.empty())
+    parts.push_back("designed for " + show_cover(result.grid.common.design_for));
+  for (const std::string& init : result.grid.common.inits) parts.push_back("init " + init);
+  if (!result.grid.common.legitimate.empty()) parts.push_back("legitimate " + result.grid.common.legitimate);
+  if (!result.grid.common.target.empty()) parts.push_back("expected time until " + result.grid.common.target);
   std::ranges::move(describe_options(result.options), std::back_inserter(parts));
   if (!result.options.properties.empty()) parts.push_back("only " + listed(result.options.properties));
   return join(parts, ", ");
 }
 
 std::vector<std::string> sweep_remarks(const SweepResult& result) {
-  std::vector<std::string> remarks;
+  std::vector<std::string> remarks =
+      result.options.coverage ? coverage_remarks(result) : std::vector<std::string>();
   std::set<Cause> limits;
   for (const CheckResult& one : result.cases) limits.insert(one.limits.begin(), one.limits.end());
   if (const auto note = note_on_limits(limits)) remarks.push_back("Note: " + *note + ".");
@@ -225,7 +266,7 @@ std::vector<std::string> sweep_remarks(const SweepResult& result) {
 std::string sweep_text(const SweepResult& result, const Style& style) {
   std::string text = style.bold(result.model + ": " + describe_sweep(result)) + "\n\n";
   const bool has_grid = result.cases.size() > kMaxListed && !result.options.stabilization_time &&
-                        result.grid.target.empty() && !result.cases[0].system.setup.cover.empty();
+                        result.grid.common.target.empty() && !result.cases[0].system.setup.cover.empty();
   for (const Group& group : has_grid ? groups_of(result, true) : std::vector<Group>())
     text += grid_text(group, style);
   std::size_t listed = 0;

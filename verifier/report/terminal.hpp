@@ -1,10 +1,10 @@
 // Reports as text. Whatever came from the user has been made printable.
 #pragma once
 
-#include <map>
 #include <string>
 
 #include "decide/check.hpp"
+#include "explain/lens.hpp"
 
 namespace popcheck {
 
@@ -22,14 +22,8 @@ class Style {
   bool colour_;
 };
 
-/// Lines to show in a trace, each after so many steps.
-using Captions = std::multimap<std::size_t, std::string>;
-
-/// One line for each step, with runs of meetings that change nothing folded; then what it shows.
-std::string trace_text(const Evidence& evidence, const Style& style, Captions captions = {});
-
 /// A verdict for each property, then each counterexample.
-std::string check_text(const CheckResult& result, const Style& style);
+std::string check_text(const CheckResult& result, const Style& style, const Lens& lens = {});
 
 /// A line for each.
 std::string warnings_text(const std::vector<Diagnostic>& warnings, const Style& style,

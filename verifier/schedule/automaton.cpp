@@ -38,17 +38,6 @@ struct Recency {
   }
 };
 
-// It errs on the high side.
-double estimate_rows(const Topology& topology, const Symmetry& symmetry) {
-  std::vector<int> deadlines(topology.size());
-  for (int pair = 0; pair < topology.size(); ++pair) deadlines[pair] = topology.deadline(pair);
-  std::ranges::sort(deadlines);
-  // Ages are distinct, and one of them is 0. Those with ties add about half as many again.
-  double rows = 1.5 * topology.density() / std::min(symmetry.order(), 1e300);
-  for (int i = 0; i < topology.size(); ++i) rows *= std::max(deadlines[i] - i, 1);
-  return rows;
-}
-
 std::string too_many(double rows) {
   return fmt::format("the age automaton would have about {} states, too many for the exact engine",
                      format_estimate(rows));
@@ -60,6 +49,18 @@ struct AgeAutomaton::Canonical {
   Ages ages;
   std::vector<std::uint32_t> ways;
 };
+
+double AgeAutomaton::estimate_rows(const Topology& topology, const Symmetry& symmetry) {
+  std::vector<int> deadlines(topology.size());
+  for (int pair = 0; pair < topology.size(); ++pair) deadlines[pair] = topology.deadline(pair);
+  std::ranges::sort(deadlines);
+  // Ages are distinct, and one of them is 0. Those with ties add about half as many again.
+  double rows = 1.5 * topology.density() / std::min(symmetry.order(), 1e300);
+  for (int i = 0; i < topology.size(); ++i) rows *= std::max(deadlines[i] - i, 1);
+  return rows;
+}
+
+double AgeAutomaton::bytes_for(double rows) { return rows * kBytesPerRow; }
 
 void AgeAutomaton::check_size(const Topology& topology, const Symmetry& symmetry, double max_rows) {
   // Tight unequal deadlines leave far fewer states than the estimate, so there it is only a first filter.

@@ -35,6 +35,9 @@ class AgeAutomaton {
   /// Only the schedule that repeats `period`.
   AgeAutomaton(const Topology& topology, const std::vector<Pair>& period);
 
+  /// Tight unequal deadlines leave far fewer.
+  static double estimate_rows(const Topology& topology, const Symmetry& symmetry);
+  static double bytes_for(double rows);
   /// Throws GaveUp if an estimate says that there is no point in trying.
   static void check_size(const Topology& topology, const Symmetry& symmetry, double max_rows);
 

@@ -1,5 +1,6 @@
 #include "schedule/cover_text.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include <fmt/format.h>
@@ -12,11 +13,16 @@ namespace popcheck {
 std::vector<std::string> vector_items(std::string_view text) {
   const std::string plain = replaced(text, "\u00A0", " ");
   std::string_view list = trim(plain);
-  if (list.size() >= 2 &&
-      ((list.front() == '(' && list.back() == ')') || (list.front() == '[' && list.back() == ']'))) {
-    list = list.substr(1, list.size() - 2);
-  }
-  return split(list, ',');
+  // Not those of "(n + 1) * (n - 1)".
+  const auto are_outer = [&](char open, char close) {
+    int depth = 0;
+    const auto closes = [&](char c) {
+      return (depth += static_cast<int>(c == open) - static_cast<int>(c == close)) == 0;
+    };
+    return list.starts_with(open) && std::ranges::find_if(list, closes) == list.end() - 1;
+  };
+  if (are_outer('(', ')') || are_outer('[', ']')) list = list.substr(1, list.size() - 2);
+  return split_outside_brackets(list);
 }
 
 std::vector<int> parse_cover(std::string_view text, std::string_view what) {

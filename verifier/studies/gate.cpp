@@ -60,6 +60,16 @@ Comparison compare_figure(const std::string& subject, const std::string& expecte
           fmt::format("expected {}, {} it is {}", expected, expected == found ? "and" : "but", *found)};
 }
 
+Comparison compare_coverage(std::uint64_t expected, const Coverage& coverage) {
+  const std::string subject = "untaken_branches";
+  if (!coverage.obstacle.empty())
+    return {subject, Status::Undecided, "it is not known, because " + coverage.obstacle};
+  Comparison made =
+      compare_figure(subject, std::to_string(expected), std::to_string(coverage.untaken.size()));
+  for (const Diagnostic& branch : coverage.untaken) made.message += "; " + branch.brief();
+  return made;
+}
+
 // With no figure to expect, any will do.
 Comparison compare_time(std::optional<double> expected, const ExpectedTime& time) {
   if (!time.settled) return {"expected_time", Status::Undecided, "it is not known, because " + time.reason};
@@ -96,6 +106,8 @@ std::vector<Comparison> compare_check(const GateCase& expected, const CheckResul
     comparisons.back().evidence = time->evidence;
     comparisons.back().message += ", for " + listed(time->about);
   }
+  if (expected.untaken_branches)
+    comparisons.push_back(compare_coverage(*expected.untaken_branches, *result.coverage));
   if (result.expected) comparisons.push_back(compare_time(expected.expected_time, *result.expected));
   return comparisons;
 }
@@ -145,8 +157,8 @@ GateOutcome run_gate_case(const GateCase& gate_case, Budget& budget) {
   return outcome;
 }
 
-GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& name) {
-  GateCase expected{.check = result.system.model, .name = name};
+GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& name, const Lens& lens) {
+  GateCase expected{.check = result.system.model, .name = name, .lens = lens};
   for (const PropertyResult& property : result.properties)
     expected.expectations.push_back({property.name, Verdict::Holds});
   return {expected, compare_check(expected, result), result.seconds, result.warnings, result.limits};

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "decide/check.hpp"
+#include "explain/lens.hpp"
 
 namespace popcheck {
 
@@ -25,7 +26,8 @@ struct GateCase {
   std::vector<Expectation> expectations;  // no_errors is always among them
   std::optional<Value> stabilization_time;
   std::optional<double> expected_time;  // it may be infinite
-  std::optional<std::uint64_t> configurations;
+  std::optional<std::uint64_t> configurations, untaken_branches;
+  Lens lens;  // for its traces
 };
 
 enum class Status { Passed, Failed, Undecided };
@@ -51,6 +53,6 @@ struct GateOutcome {
 GateOutcome run_gate_case(const GateCase& gate_case, Budget& budget);
 
 /// A check's results against the expectation that everything holds.
-GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& name);
+GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& name, const Lens& lens);
 
 }  // namespace popcheck

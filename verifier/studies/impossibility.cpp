@@ -60,7 +60,7 @@ class Builder {
       : request_(request), budget_(budget), probes_(probes_for(request)) {
     Setup setup = request.small;
     setup.design_for = setup.cover;
-    small_ = compile(request.program, setup, probes_);
+    small_ = compile(request.program, setup, {.probes = probes_});
     if (select_properties(*small_, {request.property}).front()->form != Form::Always) {
       throw InputError(
           fmt::format("the construction breaks an 'always' property, and '{}' is not one", request.property));
@@ -71,7 +71,7 @@ class Builder {
     // Until S2's own cover times are known, S1's stand in for them: they are in the same order.
     setup.agents = agents;
     setup.cover.resize(agents, int{setup.cover.back()});
-    large_ = compile(request.program, setup, probes_);
+    large_ = compile(request.program, setup, {.probes = probes_});
     result_.property = request.property;
     result_.premise = CheckResult::begin(*small_, Fairness::Cover, Start::Any);
     result_.critical_agent = small_->agents();

@@ -1,11 +1,8 @@
 #include "studies/sweep.hpp"
 
-#include <charconv>
-
 #include <fmt/format.h>
 
 #include "decide/request.hpp"
-#include "schedule/cover_text.hpp"
 #include "support/budget.hpp"
 #include "support/limits.hpp"
 #include "support/parallel.hpp"
@@ -96,9 +93,7 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
   set_population(setup, setup.agents, std::exchange(cover, {}), fairness);
   const std::shared_ptr<const Model> largest = compile(program, setup);
   const std::vector<int> twins = twins_of(ranges, largest->first_mobile());
-  const bool has_graph = std::ranges::any_of(program->declarations, [](const syntax::Declaration& one) {
-    return one.kind >= syntax::Declaration::Kind::Graph;
-  });
+  const bool has_graph = program->declares_edges();
   const auto is_acceptable = [&]() -> std::optional<bool> {
     if (fairness != Fairness::Cover) return true;
     return has_graph ? std::nullopt : acceptable_by_density(cover);
@@ -144,6 +139,7 @@ CheckResult not_begun(const CheckResult& other, const Setup& setup, const GaveUp
   }
   if (const std::optional<StabilizationTime>& time = other.stabilization)
     result.stabilization = {.obstacle = reason.what(), .about = time->about, .left_out = time->left_out};
+  if (other.coverage) result.coverage = {.obstacle = reason.what()};
   if (other.expected) result.expected = {.reason = reason.what()};
   return result;
 }
@@ -173,42 +169,18 @@ std::vector<CheckResult> check_all(const std::shared_ptr<const Program>& program
 
 }  // namespace
 
-Range parse_range(std::string_view text, std::string_view what, int least, int most) {
-  const auto number = [&](std::string_view digits) {
-    digits = trim(digits);
-    int value = 0;
-    const auto [rest, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error == std::errc() && rest == digits.data() + digits.size() && least <= value && value <= most)
-      return value;
-    throw InputError(
-        fmt::format("{} has '{}', but it takes a whole number from {} to {}, or a range such as 3..12", what,
-                    trim(text), least, most));
-  };
-  const std::size_t dots = text.find("..");
-  const Range range{number(text.substr(0, dots)),
-                    number(dots == std::string_view::npos ? text : text.substr(dots + 2))};
-  if (range.low > range.high)
-    throw InputError(fmt::format("{} has the range '{}', which is empty", what, trim(text)));
-  return range;
-}
-
-std::vector<Range> parse_cover_ranges(std::string_view text, std::string_view what) {
-  std::vector<Range> ranges;
-  for (const std::string& item : vector_items(text)) ranges.push_back(parse_range(item, what, 1, kMaxCover));
-  return ranges;
-}
-
 Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid, Fairness fairness) {
   const int given = grid.cover.size() > 1 ? static_cast<int>(grid.cover.size()) : 0;
   const Range agents = grid.agents.value_or(Range{given, given});
   Cases cases;
-  for (Choice& choice : parameter_choices(grid)) {
+  for (const Choice& choice : parameter_choices(grid)) {
     for (int count = agents.low; count <= agents.high; ++count) {
-      std::vector<Range> ranges = grid.cover;
-      if (count == 0 && !ranges.empty())
+      if (count == 0 && grid.cover.size() > 0)
         throw InputError("one cover time or range for all agents needs the number of agents too");
-      add_vectors(program, {count, {}, grid.design_for, choice, grid.inits, grid.legitimate, grid.target},
-                  std::move(ranges), fairness, cases);
+      Setup setup = grid.common;
+      setup.agents = count;
+      setup.parameters = choice;
+      add_vectors(program, setup, grid.cover.ranges(program, setup), fairness, cases);
     }
   }
   if (cases.setups.empty())
@@ -225,12 +197,11 @@ Verdict SweepResult::verdict() const {
   return worst;
 }
 
-SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid,
+SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid, const Cases& cases,
                   const CheckOptions& options, Budget& budget) {
   const Stopwatch watch;
   SweepResult result{.model = program->name, .grid = grid, .options = options};
   budget.spend([&] {
-    const Cases cases = list_cases(program, grid, options.fairness);
     result.unacceptable = cases.unacceptable;
     for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
       if (std::ranges::count(cases.setups, size, &Setup::agents) == 0) result.empty_sizes.push_back(size);

@@ -2,28 +2,16 @@
 #pragma once
 
 #include "decide/check.hpp"
+#include "decide/cover_pattern.hpp"
 
 namespace popcheck {
-
-struct Range {
-  int low = 0;
-  int high = 0;
-  bool operator==(const Range&) const = default;
-};
-
-/// Reads "4" or "3..12". `what` names the option in an error.
-Range parse_range(std::string_view text, std::string_view what, int least, int most);
-/// Reads "3..12", or a range or a number for each agent, such as "3,3..12,3..12".
-std::vector<Range> parse_cover_ranges(std::string_view text, std::string_view what);
 
 /// Many setups, given as ranges and lists.
 struct Grid {
   std::optional<Range> agents;
-  std::vector<Range> cover;  // one for all agents, or one for each
+  CoverPattern cover;
   std::vector<std::pair<std::string, std::vector<std::string>>> parameters;
-  std::vector<int> design_for;
-  std::vector<std::string> inits;
-  std::string legitimate, target;
+  Setup common;  // with no population and no params
 };
 
 struct Cases {
@@ -48,7 +36,7 @@ struct SweepResult {
 };
 
 /// Checks the cases side by side. One that runs out of memory that way is checked again alone.
-SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid,
+SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid, const Cases& cases,
                   const CheckOptions& options, Budget& budget);
 
 }  // namespace popcheck

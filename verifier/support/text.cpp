@@ -112,6 +112,28 @@ std::string escaped(std::string_view text, const std::map<char, std::string_view
   return result;
 }
 
+std::vector<std::string> split_outside_brackets(std::string_view text) {
+  std::vector<std::string> items(1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += static_cast<int>(c == '(' || c == '{') - static_cast<int>(c == ')' || c == '}');
+    if (c == ',' && depth == 0) {
+      items.emplace_back();
+    } else {
+      items.back() += c;
+    }
+  }
+  return items;
+}
+
+std::string shell_word(std::string_view text) {
+  const bool is_plain = !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-+=.,/").find(static_cast<char>(c)) != std::string_view::npos;
+  });
+  return is_plain ? std::string(text) : "'" + replaced(text, "'", "'\\''") + "'";
+}
+
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
   boost::replace_all_copy(std::back_inserter(result), text, from, to);

@@ -26,6 +26,10 @@ std::string format_bytes(double bytes);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string join(const std::vector<int>& numbers, std::string_view separator);
 std::vector<std::string> split(std::string_view text, char separator);
+/// At each comma that is in no round or curly bracket.
+std::vector<std::string> split_outside_brackets(std::string_view text);
+/// As one word of a shell's command.
+std::string shell_word(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 std::string_view trim(std::string_view text);
 

@@ -214,6 +214,12 @@ std::string first_sentence(std::string_view text) {
 
 }  // namespace
 
+bool Program::declares_edges() const {
+  return std::ranges::any_of(declarations, [](const Declaration& one) {
+    return one.kind == Declaration::Kind::Graph || one.kind == Declaration::Kind::Pairs;
+  });
+}
+
 std::shared_ptr<const Program> load_program(const std::string& model, const std::string& directory) {
   std::optional<Origin> found = on_disk(fs::path(directory) / model);
   // A missing "name.pop" is a missing file of the user's: a bundled model must not silently stand in for it.

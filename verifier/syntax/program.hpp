@@ -18,6 +18,9 @@ struct Program {
   std::vector<syntax::Name> enum_names;
   std::vector<Warning> warnings;
   bool may_read_ids = false;  // whether some population can; Model::reads_ids says whether one does
+
+  /// A graph, or ordered pairs.
+  bool declares_edges() const;
 };
 
 /// `model` is a path, taken from `directory` if it is relative, or a bundled name such as "classic/flock".

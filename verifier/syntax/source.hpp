@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "support/errors.hpp"
 
@@ -23,6 +24,9 @@ struct Location {
   std::uint32_t length = 0;
 
   std::string_view text() const { return std::string_view(source->text).substr(offset, length); }
+  bool operator<(const Location& other) const {
+    return std::tie(source, offset, length) < std::tie(other.source, other.offset, other.length);
+  }
   int line() const;
   Position position() const;
   /// "file:line:column".

@@ -30,6 +30,8 @@ struct Moral {
   std::optional<std::size_t> culprit;
   std::vector<std::size_t> counted;  // the steps that count towards a bound, from 0
   std::optional<Value> limit;        // K
+  /// Where P of a `leadsto` is first false again, as steps taken, though Q has not come.
+  std::optional<std::size_t> ceased;
 };
 
 /// A trace that replay has accepted. Reports show no other kind.
@@ -39,6 +41,7 @@ class Evidence {
   static std::shared_ptr<const Evidence> replay(std::shared_ptr<const Model> model, Trace trace);
 
   const Model& model() const { return *model_; }
+  const std::shared_ptr<const Model>& shared_model() const { return model_; }
   const Trace& trace() const { return trace_; }
   /// The rules that had an effect in that step.
   const RuleSet& rules(std::size_t step) const { return rules_[step]; }

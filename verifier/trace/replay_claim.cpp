@@ -111,7 +111,11 @@ class ClaimCheck {
     }
     if (quiet > loop()) fail("what it waits for happens in the loop");
     if (!trigger) fail("its first condition is not left waiting");
-    return {*trigger, {}, {}, {}};
+    Moral moral{.from = *trigger};
+    for (std::size_t i = *trigger; i <= end_ && !moral.ceased; ++i) {
+      if (!holds(property_.state, i)) moral.ceased = i;
+    }
+    return moral;
   }
 
   // The run that the trace ends with.

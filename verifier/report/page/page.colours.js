@@ -40,6 +40,14 @@ function mix(ends, share) {
 }
 
 /**
+ * Of a meeting that has no effect.
+ * @param {Theme} theme
+ */
+function paleOf(theme) {
+  return mix([theme.paper, theme.faint], 0.55);
+}
+
+/**
  * Orders numbers, and also stamps (never, t1, t2) and agents (base, a1, a2).
  * @param {string} value
  */
@@ -88,20 +96,4 @@ function scalesOf(scene, choice, theme) {
     mobile: { name, title: name, colours: coloursOf(mobile, theme, false) },
     base: { name: choice.base, title: `base.${choice.base}`, colours: coloursOf(base, theme, true) },
   };
-}
-
-/**
- * The variable that is likely to tell most. An enum does even if it never changes, since it then says where
- * an agent is stuck. Failing that, one with few values.
- * @param {Map<string, Variable[]>} variables
- */
-function mostTelling(variables) {
-  let best = { name: "", score: -1 };
-  for (const [name, all] of variables) {
-    const count = valuesOf(all).length;
-    const isEnum = all[0].names.length > 0 && all[0].names[0] !== "false";
-    const score = isEnum ? 10 + count : count < 2 ? 0 : count <= 3 ? count : 1;
-    if (score > best.score) best = { name, score };
-  }
-  return best.name;
 }

@@ -4,6 +4,7 @@
 
 const GUTTER = 88;  // for the agents' names
 const MARGIN = 16;
+const TAIL = 64;  // the last moment goes on for this long, so that its values can be read
 const BAND = 20;  // the height of a lane
 const ROW = 22;  // of flags, brackets or the legend
 const LINK_PITCH = 3;  // links that are any closer would be a blot, and are left out
@@ -37,23 +38,34 @@ function findRow(rows, left, right) {
 class Diagram {
   /**
    * @param {Scene} scene
-   * @param {View} view
    * @param {Scales} scales
    * @param {Theme} theme
    * @param {number} width
+   * @param {boolean} onPaper where nothing moves, so that no room need be kept for what is out of view
    */
-  constructor(scene, view, scales, theme, width) {
-    this.view = view;
+  constructor(scene, scales, theme, width, onPaper) {
+    this.scene = scene;
     this.scales = scales;
     this.theme = theme;
     this.width = width;
+    this.onPaper = onPaper;
+    /** @type {View} */
+    this.view = { first: 0, last: 0, pitch: 1 };
     this.y = 4;
     this.root = svg("svg", { class: "diagram", role: "img", "font-family": FONT, "font-size": 11 });
     this.root.append(svg("title", {}, scene.heading));
-    for (const panel of scene.panels) this.drawPanel(panel);
-    this.bottom = this.y;
-    this.drawLegend();
-    furnish(this.root, { width, height: this.y, viewBox: `0 0 ${width} ${this.y}` }, []);
+  }
+
+  /** @param {View} view */
+  drawRow(view) {
+    this.view = view;
+    for (const panel of this.scene.panels) this.drawPanel(panel);
+  }
+
+  finish() {
+    const { width } = this;
+    const height = this.y + drawLegend(this);
+    return furnish(this.root, { width, height, viewBox: `0 0 ${width} ${height}` }, []);
   }
 
   /**
@@ -76,29 +88,30 @@ class Diagram {
 
   /** @param {Panel} panel */
   drawPanel(panel) {
-    const group = svg("g", { class: "panel" });
-    this.root.append(group);
     // In the panel's own moments.
     const first = Math.max(0, this.view.first - panel.offset);
     const last = Math.min(panel.steps.length, this.view.last - panel.offset);
-    if (panel.label) {
+    if (this.onPaper && first > last) return;
+    const group = svg("g", { class: "panel" });
+    this.root.append(group);
+    if (panel.label && !this.onPaper) {
       group.append(this.text(panel.label, 4, this.y + 16, { "font-size": 15, "font-weight": "bold" }),
         this.text(panel.system, GUTTER, this.y + 15, { "font-size": 12, fill: this.theme.faint }));
       this.y += ROW + 2;
     }
     const flags = this.placeFlags(panel, first, last);
     this.drawAxis(group, panel, first, last);
-    const spacing = panel.agents.length <= 4 ? 48 : panel.agents.length <= 12 ? 36 : 28;
+    const spacing = panel.agents.length <= 4 && !this.onPaper ? 48 : panel.agents.length <= 12 ? 36 : 28;
     const top = this.y;
     const tops = panel.agents.map((_, agent) => top + agent * spacing);
     const bottom = tops[tops.length - 1] + BAND;
     // Links pass behind the lanes in between, and only their ends are drawn on top.
     const [links, ends] = this.stepsOf(panel, first, last, tops);
-    group.append(links);
+    group.append(...flags.map((flag) => this.flagOf(panel, flag, top, bottom)), links);
     panel.agents.forEach((agent, i) => group.append(this.laneOf(panel, agent, first, last, tops[i])));
-    for (const flag of flags) group.append(this.flagOf(panel, flag, top, bottom));
     group.append(ends);
     this.y = bottom + 8;
+    for (const variable of panel.shown) this.drawShown(group, panel, variable, first, last);
     this.drawCounts(group, panel, first, last);
     this.drawBrackets(group, panel, first, last);
   }
@@ -112,7 +125,8 @@ class Diagram {
   placeFlags(panel, first, last) {
     /** @type {[number, number][][]} */
     const rows = [];
-    const flags = panel.marks.map((mark) => {
+    const marks = panel.marks.filter(({ at }) => !this.onPaper || (first <= at && at <= last));
+    const flags = marks.map((mark) => {
       const width = widthOf(mark.label, "bold 11px") + 14;
       const middle = this.x(panel.offset + mark.at + 0.5);
       const shown = first <= mark.at && mark.at <= last;
@@ -137,7 +151,7 @@ class Diagram {
       svg("path", { d: `M${middle} ${top + 18}V${lanesTop - 5}`, stroke: colour }),
       svg("rect", {
         x, y: lanesTop - 5, width: Math.max(1, this.view.pitch), height: lanesBottom - lanesTop + 10, rx: 3,
-        fill: "none", stroke: colour, "stroke-width": mark.tone === "plain" ? 1 : 2,
+        fill: mix([this.theme.paper, colour], 0.25),
       }),
       svg("rect", { x: left, y: top, width, height: 18, rx: 9, fill: colour }),
       this.text(mark.label, left + width / 2, top + 13,
@@ -152,12 +166,14 @@ class Diagram {
    */
   drawAxis(group, panel, first, last) {
     const style = { fill: this.theme.faint, "font-size": 10 };
-    const room = widthOf(String(panel.steps.length)) + 12;
+    const numberOf = (/** @type {number} */ step) => String(panel.steps[step - 1].number || step);
+    const room = widthOf(last > 0 ? numberOf(panel.steps.length) : "") + 12;
     let every = 1;
     for (let i = 0; every * this.view.pitch < room; ++i) every *= i % 3 === 1 ? 2.5 : 2;
-    group.append(this.text("step", 4, this.y + 11, style));
+    group.append(this.text(this.onPaper ? `${panel.label} step` : "step", 4, this.y + 11, style));
     for (let step = Math.ceil(Math.max(1, first) / every) * every; step <= last; step += every) {
-      group.append(this.text(String(step), this.x(panel.offset + step), this.y + 11,
+      if (panel.steps[step - 1].fold) continue;
+      group.append(this.text(numberOf(step), this.x(panel.offset + step), this.y + 11,
         { ...style, "text-anchor": "middle" }));
     }
     this.y += 28;
@@ -174,17 +190,43 @@ class Diagram {
     const lane = svg("g", { class: "lane" },
       this.text(agent.name, 4, top + 14, { "font-size": 13, "font-weight": "bold" }),
       this.text(agent.note, GUTTER - 10, top + 14, { fill: this.theme.tones.plain, "text-anchor": "end" }));
-    if (first > last) return lane;
     const scale = agent.base ? this.scales.base : this.scales.mobile;
-    for (const { begin, end, value } of stretchesOf(variableOf(agent, scale.name), first, last)) {
-      const x = this.x(panel.offset + begin);
-      const width = this.x(panel.offset + end) - x;
-      const fill = scale.colours.get(value) || this.theme.blank;
-      lane.append(svg("rect", { x, y: top, width: width > 6 ? width - 1 : width, height: BAND, rx: 2, fill },
-        svg("title", {}, value && `${agent.name}.${scale.name} = ${value}`)));
-      if (width > 12 && widthOf(value) + 9 <= width) lane.append(this.text(value, x + 6, top + 14));
-    }
+    const band = { variable: variableOf(agent, scale.name), colours: scale.colours, owner: `${agent.name}.` };
+    lane.append(...this.bandOf(panel, band, first, last, top));
     return lane;
+  }
+
+  /**
+   * @param {Panel} panel
+   * @param {{variable: Variable | undefined, colours: Map<string, string>, owner: string}} band
+   * @param {number} first
+   * @param {number} last
+   * @param {number} top
+   */
+  bandOf(panel, { variable, colours, owner }, first, last, top) {
+    return (first > last ? [] : stretchesOf(variable, first, last)).flatMap(({ begin, end, value }) => {
+      const x = this.x(panel.offset + begin);
+      const width = this.x(panel.offset + end) - x + (end > panel.steps.length ? TAIL : 0);
+      const fill = colours.get(value) || this.theme.blank;
+      const box = svg("rect", { x, y: top, width: width > 6 ? width - 1 : width, height: BAND, rx: 2, fill },
+        svg("title", {}, variable ? `${owner}${variable.name} = ${value}` : ""));
+      return width > 12 && widthOf(value) + 7 <= width ? [box, this.text(value, x + 5, top + 14)] : [box];
+    });
+  }
+
+  /**
+   * @param {SVGElement} group
+   * @param {Panel} panel
+   * @param {Variable} variable
+   * @param {number} first
+   * @param {number} last
+   */
+  drawShown(group, panel, variable, first, last) {
+    const name = this.text(variable.name, 4, this.y + 14, { "font-style": "italic" });
+    if (widthOf(variable.name) > GUTTER - 10) this.y += BAND;
+    const band = { variable, colours: coloursOf([variable], this.theme, true), owner: "" };
+    group.append(svg("g", { class: "shown" }, name, ...this.bandOf(panel, band, first, last, this.y)));
+    this.y += BAND + 6;
   }
 
   /**
@@ -199,10 +241,15 @@ class Diagram {
     const { pitch } = this.view;
     const r = clamp(pitch / 4, 1, 3.2);
     for (let number = Math.max(1, first); number <= last && pitch >= LINK_PITCH; ++number) {
-      const { pair, code } = panel.steps[number - 1];
+      const { pair, code, fold } = panel.steps[number - 1];
       const x = this.x(panel.offset + number);
+      if (fold) {
+        const style = { class: "fold", fill: this.theme.faint, "text-anchor": "middle" };
+        ends.append(...tops.slice(1).map((top) => this.text("…", x + 2, top - 7, style)));
+        continue;
+      }
       const [upper, lower] = [tops[Math.min(...pair)], tops[Math.max(...pair)]];
-      const colour = code.length ? this.theme.ink : mix([this.theme.paper, this.theme.faint], 0.55);
+      const colour = code.length ? this.theme.ink : paleOf(this.theme);
       if (pair[0] === pair[1]) {
         const d = r * 1.5;
         ends.append(svg("path",
@@ -210,8 +257,8 @@ class Diagram {
         const { name } = panel.code[code[0]];
         // The name may reach the next steps, unless one of them has a name at this height too.
         const crowded = [panel.steps[number - 2], panel.steps[number]].some((other) =>
-          other && other.pair.every((agent) => agent === pair[0]));
-        if (widthOf(name, "10px") + 4 <= pitch * (crowded ? 1 : 2)) {
+          other && !other.fold && other.pair.every((agent) => agent === pair[0]));
+        if (widthOf(name, "10px") + 2 <= pitch * (crowded ? 1 : 2)) {
           ends.append(this.text(name, x, upper - 7,
             { "font-size": 10, "font-style": "italic", "text-anchor": "middle" }));
         }
@@ -222,6 +269,11 @@ class Diagram {
         "stroke-width": code.length && pitch >= 10 ? 1.4 : 1,
       }));
       for (const cy of [upper + BAND, lower]) ends.append(svg("circle", { cx: x, cy, r, fill: colour }));
+      if (panel.ordered && !panel.agents[pair[0]].base) {
+        const cy = pair[0] < pair[1] ? upper + BAND : lower;
+        ends.append(svg("circle", { class: "initiator", cx: x, cy, r,
+          fill: this.theme.paper, stroke: colour }));
+      }
     }
     return [links, ends];
   }
@@ -261,8 +313,10 @@ class Diagram {
       const width = widthOf(label, "bold 11px");
       const [from, to] = [begin, end].map((moment) => this.x(panel.offset + moment + 0.5));
       const overhang = Math.max(0, width + 8 - (to - from)) / 2;
+      const hidden = first > last || end < first || begin > last;
+      if (hidden && this.onPaper) continue;
       const y = this.y + (ROW + 4) * findRow(rows, from - overhang, to + overhang);
-      if (first > last || end < first || begin > last) continue;
+      if (hidden) continue;
       // An end that is out of view has no tick.
       const left = begin < first ? this.x(panel.offset + first) : from;
       const right = end > last ? this.x(panel.offset + last + 1) : to;
@@ -276,49 +330,10 @@ class Diagram {
     this.y += (ROW + 4) * rows.length + 4;
   }
 
-  drawLegend() {
-    const legend = svg("g", { class: "legend" });
-    this.root.append(legend);
-    let x = 4;
-    const claim = (/** @type {number} */ width) => {
-      if (x > 4 && x + width > this.width) [x, this.y] = [4, this.y + ROW];
-      return (x += width) - width;
-    };
-    for (const { title, colours } of distinct([this.scales.mobile, this.scales.base])) {
-      if (colours.size === 0) continue;
-      const left = claim(widthOf(title, "bold 11px") + 10);
-      legend.append(this.text(title, left, this.y + 14, { "font-weight": "bold" }));
-      const entries = [...colours];
-      const stride = Math.ceil(entries.length / 12);
-      for (const [value, fill] of entries.filter((_, i) => i % stride === 0 || i === entries.length - 1)) {
-        const at = claim(widthOf(value) + 28);
-        legend.append(svg("rect", { x: at, y: this.y + 4, width: 12, height: 12, rx: 2, fill }),
-          this.text(value, at + 16, this.y + 14));
-      }
-      x += 20;
-    }
-    this.y += ROW;
-  }
-
   /** @param {number} moment */
   drawCursor(moment) {
     if (moment < this.view.first || moment > this.view.last) return;
     const [x, width] = [this.x(moment), Math.max(2, this.view.pitch)];
-    this.root.prepend(svg("rect", { class: "cursor", x, y: 0, width, height: this.bottom, rx: 3 }));
+    this.root.prepend(svg("rect", { class: "cursor", x, y: 0, width, height: this.y, rx: 3 }));
   }
-}
-
-/**
- * The diagram as a file of its own: dark on white, whatever the screen's theme.
- * @param {Scene} scene
- * @param {View} view
- * @param {Choice} choice
- */
-function exportDiagram(scene, view, choice) {
-  const titles = scene.panels.map((panel) => (panel.label ? widthOf(panel.system, "12px") : 0));
-  const lanes = (view.last - view.first + 1) * view.pitch;
-  const width = Math.ceil(GUTTER + Math.max(240, lanes, ...titles) + MARGIN);
-  const { root } = new Diagram(scene, view, scalesOf(scene, choice, LIGHT), LIGHT, width);
-  root.prepend(svg("rect", { width: "100%", height: "100%", fill: LIGHT.paper }));
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(root)}\n`;
 }

@@ -52,6 +52,9 @@ function button(label, attributes, action) {
 function picker(name, options, action) {
   const select = html("select", { name }, ...options.map((value) => html("option", { value }, value)));
   select.addEventListener("change", () => action(select.value));
+  // A list keeps the keys for itself, which only helps one who came to it by keyboard.
+  select.addEventListener("pointerdown", () => select.toggleAttribute("data-by-pointer", true));
+  select.addEventListener("blur", () => select.toggleAttribute("data-by-pointer", false));
   return select;
 }
 
@@ -59,9 +62,12 @@ function picker(name, options, action) {
  * Presses one button of a group, and releases the others.
  * @param {Element} group
  * @param {Element} pressed
+ * @param {string} kind a selector, if the group has other buttons too
  */
-function press(group, pressed) {
-  for (const other of group.querySelectorAll("[aria-pressed=true]")) other.removeAttribute("aria-pressed");
+function press(group, pressed, kind = "") {
+  for (const other of group.querySelectorAll(`${kind}[aria-pressed=true]`)) {
+    other.removeAttribute("aria-pressed");
+  }
   pressed.setAttribute("aria-pressed", "true");
 }
 

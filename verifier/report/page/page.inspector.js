@@ -5,33 +5,73 @@ const MOST_PAIRS = 45;  // all those of ten agents
 const KEYWORDS = "rule action fair when both ways if then else let for in and or not implies true false";
 
 /**
- * @param {Variable | undefined} variable
+ * With the value before it, if it has just changed.
+ * @param {Variable} variable
  * @param {number} moment
  */
-function valueCell(variable, moment) {
-  if (!variable) return html("td");
+function valueNode(variable, moment) {
   const run = runAt(variable, moment);
   const [since, value] = variable.runs[run];
-  if (run === 0 || since !== moment) return html("td", {}, value);
+  if (run === 0 || since !== moment) return value;
   const before = variable.runs[run - 1][1];
-  return html("td", { class: "changed" }, html("del", {}, before), " → ", html("b", {}, value));
+  return html("span", { class: "changed" }, html("del", {}, before), " → ", html("b", {}, value));
+}
+
+/**
+ * The variable as it was declared, of which this may be a part.
+ * @param {Variable} variable
+ */
+function wholeOf({ name, expression }) {
+  return expression ? name : name.split(/[.[]/)[0];
+}
+
+/**
+ * An array as [a, b], and a record as {f=a, g=b}.
+ * Inside an array, the fields' names are left to the row's heading.
+ * @param {Variable[]} parts
+ * @param {number} depth how much of their names they share
+ * @param {number} moment
+ * @returns {(Node | string)[]}
+ */
+function compoundNodes(parts, depth, moment) {
+  const pathOf = (/** @type {Variable} */ { name, expression }) =>
+    (expression ? [name] : name.split(/(?=[.[])/));
+  const path = pathOf(parts[0]);
+  if (depth === path.length) return [valueNode(parts[0], moment)];
+  const isArray = path[depth].startsWith("[");
+  const isNamed = !isArray && !path.slice(0, depth).some((step) => step.startsWith("["));
+  const inner = [...groupBy(parts, (part) => pathOf(part)[depth])].flatMap(([step, group], i) =>
+    [i > 0 ? ", " : "", isNamed ? `${step.slice(1)}=` : "", ...compoundNodes(group, depth + 1, moment)]);
+  return [isArray ? "[" : "{", ...inner, isArray ? "]" : "}"];
 }
 
 /**
  * @param {Panel} panel
  * @param {number} moment
  */
-function variablesTable({ agents, steps }, moment) {
+function variablesTable({ agents, steps, shown }, moment) {
   /** @type {number[]} */
   const active = moment > 0 ? steps[moment - 1].pair : [];
+  const own = agents.map(({ variables }) => groupBy(variables, wholeOf));
   // The mobile agents' variables come first, since properties are mostly about them.
-  const names = distinct([...agents].reverse().flatMap((agent) => agent.variables.map(({ name }) => name)));
+  const rows = groupBy([...agents].reverse().flatMap(({ variables }) => variables), wholeOf);
   const heads = agents.map(({ name }, i) =>
     html("th", { scope: "col", class: active.includes(i) ? "active" : "" }, name));
-  return html("table", { class: "variables", style: `--agents: ${agents.length}` },
-    html("tr", {}, html("td"), ...heads),
-    ...names.map((name) => html("tr", {}, html("th", { scope: "row" }, name),
-      ...agents.map((agent) => valueCell(variableOf(agent, name), moment)))));
+  const table = html("table", { class: "variables", style: `--agents: ${agents.length}` },
+    html("tr", {}, html("td"), ...heads));
+  for (const [name, parts] of rows) {
+    const fields = distinct(parts.filter(({ expression }) => !expression)
+      .flatMap((part) => part.name.split("].").slice(1)));
+    const cells = own.map((wholes) => wholes.get(name)).map((whole) =>
+      html("td", {}, ...(whole ? compoundNodes(whole, 1, moment) : [])));
+    const heading = fields.length > 0 ? `${name} {${fields.join(", ")}}` : name;
+    table.append(html("tr", {}, html("th", { scope: "row" }, heading), ...cells));
+  }
+  for (const variable of shown) {
+    table.append(html("tr", {}, html("th", { scope: "row" }, variable.name),
+      html("td", { colspan: agents.length }, valueNode(variable, moment))));
+  }
+  return table;
 }
 
 /** @param {Code} code */
@@ -106,7 +146,9 @@ function inspect(panel, sceneMoment) {
     ...panel.marks.filter(({ at }) => at === moment),
   ];
   heading.append(...tags.map(({ label, tone }) => html("span", { class: `badge ${tone}` }, label)));
-  root.append(html("div", { class: panel.agents.length > 5 ? "columns crowded" : "columns" },
+  const isCrowded = panel.agents.length > 5 ||
+    panel.agents.some(({ variables }) => variables.some((one) => wholeOf(one) !== one.name));
+  root.append(html("div", { class: isCrowded ? "columns crowded" : "columns" },
     html("section", { class: "state" }, html("h4", {}, "Variables"), variablesTable(panel, moment)),
     deadlinesSection(panel, moment), codeSection(panel, moment)));
   return root;

@@ -3,28 +3,40 @@
 
 /**
  * A table of verdicts, and under it the trace of the row that the reader picks.
+ * Gives a function that shows the trace of a row, or with no name the first counterexample or else the first.
  * @param {Row[]} rows
  * @param {Element} parent
- * @param {boolean} open whether to show a trace at once: the first counterexample, or else the first
+ * @param {Record<string, string | number>} where the rows are on the page, for its address
  */
-function showRows(rows, parent, open) {
-  if (rows.length === 0) return;
+function showRows(rows, parent, where = {}) {
   const table = html("table", { class: "rows" });
   const holder = html("div");
-  parent.append(html("div", { class: "card" }, table), holder);
-  const openers = rows.map(({ name, verdict, detail, scene }) => {
-    const opener = scene && button("Show trace", { class: "opener" }, (event) => {
-      for (const other of document.querySelectorAll(".opener")) other.removeAttribute("aria-pressed");
-      if (opener) opener.setAttribute("aria-pressed", "true");
-      const { stage } = new Player(scene, holder);
-      if (event.isTrusted) stage.scrollIntoView({ block: "nearest" });  // but not as the page opens
-    });
+  if (rows.length > 0) parent.append(html("div", { class: "card" }, table), holder);
+  const entries = rows.map((row) => {
+    const { name, verdict, detail, scene, command } = row;
+    const open = () => {
+      press(document.body, opener, ".opener");
+      remember({ ...where, trace: name });
+      return scene && new Player(scene, holder).stage;
+    };
+    const opener = button("Show trace", { class: "opener" }, () => bringIntoView(open()));
     table.append(html("tr", {}, html("td", {}, badge(verdict)), html("th", { scope: "row" }, name),
-      html("td", { class: "detail" }, detail), html("td", {}, opener || "")));
-    return opener;
-  });
-  const first = [...openers.filter((_, i) => toneOf(rows[i].verdict) === "bad"), ...openers].find(Boolean);
-  if (open && first) first.click();
+      html("td", { class: "detail" }, detail,
+        ...(command ? [". For its trace, run ", html("code", {}, command)] : [])),
+      html("td", {}, scene ? opener : "")));
+    return { row, open };
+  }).filter(({ row }) => row.scene);
+  return (/** @type {string | null} */ name) => {
+    const wanted = name === null
+      ? [...entries.filter(({ row }) => toneOf(row.verdict) === "bad"), ...entries][0]
+      : entries.find(({ row }) => row.name === name);
+    return wanted ? wanted.open() : null;
+  };
+}
+
+/** @param {Element | null} element */
+function bringIntoView(element) {
+  if (element) element.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -33,13 +45,15 @@ function showRows(rows, parent, open) {
  * @param {Element} parent
  */
 function showGate(cases, parent) {
-  for (const wanted of ["failed", "undecided", "passed"]) {
+  const linked = recall("case");
+for (const wanted of ["failed", "undecided", "passed"]) {
     for (const { name, detail, verdict, rows } of cases.filter((item) => item.verdict === wanted)) {
       const entry = html("details", { class: "case" },
         html("summary", {}, badge(verdict), html("b", {}, name), html("span", { class: "faint" }, detail)));
       entry.open = verdict !== "passed";
       parent.append(entry);
-      showRows(rows, entry, !currentPlayer);
+      const show = showRows(rows, entry, { case: name });
+      if (linked === null ? !currentPlayer : linked === name) show(recall("trace"));
     }
   }
 }
@@ -54,7 +68,7 @@ function showReport(report) {
   if (report.story.length > 0) main.append(html("div", { class: "story" }, ...report.story.map(prose)));
   connectPlayers();
   switch (report.kind) {
-    case "check": showRows(report.rows, main, true); break;
+    case "check": showRows(report.rows, main)(recall("trace")); break;
     case "trace": new Player(report.scene, main); break;
     case "sweep": new SweepView(report.cases, main); break;
     case "gate": showGate(report.cases, main); break;

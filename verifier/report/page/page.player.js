@@ -23,20 +23,25 @@ class Player {
   constructor(scene, parent) {
     this.scene = scene;
     this.end = endOf(scene);
-    this.moment = scene.focus;
+    const linked = parseInt(recall("step") || "", 10);
+    this.moment = Number.isNaN(linked) ? scene.focus : clamp(linked, 0, this.end);
+    this.width = 0;  // of the stage, when it was last drawn
     this.first = 0;  // the first moment in view; a fraction, so that slow scrolling adds up
     this.theme = DARK_QUERY.matches ? DARK : LIGHT;
     this.variables = { mobile: variablesOf(scene, false), base: variablesOf(scene, true) };
-    this.choice = { mobile: mostTelling(this.variables.mobile), base: mostTelling(this.variables.base) };
+    this.choice = { ...scene.colouring };
+    this.ownBase = this.choice.base;  // what the base station shows unless it follows the mobile agents
     this.scales = scalesOf(scene, this.choice, this.theme);
     this.pickers = { mobile: this.pickerFor("mobile"), base: this.pickerFor("base") };
-    this.stage = html("div", { class: "stage", tabindex: 0, "aria-label": "Diagram; the arrow keys step" });
+    this.counter = html("input", { type: "number", name: "step", min: 0, max: this.end });
+this.stage = html("div", { class: "stage", tabindex: 0, "aria-label": "Diagram; the arrow keys step" });
     this.window = html("div", { class: "window" });
     this.overview = html("div", { class: "overview", title: "The whole trace: click or drag" });
     this.details = html("div", { class: "details" });
     const help = KEY_HELP.map(([keys, meaning]) => html("span", {}, html("kbd", {}, keys), ` ${meaning}`));
     /** @type {HTMLElement} */
     this.root = html("section", { class: "player card" }, html("h2", {}, scene.heading), prose(scene.moral),
+      html("ul", { class: "reasons" }, ...scene.reasons.map((reason) => html("li", {}, prose(reason)))),
       this.toolbar(), this.stage, this.overview, html("p", { class: "keys" }, ...help), this.details);
     if (currentPlayer) currentPlayer.root.remove();
     currentPlayer = this;
@@ -54,14 +59,7 @@ class Player {
 
   /** @param {keyof Choice} role */
   pickerFor(role) {
-    let byPointer = false;
-    const select = picker(role, [...this.variables[role].keys()], (name) => {
-      this.choose(role, name);
-      // A select keeps the arrow keys for itself, which only helps one who came to it by keyboard.
-      if (byPointer) this.stage.focus({ preventScroll: true });
-    });
-    select.addEventListener("pointerdown", () => (byPointer = true));
-    select.addEventListener("blur", () => (byPointer = false));
+    const select = picker(role, [...this.variables[role].keys()], (name) => this.choose(role, name));
     select.value = this.choice[role];
     return select;
   }
@@ -75,7 +73,8 @@ class Player {
         button("‹", named("Previous step"), () => this.go(this.moment - 1)),
         button("›", named("Next step"), () => this.go(this.moment + 1)),
         button("›|", named("Last step"), () => this.go(this.end))),
-      html("span", { class: "group" },
+      html("label", {}, "Step ", this.counter),
+html("span", { class: "group" },
         button("−", named("Zoom out"), () => this.zoom(this.pitch / 1.5)),
         button("+", named("Zoom in"), () => this.zoom(this.pitch * 1.5)),
         button("Fit", { title: "Show the whole trace" }, () => this.zoom(0))),
@@ -83,13 +82,17 @@ class Player {
       base.length > 0 ? html("label", {}, "base by ", base) : "",
       html("span", { class: "group export" },
         button("Save SVG", { name: "export-all", title: "The whole trace" }, () =>
-          this.save({ first: 0, last: this.end, pitch: Math.max(this.pitch, READABLE_PITCH) })),
+          this.save({ first: 0, last: this.end })),
         button("Save view", { name: "export-view", title: "Only the steps in view, as SVG" }, () =>
           this.save(this.view()))));
   }
 
   listen() {
-    // The diagram is replaced as one steps, so the stage takes its events.
+    this.counter.addEventListener("change", () => {
+      const { valueAsNumber } = this.counter;
+      this.go(Number.isNaN(valueAsNumber) ? this.moment : Math.round(valueAsNumber));
+    });
+// The diagram is replaced as one steps, so the stage takes its events.
     this.stage.addEventListener("click", (event) => {
       const x = event.clientX - this.stage.getBoundingClientRect().left - GUTTER;
       // A click just left of a link means that link.
@@ -163,7 +166,7 @@ class Player {
   }
 
   room() {
-    return Math.max(100, this.stage.clientWidth - GUTTER - MARGIN);
+    return Math.max(100, this.stage.clientWidth - GUTTER - TAIL - MARGIN);
   }
 
   fittingPitch() {
@@ -187,9 +190,19 @@ class Player {
     const context = Math.floor(this.span() / 8);
     this.first = clamp(this.first, this.moment + context + 1 - this.span(), this.moment - context);
     this.draw();
-    // The details never shrink, or the page would jump as one steps.
+    this.counter.value = String(this.moment);
+    remember({ step: this.moment });
+    // The details never shrink and stay scrolled, or the page would jump as one steps.
+    const scrolled = [...this.details.children].map((old) => (old.querySelector(".state") || old).scrollLeft);
     this.details.style.minHeight = `${this.details.offsetHeight}px`;
     this.details.replaceChildren(...this.scene.panels.map((panel) => inspect(panel, this.moment)));
+    scrolled.forEach((left, i) => {
+      for (const table of this.details.children[i].querySelectorAll(".state")) table.scrollLeft = left;
+    });
+  }
+
+  fitWidth() {
+    if (this.stage.clientWidth !== this.width) this.go(this.moment);
   }
 
   /** @param {number} pitch */
@@ -207,7 +220,8 @@ class Player {
    */
   choose(role, name) {
     this.choice[role] = this.pickers[role].value = name;
-    if (this.variables.base.has(name)) this.choice.base = this.pickers.base.value = name;
+    if (role === "base") this.ownBase = name;
+    this.choice.base = this.pickers.base.value = this.variables.base.has(name) ? name : this.ownBase;
     this.recolour();
   }
 
@@ -221,20 +235,22 @@ class Player {
   draw() {
     const moments = this.end + 1;
     this.first = clamp(this.first, 0, moments - this.span());
-    const width = GUTTER + this.room() + MARGIN;
-    const diagram = new Diagram(this.scene, this.view(), this.scales, this.theme, width);
+    this.width = this.stage.clientWidth;
+    const width = GUTTER + this.room() + TAIL + MARGIN;
+    const diagram = new Diagram(this.scene, this.scales, this.theme, width, false);
+    diagram.drawRow(this.view());
     diagram.drawCursor(this.moment);
-    this.stage.replaceChildren(diagram.root);
+    this.stage.replaceChildren(diagram.finish());
     this.overview.hidden = this.span() === moments;
     this.window.style.left = `${100 * this.view().first / moments}%`;
     this.window.style.width = `${100 * this.span() / moments}%`;
   }
 
-  /** @param {View} view */
-  save(view) {
-    const blob = new Blob([exportDiagram(this.scene, view, this.choice)], { type: "image/svg+xml" });
+  /** @param {{first: number, last: number}} part */
+  save(part) {
+    const blob = new Blob([exportDiagram(this.scene, part, this.choice)], { type: "image/svg+xml" });
     const href = URL.createObjectURL(blob);
-    html("a", { href, download: "trace.svg" }).click();
+    html("a", { href, download: `${this.scene.name}.svg` }).click();
     // The browser reads the blob some time after the click.
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
@@ -244,16 +260,20 @@ class Player {
 function connectPlayers() {
   /** @param {(player: Player) => void} action */
   const withPlayer = (action) => {
-    if (currentPlayer && currentPlayer.root.isConnected) action(currentPlayer);
+    // One that is folded away is not showing.
+    if (!currentPlayer || currentPlayer.root.closest("details:not([open])")) return;
+    if (currentPlayer.root.isConnected) action(currentPlayer);
   };
   document.addEventListener("keydown", (event) => withPlayer((player) => {
     // Some keyboards need AltGr for brackets, and it may show as Ctrl and Alt.
     const modified = (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
-    if (modified || event.target instanceof HTMLSelectElement) return;
+    const isTaken = event.target instanceof Element &&
+      event.target.matches("input, select:not([data-by-pointer])");
+    if (modified || isTaken) return;
     if (player.onKey(event)) event.preventDefault();
   }));
   // Unlike a resize event, this also notices a scroll bar that appears.
-  new ResizeObserver(() => requestAnimationFrame(() => withPlayer((player) => player.draw())))
+  new ResizeObserver(() => requestAnimationFrame(() => withPlayer((player) => player.fitWidth())))
     .observe(document.body);
   DARK_QUERY.addEventListener("change", () => withPlayer((player) => player.recolour()));
 }

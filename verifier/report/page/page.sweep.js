@@ -77,8 +77,10 @@ class SweepView {
         html("span", { class: "key" }, html("i", { class: `cell ${tone}` }), text)));
     parent.append(html("section", { class: "card" }, toolbar, this.maps,
       html("p", { class: "faint" }, "A lower cover time is a faster agent. Choose a cell to see its cases.")),
-    this.selection);
-    this.draw(ALL_PROPERTIES);
+    this.selection, plotsOf(cases));
+    const linked = { property: recall("show") || "", item: cases[parseInt(recall("case") || "", 10)] };
+    this.draw(select.value = names.includes(linked.property) ? linked.property : ALL_PROPERTIES);
+    if (linked.item) this.showCases([linked.item]);
   }
 
   /** @param {string} property */
@@ -86,6 +88,7 @@ class SweepView {
     this.property = property;
     this.greatest = greatestFigure(this.cases, property);
     this.selection.replaceChildren();
+    remember({ show: property === ALL_PROPERTIES ? null : property, case: null, trace: null, step: null });
     this.maps.replaceChildren(...mapsOf(this.cases).map(({ title, cases, axes }) =>
       html("figure", { class: "map" }, html("h3", {}, title), this.mapOf(cases, axes))));
   }
@@ -130,7 +133,7 @@ class SweepView {
     if (violated === cases.length) [tone, text] = ["bad", "✕"];
     else if (violated > 0) [tone, text] = ["bad some", `${violated}/${cases.length}`];
     else if (byVerdict.has("inconclusive")) [tone, text] = ["open", "?"];
-    else if (figure >= 0) [text, heat] = [String(figure), figure / Math.max(1, this.greatest)];
+    else if (figure >= 0) [text, heat] = [shortly(figure), figure / Math.max(1, this.greatest)];
     const title = [...byVerdict].map(([verdict, group]) => {
       const names = group.slice(0, 6).map(caseName).join(" ");
       return `${verdict}: ${names}${group.length > 6 ? ` and ${group.length - 6} more` : ""}`;
@@ -151,18 +154,18 @@ class SweepView {
       const chip = button(caseName(item), { class: `badge ${toneOf(this.verdictOf(item))}` }, () => {
         press(list, chip);
         detail.replaceChildren(html("h2", {}, item.system));
-        showRows(item.rows, detail, true);
-        if (item.verdict === "violated" && !item.rows.some(({ scene }) => scene)) {
-          detail.append(html("p", { class: "faint" },
-            "A sweep has the traces of its smallest cases only. For more, check this one alone."));
-        }
+        const where = { case: this.cases.indexOf(item) };
+        remember({ ...where, trace: null, step: null });
+        const show = showRows(item.rows, detail, where);
+        const shown = this.property === ALL_PROPERTIES ? null : this.property;
+        bringIntoView(show(recall("trace") || shown) || detail);
       });
       return chip;
     });
     list.append(...chips);
     this.selection.replaceChildren(list, detail);
     chips[Math.max(0, cases.findIndex((item) => this.verdictOf(item) === "violated"))].click();
-    list.scrollIntoView({ block: "nearest" });
+    
   }
 }
 

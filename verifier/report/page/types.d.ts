@@ -1,11 +1,13 @@
-// The report that html.cpp and html_trace.cpp write into a page, and the types that the scripts share.
+// The report that the files html*.cpp write into a page, and the types that the scripts share.
 // A "moment" is a number of steps taken: moment k is the configuration that step k leads to.
 
 type Tone = "bad" | "good" | "plain";
 
 interface Variable {
   name: string;
-  /** The values of a bool or an enum, in order. Empty for other types. */
+  /** Whether it is one of --show. */
+  expression: boolean;
+/** The values of a bool or an enum, in order. Empty for other types. */
   names: string[];
   /** Each moment at which it takes a new value, from moment 0. */
   runs: [number, string][];
@@ -25,6 +27,11 @@ interface Step {
   event: string;
   /** The action, or the rules that had an effect, as places in Panel.code. */
   code: number[];
+  /** Whether it changes nothing in view, and nothing is marked at it. */
+  minor: boolean;
+  /** In a figure: whether it stands for several steps, and else its number in the trace. */
+  fold?: boolean;
+  number?: number;
 }
 
 interface Code { name: string; place: string; text: string }
@@ -38,7 +45,9 @@ interface Panel {
   /** The moment of the scene at which it starts. */
   offset: number;
   agents: Agent[];
-  /** The pairs that can meet, or null if all can. */
+  /** The expressions about all agents. */
+  shown: Variable[];
+/** The pairs that can meet, or null if all can. */
   edges: number[][] | null;
   /** Whether the first of two mobile agents is the initiator. */
   ordered: boolean;
@@ -53,9 +62,32 @@ interface Panel {
 }
 
 /** Traces on one axis of time. */
-interface Scene { heading: string; moral: string; focus: number; panels: Panel[] }
+interface Scene {
+  /** Fit for a file. */
+  name: string;
+  heading: string;
+  moral: string;
+  reasons: string[];
+  /** What the agents' notes mean. */
+  key: string[];
+  focus: number;
+  /** Whether a figure draws a run of minor steps as one. */
+  folds: boolean;
+  colouring: Choice;
+  panels: Panel[];
+}
 
-interface Row { name: string; verdict: string; detail: string; figure?: number; scene: Scene | null }
+interface Row {
+  name: string;
+  verdict: string;
+  detail: string;
+  figure?: number;
+  /** Where the figure lies, if it is not known. */
+  range?: [number | null, number | null];
+  scene: Scene | null;
+  /** That makes the trace, if the page leaves it out. */
+  command?: string;
+}
 interface GateCase { name: string; detail: string; verdict: string; rows: Row[] }
 
 interface SweepCase {
@@ -100,6 +132,9 @@ interface Scales { mobile: Scale; base: Scale }
 
 /** The moments from `first` to `last`, each `pitch` pixels wide. */
 interface View { first: number; last: number; pitch: number }
+
+/** A figure of one case. An end that is not known is null. */
+interface Point { x: number; low: number | null; high: number | null; item: SweepCase }
 
 /** How a heat map places a case. */
 interface Axis { title: string; of: (item: SweepCase) => string | number }

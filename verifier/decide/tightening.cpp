@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+
+#include "decide/work.hpp"
+#include "schedule/automaton.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+// From bounds of Algorithm 1 at 4 and 5 agents; a factor of a few either way is to be expected.
+constexpr double kBytesPerCell = 1;
+constexpr double kCellsPerSecond = 5e8;
+constexpr double kMostBytes = 1e13;
+
+std::string duration(double seconds) {
+  if (seconds < 90) return counted(static_cast<std::uint64_t>(seconds) + 1, "second");
+  return seconds < 5400 ? counted(static_cast<std::uint64_t>(seconds / 60), "minute")
+                        : counted(static_cast<std::uint64_t>(seconds / 3600), "hour");
+}
+
+std::string remedy(const Work& work, const Symmetry& symmetry, const std::string& options) {
+  if (!work.has_ages() || work.one.options.engine == "exact")
+    return "With more time or memory, the exact engine would give the figure";
+  const double rows = AgeAutomaton::estimate_rows(work.one.protocol.topology(), symmetry);
+  const double cells = rows * std::max(work.columns.value_or(0), work.least_columns);
+  const double bytes = AgeAutomaton::bytes_for(rows) + cells * kBytesPerCell;
+  if (rows > AgeAutomaton::kMaxRows || bytes > kMostBytes || work.one.protocol.symmetry().order() > 5040) {
+    return fmt::format(
+        "Only the exact engine would give the figure, and its {} states or so fit in no machine. Fewer "
+        "agents or smaller cover times bring it within reach",
+        format_estimate(std::min(cells, 1e300)));
+  }
+  return fmt::format("'--engine exact{}' would give the figure, for {} {} of memory and {} on one core",
+                     options, work.columns ? "roughly" : "at least", format_bytes(bytes),
+                     duration(cells / kCellsPerSecond));
+}
+
+}  // namespace
+
+void advise_on_ranges(Work& work) {
+  Case& one = work.one;
+  std::vector<std::string> names;
+  std::string options;
+  for (const PropertyResult& result : one.ledger.results("")) {
+    if (result.verdict == Verdict::Inconclusive || !result.bound || result.bound->infinite ||
+        result.bound->exact())
+      continue;
+    names.push_back(result.name);
+    options += " --property " + result.name;
+  }
+  std::vector<int> most_apart;
+  for (const Task& task : one.ledger.tasks()) {
+    if (std::ranges::count(names, task.property->name) > 0 && task.agents.size() > most_apart.size())
+      most_apart = task.agents;
+  }
+  if (names.empty()) return;
+  one.result.notes.push_back(
+      fmt::format("the bound of {} is known only as a range. {}", listed(names),
+                  remedy(work, one.protocol.symmetry().setting_apart(most_apart), options)));
+}
+
+}  // namespace popcheck

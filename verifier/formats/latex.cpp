@@ -1,0 +1,175 @@
+#include "formats/latex.hpp"
+
+#include <fmt/format.h>
+
+#include "report/summary.hpp"
+#include "report/sweep_report.hpp"
+#include "schedule/cover_text.hpp"
+#include "support/function_ref.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+constexpr std::size_t kRowsOnAPage = 40;
+
+struct Column {
+  std::string format;
+  std::vector<std::string> cells;  // the heading first
+};
+
+std::string verdict_cell(const CheckResult& result) {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : {Verdict::Violated, Verdict::Inconclusive}) {
+    std::vector<std::string> names;
+    for (const PropertyResult& property : result.properties) {
+      if (property.verdict == verdict) names.push_back(property.name);
+    }
+    if (!names.empty())
+      parts.push_back((verdict == Verdict::Violated ? "violated: " : "inconclusive: ") + join(names, ", "));
+  }
+  return parts.empty() ? "holds" : latex_text(join(parts, "; "));
+}
+
+std::string range_cell(std::optional<Value> lower, std::optional<Value> upper, bool is_infinite) {
+  if (is_infinite) return "$\\infty$";
+  if (lower && upper) return lower == upper ? std::to_string(*lower) : fmt::format("{}--{}", *lower, *upper);
+  if (upper) return fmt::format("$\\leq {}$", *upper);
+  return lower ? fmt::format("$\\geq {}$", *lower) : "?";
+}
+
+std::vector<Column> columns_of(const SweepResult& result) {
+  std::vector<Column> columns;
+  const auto add = [&](const std::string& format, const std::string& heading,
+                       FunctionRef<std::string(const CheckResult&)> cell) {
+    // A long name is stacked, so that the table stays narrow.
+    const std::string stacked = replaced(latex_text(heading), "\\_", "\\_\\\\{}");
+    Column& column =
+        columns.emplace_back(Column{format,
+                                    {fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
+                                                 format == "r" ? "r" : "l", stacked)}});
+    for (const CheckResult& one : result.cases) column.cells.push_back(cell(one));
+  };
+  const CheckResult& first = result.cases.front();
+  add("r", "agents", [](const CheckResult& one) { return std::to_string(one.system.setup.agents); });
+  if (!first.system.setup.cover.empty()) {
+    add("l", "cover", [](const CheckResult& one) {
+      const std::vector<int>& cover = one.system.setup.cover;
+      return cover.size() > 4 && std::ranges::count(cover, cover[0]) == std::ssize(cover)
+                 ? fmt::format("all {}", cover[0])
+                 : show_cover(cover);
+    });
+  }
+  for (std::size_t i = 0; i < result.grid.parameters.size(); ++i)
+    add("l", result.grid.parameters[i].first,
+        [&](const CheckResult& one) { return latex_text(one.system.setup.parameters[i].second); });
+  for (std::size_t i = 0; i < first.properties.size(); ++i) {
+    if (!first.properties[i].bound) continue;
+    add("r", first.properties[i].name, [&](const CheckResult& one) {
+      const Bound& bound = *one.properties[i].bound;
+      return range_cell(bound.lower, bound.upper, bound.infinite);
+    });
+  }
+  if (first.stabilization) {
+    add("r", "stabilization_time", [](const CheckResult& one) {
+      const StabilizationTime& time = *one.stabilization;
+      return range_cell(time.at_least, time.counted, time.settled && !time.counted);
+    });
+  }
+  if (first.expected) {
+    add("r", "expected_time", [](const CheckResult& one) {
+      return one.expected->meetings ? show_figure(*one.expected->meetings)
+                                    : range_cell({}, {}, one.expected->settled);
+    });
+  }
+  if (first.coverage) {
+    add("r", "untaken_branches", [](const CheckResult& one) {
+      return one.coverage->obstacle.empty() ? std::to_string(one.coverage->untaken.size()) : "?";
+    });
+  }
+  add(result.verdict() == Verdict::Holds ? "l" : "p{40mm}", "verdict", &verdict_cell);
+  return columns;
+}
+
+}  // namespace
+
+std::string latex_text(std::string_view text) {
+  static const std::map<char32_t, std::string_view> kSpecial = {{'\\', "\\textbackslash{}"},
+                                                                {'{', "\\{"},
+                                                                {'}', "\\}"},
+                                                                {'$', "\\$"},
+                                                                {'&', "\\&"},
+                                                                {'#', "\\#"},
+                                                                {'%', "\\%"},
+                                                                {'_', "\\_"},
+                                                                {'^', "\\textasciicircum{}"},
+                                                                {'~', "\\textasciitilde{}"},
+                                                                {'<', "\\textless{}"},
+                                                                {'>', "\\textgreater{}"},
+                                                                {'|', "\\textbar{}"},
+                                                                {'"', "\\texttt{\\char34}"},
+                                                                {'`', "{}`{}"},
+                                                                {'\'', "{}'{}"},
+                                                                {'-', "-{}"},
+                                                                {'[', "{[}"},
+                                                                {']', "{]}"},
+                                                                {'*', "{*}"},
+                                                                {U'′', "$'$"},
+                                                                {U'∧', "$\\wedge$"},
+                                                                {U'∨', "$\\vee$"},
+                                                                {U'¬', "$\\neg$"},
+                                                                {U'≤', "$\\leq$"},
+                                                                {U'≥', "$\\geq$"},
+                                                                {U'≠', "$\\neq$"},
+                                                                {U'∈', "$\\in$"},
+                                                                {U'→', "$\\rightarrow$"},
+                                                                {U'⇒', "$\\Rightarrow$"},
+                                                                {U'−', "$-$"},
+                                                                {U'×', "$\\times$"},
+                                                                {U'·', "$\\cdot$"}};
+  const std::string plain = printable(text);
+  std::string made;
+  for (std::string_view rest = plain; !rest.empty();) {
+    const auto [code, bytes] = first_character(rest).value();
+    if (const auto special = kSpecial.find(code); special != kSpecial.end()) {
+      made += special->second;
+    } else {
+      // Which other characters a document can set depends on its engine and its fonts.
+      made += code < 0x80 ? std::string(1, rest[0])
+                          : fmt::format("{{[}}U+{:04X}{{]}}", static_cast<std::uint32_t>(code));
+    }
+    rest.remove_prefix(bytes);
+  }
+  return made;
+}
+
+// A tabular cannot break, so a long table is several.
+std::string sweep_latex(const SweepResult& result) {
+  const std::vector<Column> columns = columns_of(result);
+  const auto row = [&](std::size_t i) {
+    std::vector<std::string> cells;
+    for (const Column& column : columns)
+      cells.push_back((column.format[0] == 'p' ? "\\raggedright " : "") + column.cells[i]);
+    return join(cells, " & ") + " \\tabularnewline\n";
+  };
+  std::string formats;
+  for (const Column& column : columns) formats += column.format;
+  std::vector<std::string> names;
+  for (const PropertyResult& property : result.cases.front().properties) names.push_back(property.name);
+
+  std::string text =
+      "% Made by popcheck. It needs "
+      "\\usepackage{booktabs}.\n\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
+  for (std::size_t begin = 0; begin < result.cases.size(); begin += kRowsOnAPage) {
+    text += fmt::format("\\noindent\\begin{{tabular}}{{@{{}}{}@{{}}}}\n\\toprule\n{}\\midrule\n", formats,
+                        row(0));
+    for (std::size_t i = begin; i < std::min(begin + kRowsOnAPage, result.cases.size()); ++i)
+      text += row(i + 1);
+    text += "\\bottomrule\n\\end{tabular}\\par\\smallskip\n";
+  }
+  return text + fmt::format("\\noindent\\parbox{{\\linewidth}}{{\\raggedright {}}}\\par\n\\endgroup\n",
+                            latex_text(fmt::format("{}: {}. Checked: {}.", result.model,
+                                                   describe_sweep(result), listed(names))));
+}
+
+}  // namespace popcheck

@@ -1,0 +1,44 @@
+// Where things go across a figure, in millimetres, and their colours.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "report/storyboard.hpp"
+
+namespace popcheck::tikz {
+
+constexpr double kWidth = 122;
+constexpr double kGutter = 13;  // for the agents' names
+
+/// Of text in 7 pt. It errs on the wide side.
+double width_of(std::string_view text);
+
+/// One moment of the storyboard, with the step that leads to it on its left edge.
+struct Column {
+  std::size_t moment;
+  bool is_fold;  // it stands for several steps, of which that is the last
+  double left = 0, width = 0;
+
+  double right() const { return left + width; }
+  double middle() const { return left + width / 2; }
+};
+using Row = std::vector<Column>;
+
+std::vector<Row> lay_out(const Storyboard& board);
+
+/// The columns of a row in which the picture has a moment.
+std::span<const Column> part_of(const Row& row, const Picture& picture);
+
+/// The one that colours the agent's lane; null if it has none.
+const Picture::Variable* colouring_of(const Storyboard& board, const Picture& picture, int agent);
+const std::string& value_at(const Picture::Variable& variable, std::size_t moment);
+
+/// For mobile agents and for the base station: the values that occur, in order, each with its colour. The
+/// second is empty if they share the first.
+using Scale = std::vector<std::pair<std::string, std::string>>;
+std::array<Scale, 2> scales_of(const Storyboard& board);
+/// Defines the colours of those, and popplain, popgood and popbad.
+std::string colour_definitions();
+
+}  // namespace popcheck::tikz

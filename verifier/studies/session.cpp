@@ -1,0 +1,182 @@
+#include "studies/session.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/forms.hpp"
+#include "analysis/path.hpp"
+#include "decide/request.hpp"
+#include "support/override.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+
+Session::Session(const std::shared_ptr<const Model>& model, const CheckOptions& options)
+    : protocol_(model, options.fairness, false),
+      trace_{.claim = Claim::Run, .fairness = options.fairness, .start = options.start} {
+  watch(options.properties);
+  if (protocol_.has_ages()) require_acceptable(protocol_.topology());
+  examine_inits(*model, options.start);
+  const std::vector<Configuration> starts = first_starts(protocol_);
+  trace_.initial = protocol_.snapshot(starts[0]);
+  has_other_starts_ = starts.size() > 1 || options.start == Start::Any;
+}
+
+Session::Session(const Evidence& from, const std::vector<std::string>& properties)
+    : protocol_(from.shared_model(), from.trace().fairness, false),
+      trace_{.claim = Claim::Run,
+             .fairness = from.trace().fairness,
+             .start = from.trace().start,
+             .initial = from.trace().initial,
+             .steps = from.trace().steps,
+             .core_loop = from.trace().core_loop} {
+  watch(properties);
+}
+
+void Session::watch(const std::vector<std::string>& properties) {
+  if (model().agents() > kMaxAgents)
+    throw InputError(fmt::format("'step' takes at most {} agents", with_commas(kMaxAgents)));
+  for (const std::string& name : properties) {
+    select_properties(model(), {name});
+    if (name != kNoErrors && !model().find_property(name)->is_invariant())
+      throw InputError(
+          fmt::format("'step' watches only 'always' and 'every step', and '{}' is neither", name));
+  }
+  for (const Property& property : model().properties) {
+    if (property.is_invariant() && (properties.empty() || std::ranges::count(properties, property.name) > 0))
+      invariants_.push_back(&property);
+  }
+}
+
+const std::shared_ptr<const Model>& Session::outlined() {
+  if (!outlined_) outlined_ = compile(model().program, model().setup, {.outline = true});
+  return outlined_;
+}
+
+void Session::require_configuration() const {
+  if (now().empty()) throw InputError("the last step had an error, and left no configuration; go 'back'");
+}
+
+std::vector<Step> Session::all_steps() const {
+  std::vector<Step> steps = all_actions(model());
+  std::ranges::copy(all_meetings(protocol_.topology()), std::back_inserter(steps));
+  return steps;
+}
+
+std::optional<std::string> Session::objection(const Step& step) const {
+  const Topology& topology = protocol_.topology();
+  if (!step.is_meeting() || !topology.has_deadlines()) return std::nullopt;
+  Ages ages = ages_after(topology, trace_);
+  const auto name = [&](int pair) {
+    return model().agent_name(topology.pairs()[pair].first) + "-" +
+           model().agent_name(topology.pairs()[pair].second);
+  };
+  const int own = topology.number(step.first, step.second);
+  if (const int urgency = topology.urgency(ages); topology.slack(ages, own) > urgency) {
+    std::vector<std::string> due;
+    for (int pair = 0; pair < topology.size(); ++pair) {
+      if (topology.slack(ages, pair) <= urgency) due.push_back(name(pair));
+    }
+    return due.size() == 1
+               ? due[0] + " is due, and must meet next"
+               : fmt::format("{} are due, and must take the next {} meetings", listed(due), due.size());
+  }
+  if (topology.allows_round_robin()) return std::nullopt;
+  Topology::advance(ages, own);
+  if (continue_from(topology, ages)) return std::nullopt;
+  int first = 0;
+  for (int pair = 0; pair < topology.size(); ++pair)
+    first = topology.slack(ages, pair) < topology.slack(ages, first) ? pair : first;
+  return fmt::format("no schedule was found that keeps them after it; {} is due first", name(first));
+}
+
+std::vector<Session::Way> Session::ways(const Step& step, const std::vector<Value>* arguments) {
+  require_configuration();
+  Semantics& semantics = protocol_.stepper().semantics();
+  std::vector<std::vector<Value>> choices(1);
+  if (!step.is_meeting())
+    choices = arguments != nullptr ? std::vector(1, *arguments) : semantics.arguments_of(step.action);
+  std::vector<Way> found;
+  for (const std::vector<Value>& choice : choices) {
+    const Outcomes& outcomes = semantics.take(view_of(now()), step, &choice);
+    std::set<Snapshot> seen;  // renumbering stamps may make two outcomes one
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (const auto [after, is_new] = seen.insert(semantics.after(now(), step, i)); is_new)
+        found.push_back({{step, choice, *after}, outcomes.rules(i)});
+    }
+    if (outcomes.fault()) found.push_back({.step = {step, choice}, .fault = outcomes.fault()});
+  }
+  return found;
+}
+
+void Session::take(Way way) {
+  if (trace_.steps.empty()) replayed(trace_);
+  trace_.steps.push_back(std::move(way.step));
+}
+
+void Session::go_back(std::size_t steps) {
+  if (steps > trace_.steps.size())
+    throw InputError(trace_.steps.empty()
+                         ? "this is the start"
+                         : fmt::format("only {} can be taken back", counted(trace_.steps.size(), "step")));
+  trace_.steps.resize(trace_.steps.size() - steps);
+  if (trace_.core_loop && trace_.core_loop->second > trace_.steps.size()) trace_.core_loop.reset();
+}
+
+void Session::set(int agent, int slot, Value value) {
+  if (!trace_.steps.empty()) throw InputError("only the start can be set; go 'back' to it");
+  trace_.initial[agent][slot] = value;
+}
+
+std::optional<Session::Breach> Session::breach_of(const Property& property, std::size_t taken) {
+  try {
+    const auto arguments = failing_arguments(protocol_, property, trace_, taken);
+    return arguments ? std::optional(Breach{&property, *arguments}) : std::nullopt;
+  } catch (const Fault& fault) {
+    throw ModelError(fault.at, fmt::format("{}, in a configuration where the property '{}' is tested",
+                                           fault.message, property.name));
+  }
+}
+
+std::vector<Session::Breach> Session::breaches(bool only_new) {
+  std::vector<Breach> found;
+  const std::size_t taken = trace_.steps.size();
+  for (const Property* property : now().empty() ? std::vector<const Property*>() : invariants_) {
+    const std::optional<Breach> breach = breach_of(*property, taken);
+    if (breach &&
+        !(only_new && property->form == Form::Always && taken > 0 && breach_of(*property, taken - 1)))
+      found.push_back(*breach);
+  }
+  return found;
+}
+
+std::optional<Blame> Session::explain(const Breach& breach) {
+  const Override property(trace_.property, breach.property->name);
+  const Override arguments(trace_.arguments, breach.arguments);
+  return blame(outlined(), trace_, trace_.steps.size(),
+               breach.property->form == Form::Always ? &Property::state_at : &Property::step_at);
+}
+
+std::shared_ptr<const Evidence> Session::replayed(Trace trace) {
+  if (!add_continuation(protocol_, trace))
+    throw InputError("no way was found for the schedule to go on after this");
+  try {
+    return Evidence::replay(protocol_.shared_model(), std::move(trace));
+  } catch (const Rejection& rejection) {
+    throw InputError(fmt::format("this is no execution of the model: at {}", rejection.what()));
+  }
+}
+
+std::shared_ptr<const Evidence> Session::evidence() {
+  Trace trace = trace_;
+  const std::vector<Breach> found = breaches(false);
+  // From an arbitrary start, an invariant may be false for a while.
+  const bool counts = trace.start == Start::Clean || (trace.core_loop && model().convergence == nullptr);
+  if (now().empty() || (counts && !found.empty())) {
+    trace.claim = Claim::Violation;
+    trace.property = now().empty() ? kNoErrors : found[0].property->name;
+    if (!now().empty()) trace.arguments = found[0].arguments;
+  }
+  return replayed(std::move(trace));
+}
+
+}  // namespace popcheck

@@ -1,0 +1,74 @@
+// An execution that the user makes by hand, one step at a time.
+#pragma once
+
+#include "decide/options.hpp"
+#include "explain/blame.hpp"
+#include "protocol/protocol.hpp"
+
+namespace popcheck {
+
+/// A mistake is an InputError, and leaves it as it was.
+class Session {
+ public:
+  /// One outcome of a step.
+  struct Way {
+    TraceStep step;
+    RuleSet rules;
+    std::optional<Fault> fault;
+  };
+  /// An invariant that is false.
+  struct Breach {
+    const Property* property;
+    std::vector<Value> arguments;
+  };
+
+  /// At the first of the initial configurations.
+  Session(const std::shared_ptr<const Model>& model, const CheckOptions& options);
+  /// At the end of the trace.
+  Session(const Evidence& from, const std::vector<std::string>& properties);
+
+  const Model& model() const { return protocol_.model(); }
+  /// The same with an outline.
+  const std::shared_ptr<const Model>& outlined();
+  const Trace& trace() const { return trace_; }
+  const Snapshot& now() const { return trace_.at(trace_.steps.size()); }
+  bool has_other_starts() const { return has_other_starts_; }
+  /// Throws if the last step had an error, and so left no configuration.
+  void require_configuration() const;
+
+  /// Every meeting on an edge and every action, possible or not.
+  std::vector<Step> all_steps() const;
+  /// Why the cover times rule out this step now, if they do.
+  std::optional<std::string> objection(const Step& step) const;
+  /// With every choice of arguments, unless one is given.
+  std::vector<Way> ways(const Step& step, const std::vector<Value>* arguments = nullptr);
+
+  void take(Way way);
+  void go_back(std::size_t steps);
+  /// Only before the first step, which then checks that it is a start.
+  void set(int agent, int slot, Value value);
+
+  /// Those that are false now, or of the last step; `only_new` leaves out what was false before it too.
+  std::vector<Breach> breaches(bool only_new);
+  /// For any invariant, watched or not.
+  std::optional<Breach> breach_of(const Property& property) {
+    return breach_of(property, trace_.steps.size());
+  }
+  std::optional<Blame> explain(const Breach& breach);
+
+  /// As a counterexample, if it is one.
+  std::shared_ptr<const Evidence> evidence();
+
+ private:
+  std::optional<Breach> breach_of(const Property& property, std::size_t taken);
+  void watch(const std::vector<std::string>& properties);
+  std::shared_ptr<const Evidence> replayed(Trace trace);
+
+  Protocol protocol_;
+  std::shared_ptr<const Model> outlined_;
+  std::vector<const Property*> invariants_;
+  Trace trace_;  // with no claim
+  bool has_other_starts_ = false;
+};
+
+}  // namespace popcheck

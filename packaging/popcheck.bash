@@ -21,7 +21,7 @@ _popcheck() {
   local program=${1/#\~\//$HOME/} current=$2 previous=$3 command=${COMP_WORDS[1]}
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
-    _popcheck_offer -W "check schedule replay simulate impossibility sweep gate list --help --version"
+    _popcheck_offer -W "check schedule replay step simulate impossibility sweep gate list --help --version"
     return 0
   fi
 
@@ -32,13 +32,14 @@ _popcheck() {
     --start) _popcheck_offer -W "clean any" ;;
     --engine) _popcheck_offer -W "$("$program" check --help 2> /dev/null | sed -n 's/,//g; s/.*--engine KIND\(.*\)(.*/\1/p')" ;;
     --model) _popcheck_offer_models ;;
-    --json | --html | --junit | --dot | --csv) _popcheck_offer_files "" ;;
+    --json | --html | --junit | --dot | --csv | --tikz | --latex) _popcheck_offer_files "" ;;
+    --from) _popcheck_offer_files .json ;;
     --traces | --itf)
       compopt -o filenames 2> /dev/null
       _popcheck_offer -d
       ;;
     --cover | --agents | -D | --define | --init | --design-for | --property | --threads | --memory) ;;
-    --legitimate | --expected-time | --until | --runs) ;;
+    --legitimate | --expected-time | --until | --runs | --hide | --show) ;;
     --timeout | --seed | --steps | --critical | --token | --only | --shard) ;;
     *) if [[ $current == -* ]]; then _popcheck_offer_options; else _popcheck_offer_subject; fi ;;
   esac
@@ -47,7 +48,7 @@ _popcheck() {
 
 _popcheck_offer_subject() {
   case $command in
-    check | simulate | impossibility | sweep) _popcheck_offer_models ;;
+    check | step | simulate | impossibility | sweep) _popcheck_offer_models ;;
     replay) _popcheck_offer_files .json ;;
     gate) _popcheck_offer_files .toml ;;
   esac
@@ -57,16 +58,18 @@ _popcheck_offer_options() {
   local limits="--threads --memory --timeout -q --quiet"
   local model="--cover --agents -D --define --init --property"
   local setting="--fairness --start --design-for"
-  local search="--engine --no-symmetry --legitimate --stabilization-time --expected-time"
+  local search="--engine --no-symmetry --legitimate --stabilization-time --expected-time --coverage"
+  local lens="--hide --show"
   local traces="--traces --itf --html"
   local options=""
   case $command in
-    check) options="$limits $model $setting $search $traces --junit --dot" ;;
+    check) options="$limits $model $setting $search $traces $lens --tikz --junit --dot" ;;
     schedule) options=$limits ;;
-    replay) options="$limits --model --itf --html" ;;
-    simulate) options="$limits $model $setting $traces --seed --steps --until --runs" ;;
-    impossibility) options="$limits $model $traces --critical --token" ;;
-    sweep) options="$limits $model $setting $search --html --csv" ;;
+    replay) options="$limits $lens --tikz --model --itf --html" ;;
+    step) options="$model $setting $lens --tikz --html --from" ;;
+    simulate) options="$limits $model $setting $traces $lens --tikz --seed --steps --until --runs" ;;
+    impossibility) options="$limits $model $traces $lens --tikz --critical --token" ;;
+    sweep) options="$limits $model $setting $search $lens --html --csv --latex" ;;
     gate) options="$limits $traces --junit --only --shard" ;;
   esac
   _popcheck_offer -W "-h --help --json $options"

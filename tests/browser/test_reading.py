@@ -102,7 +102,7 @@ class Place(Reading):
 
     def test_a_step_is_typed_kept_and_linked_to(self):
         self.show("check", *STARVING)
-        browser.click(".rows tr:nth-child(3) .opener")
+        browser.click(".rows tr:nth-child(6) .opener")
         heading = browser.texts(".player h2")
         browser.evaluate("document.querySelector('input[name=step]').select()")
         browser.each("input[name=step]", "e.focus()")

@@ -63,7 +63,7 @@ class CommandLine(ProgramTest):
 
     def test_long_idle_runs_and_single_things_read_well(self):
         self.write("idle.pop", "agent { v: bool = true }\nrule r(x, y) { if x.v and y.v { y.v = false } }\n"
-                               "property fast: at most 3 steps where meeting while count(x | x.v) > 1\n")
+                               "property fast: at most 200 steps where meeting while count(x | x.v) > 1\n")
         text = self.popcheck("check idle.pop --cover 300,300,300", 1).stdout
         self.assertRegex(text, r"\d+-\d+\* \d+ meetings change nothing")
         self.assertLess(len(text.splitlines()), 30)

@@ -152,8 +152,10 @@ constexpr Stage kEnvelopeAlone{.applies = [](const Work& work) { return work.has
                                .run =
                                    [](Work& work) {
                                      work.may_search = false;
-                                     consult_envelope(work, envelope(work, work.one.protocol.symmetry()),
-                                                      Wanted::All);
+                                     auto space = envelope(work, work.one.protocol.symmetry());
+                                     work.likely_columns =
+                                         space->count(space->reached()).configurations.approximate();
+                                     consult_envelope(work, std::move(space), Wanted::All);
                                    }};
 
 constexpr Stage kShortSearch{

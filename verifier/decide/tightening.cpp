@@ -8,8 +8,8 @@ namespace popcheck {
 namespace {
 
 // From bounds of Algorithm 1 at 4 and 5 agents; a factor of a few either way is to be expected.
-constexpr double kBytesPerCell = 1;
-constexpr double kCellsPerSecond = 5e8;
+constexpr double kBytesPerCell = 0.1;
+constexpr double kCellsPerSecond = 1e9;
 constexpr double kMostBytes = 1e13;
 
 std::string duration(double seconds) {
@@ -22,16 +22,17 @@ std::string remedy(const Work& work, const Symmetry& symmetry, const std::string
   if (!work.has_ages() || work.one.options.engine == "exact")
     return "With more time or memory, the exact engine would give the figure";
   const double rows = AgeAutomaton::estimate_rows(work.one.protocol.topology(), symmetry);
-  const double cells = rows * std::max(work.columns.value_or(0), work.least_columns);
+  const std::optional<double> columns = work.columns ? work.columns : work.likely_columns;
+  const double cells = rows * std::max(columns.value_or(0), work.least_columns);
   const double bytes = AgeAutomaton::bytes_for(rows) + cells * kBytesPerCell;
   if (rows > AgeAutomaton::kMaxRows || bytes > kMostBytes || work.one.protocol.symmetry().order() > 5040) {
     return fmt::format(
-        "Only the exact engine would give the figure, and its {} states or so fit in no machine. Fewer "
-        "agents or smaller cover times bring it within reach",
-        format_estimate(std::min(cells, 1e300)));
+        "Only the exact engine would give the figure, and at some {} bytes this is beyond it. Fewer agents "
+        "or smaller cover times bring it within reach",
+        format_estimate(std::min(bytes, 1e300)));
   }
   return fmt::format("'--engine exact{}' would give the figure, for {} {} of memory and {} on one core",
-                     options, work.columns ? "roughly" : "at least", format_bytes(bytes),
+                     options, columns ? "roughly" : "at least", format_bytes(bytes),
                      duration(cells / kCellsPerSecond));
 }
 

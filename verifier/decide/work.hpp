@@ -49,7 +49,8 @@ struct Work : Thresholds {
   std::vector<Pair> period;  // that keeps the cover times
   std::optional<Sampler> sampler;
   std::unique_ptr<Space> envelope;
-  std::optional<double> columns;  // that the exact engine would need, as the envelope tells
+  std::optional<double> columns;         // that the exact engine would need, as the envelope tells
+  std::optional<double> likely_columns;  // the same, where it is only for advice
   bool may_search = true;
   bool may_use_views = false;   // for invariants
   std::size_t seeds_tried = 0;  // how many there were when the envelope last started from them at zero ages

@@ -37,7 +37,7 @@ void caption_waiting(const Evidence& evidence, Captions& captions) {
 }
 
 // For steps `begin` to `end` - 1, which change nothing that is shown.
-std::string fold_text(const Evidence& evidence, std::size_t begin, std::size_t end, char mark,
+std::string fold_text(const Evidence& evidence, std::size_t begin, std::size_t end, std::size_t counted,
                       const Style& style) {
   const Trace& trace = evidence.trace();
   std::vector<std::string> pairs;
@@ -50,10 +50,12 @@ std::string fold_text(const Evidence& evidence, std::size_t begin, std::size_t e
                       evidence.model().agent_name(step.second));
   }
   if (end - begin > pairs.size()) pairs.emplace_back("...");
+  const std::string what =
+      is_idle ? fmt::format("{} meetings change nothing ({})", end - begin, join(pairs, ", "))
+              : fmt::format("{} steps change only hidden variables", end - begin);
   return style.dim(fmt::format(
-             "{:>9}{} {}", fmt::format("{}-{}", begin + 1, end), mark,
-             is_idle ? fmt::format("{} meetings change nothing ({})", end - begin, join(pairs, ", "))
-                     : fmt::format("{} steps change only hidden variables", end - begin))) +
+             "{:>9}{} {}{}", fmt::format("{}-{}", begin + 1, end), counted > 0 ? '*' : ' ', what,
+             counted > 0 && counted < end - begin ? fmt::format("; {} of them count", counted) : "")) +
          "\n";
 }
 
@@ -152,12 +154,15 @@ std::string trace_text(const Evidence& evidence, const Style& style, const Lens&
       text += "  " + style.bold("------- " + caption->second) + "\n";
     if (i == trace.steps.size()) break;
     std::size_t end = i;
-    while (end < trace.steps.size() && is_minor[end] && mark(end) == mark(i) &&
-           (end == i || !captions.contains(end)))
-      ++end;
+    std::size_t counted = 0;
+    for (; end < trace.steps.size() && is_minor[end] && (end == i || !captions.contains(end)); ++end)
+      counted += mark(end) == '*' ? 1 : 0;
     // Counted steps are shown one by one, unless they are many.
-    if (end > i + (mark(i) == '*' ? 8 : 1)) {
-      text += fold_text(evidence, i, end, mark(i), style);
+    if (counted > 0 && counted <= 8) {
+      for (end = i, counted = 0; mark(end) != '*';) ++end;
+    }
+    if (end > i + 1) {
+      text += fold_text(evidence, i, end, counted, style);
       i = end;
       continue;
     }

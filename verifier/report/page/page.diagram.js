@@ -5,7 +5,7 @@
 const GUTTER = 88;  // for the agents' names
 const MARGIN = 16;
 const TAIL = 64;  // the last moment goes on for this long, so that its values can be read
-const BAND = 20;  // the height of a lane
+const BAND = { screen: 20, paper: 15 };  // the height of a lane
 const ROW = 22;  // of flags, brackets or the legend
 const LINK_PITCH = 3;  // links that are any closer would be a blot, and are left out
 const FONT = "Helvetica, Arial, sans-serif";
@@ -49,6 +49,7 @@ class Diagram {
     this.theme = theme;
     this.width = width;
     this.onPaper = onPaper;
+    this.band = onPaper ? BAND.paper : BAND.screen;
     /** @type {View} */
     this.view = { first: 0, last: 0, pitch: 1 };
     this.y = 4;
@@ -101,10 +102,11 @@ class Diagram {
     }
     const flags = this.placeFlags(panel, first, last);
     this.drawAxis(group, panel, first, last);
-    const spacing = panel.agents.length <= 4 && !this.onPaper ? 48 : panel.agents.length <= 12 ? 36 : 28;
+    const lanes = panel.agents.length;
+    const spacing = lanes > 12 ? 28 : this.onPaper ? 30 : lanes > 4 ? 36 : 48;
     const top = this.y;
     const tops = panel.agents.map((_, agent) => top + agent * spacing);
-    const bottom = tops[tops.length - 1] + BAND;
+    const bottom = tops[tops.length - 1] + this.band;
     // Links pass behind the lanes in between, and only their ends are drawn on top.
     const [links, ends] = this.stepsOf(panel, first, last, tops);
     group.append(...flags.map((flag) => this.flagOf(panel, flag, top, bottom)), links);
@@ -172,11 +174,12 @@ class Diagram {
     for (let i = 0; every * this.view.pitch < room; ++i) every *= i % 3 === 1 ? 2.5 : 2;
     group.append(this.text(this.onPaper ? `${panel.label} step` : "step", 4, this.y + 11, style));
     for (let step = Math.ceil(Math.max(1, first) / every) * every; step <= last; step += every) {
-      if (panel.steps[step - 1].fold) continue;
+      while (step < last && panel.steps[step - 1].fold) ++step;
+      if (panel.steps[step - 1].fold) break;
       group.append(this.text(numberOf(step), this.x(panel.offset + step), this.y + 11,
         { ...style, "text-anchor": "middle" }));
     }
-    this.y += 28;
+    this.y += this.onPaper ? 25 : 28;
   }
 
   /**
@@ -188,8 +191,9 @@ class Diagram {
    */
   laneOf(panel, agent, first, last, top) {
     const lane = svg("g", { class: "lane" },
-      this.text(agent.name, 4, top + 14, { "font-size": 13, "font-weight": "bold" }),
-      this.text(agent.note, GUTTER - 10, top + 14, { fill: this.theme.tones.plain, "text-anchor": "end" }));
+      this.text(agent.name, 4, top + this.band / 2 + 4, { "font-size": 13, "font-weight": "bold" }),
+      this.text(agent.note, GUTTER - 10, top + this.band / 2 + 4,
+        { fill: this.theme.tones.plain, "text-anchor": "end" }));
     const scale = agent.base ? this.scales.base : this.scales.mobile;
     const band = { variable: variableOf(agent, scale.name), colours: scale.colours, owner: `${agent.name}.` };
     lane.append(...this.bandOf(panel, band, first, last, top));
@@ -204,13 +208,15 @@ class Diagram {
    * @param {number} top
    */
   bandOf(panel, { variable, colours, owner }, first, last, top) {
-    return (first > last ? [] : stretchesOf(variable, first, last)).flatMap(({ begin, end, value }) => {
+    const height = this.band;
+return (first > last ? [] : stretchesOf(variable, first, last)).flatMap(({ begin, end, value }) => {
       const x = this.x(panel.offset + begin);
       const width = this.x(panel.offset + end) - x + (end > panel.steps.length ? TAIL : 0);
       const fill = colours.get(value) || this.theme.blank;
-      const box = svg("rect", { x, y: top, width: width > 6 ? width - 1 : width, height: BAND, rx: 2, fill },
+      const box = svg("rect", { x, y: top, width: width > 6 ? width - 1 : width, height, rx: 2, fill },
         svg("title", {}, variable ? `${owner}${variable.name} = ${value}` : ""));
-      return width > 12 && widthOf(value) + 7 <= width ? [box, this.text(value, x + 5, top + 14)] : [box];
+      return width > 12 && widthOf(value) + 7 <= width
+        ? [box, this.text(value, x + 5, top + height / 2 + 4)] : [box];
     });
   }
 
@@ -223,10 +229,10 @@ class Diagram {
    */
   drawShown(group, panel, variable, first, last) {
     const name = this.text(variable.name, 4, this.y + 14, { "font-style": "italic" });
-    if (widthOf(variable.name) > GUTTER - 10) this.y += BAND;
+    if (widthOf(variable.name) > GUTTER - 10) this.y += this.band;
     const band = { variable, colours: coloursOf([variable], this.theme, true), owner: "" };
     group.append(svg("g", { class: "shown" }, name, ...this.bandOf(panel, band, first, last, this.y)));
-    this.y += BAND + 6;
+    this.y += this.band + 6;
   }
 
   /**
@@ -265,12 +271,12 @@ class Diagram {
         continue;
       }
       links.append(svg("path", {
-        class: "step meeting", d: `M${x} ${upper + BAND}V${lower}`, stroke: colour,
+        class: "step meeting", d: `M${x} ${upper + this.band}V${lower}`, stroke: colour,
         "stroke-width": code.length && pitch >= 10 ? 1.4 : 1,
       }));
-      for (const cy of [upper + BAND, lower]) ends.append(svg("circle", { cx: x, cy, r, fill: colour }));
+      for (const cy of [upper + this.band, lower]) ends.append(svg("circle", { cx: x, cy, r, fill: colour }));
       if (panel.ordered && !panel.agents[pair[0]].base) {
-        const cy = pair[0] < pair[1] ? upper + BAND : lower;
+        const cy = pair[0] < pair[1] ? upper + this.band : lower;
         ends.append(svg("circle", { class: "initiator", cx: x, cy, r,
           fill: this.theme.paper, stroke: colour }));
       }

@@ -60,7 +60,9 @@ function drawPlot(points, across) {
         : svg("path", { class: "range", d: `M${xOf(x)} ${yOf(low || 0)}V${high === null ? 0 : yOf(high)}` },
           title);
     });
-    root.append(svg("g", { style }, svg("polyline", { points: greatest.join(" ") }), ...marks));
+    // Or equal series would hide each other.
+    const transform = `translate(${(i - (series.size - 1) / 2) * Math.min(4, 16 / series.size)} 0)`;
+    root.append(svg("g", { style, transform }, svg("polyline", { points: greatest.join(" ") }), ...marks));
     if (series.size > 1) key.append(html("span", { style }, `● ${name}`));
   });
   return [root, key];

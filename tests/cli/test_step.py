@@ -1,0 +1,111 @@
+"""Stepping by hand."""
+
+import os
+import pty
+import unittest
+
+from program import ProgramTest
+
+DICE = """agent { face: 0..2 = 0; fixed loaded: bool = any }
+init count(x | x.loaded) == 1
+action put(x, k: 1..2) when x.face == 0 { x.face = k }
+rule roll(x, y) { if x.face == 1 and y.face == 0 { choose k: 2..3 { y.face = k } } }
+transitions face { 2, 2 -> 0, 0 }
+property low: always all(x | x.face < 2)
+property calm: every step not took(put) or some(x | next(x.face) == 1)
+"""
+WEAK = "m.pop --agents 3 --fairness weak"
+
+
+class Step(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("m.pop", DICE)
+
+    def step(self, system, *lines, code=0):
+        done = self.popcheck(f"step {system}", code, input="".join(line + "\n" for line in lines))
+        return done.stderr if code else done.stdout
+
+    def test_an_outcome_is_asked_for_and_the_trace_replays(self):
+        text = self.step(WEAK, "do put a0 1", "meet a1 a0", "1", "save t.json", "show a1.face + 1")
+        for phrase in ("2 outcomes", "2) error", "'low' is now false", "`x.face < 2` is false for x = a1", "= 3"):
+            self.assertIn(phrase, text)
+        self.assertIn("Counterexample to low: 2 steps", self.popcheck("replay t.json").stdout)
+
+    def test_an_error_ends_the_trace(self):
+        self.assertIn("with x = a0 and y = a1", self.step(WEAK, "do put a0", "1", "meet a0 a1", "2", "save t.json"))
+        self.assertIn("Counterexample to no_errors", self.popcheck("replay t.json").stdout)
+        self.assertIn("go 'back'", self.step("--from t.json", "steps", code=2))
+        self.assertIn("meet a0 a1", self.step("--from t.json", "back", "steps"))
+
+    def test_a_condition_on_steps(self):
+        self.assertIn("'calm' is false of this step", self.step(WEAK, "do put(a0, 2)"))
+
+    def test_the_pair_that_is_due_is_named(self):
+        system = "mutex --cover 3,3,3"
+        message = self.step(system, "meet base a1", "meet a1 a2", "# again", "meet base a1", code=2)
+        self.assertIn("line 4: that meeting would break the cover times: base-a2 is due", message)
+        text = self.step(system, "meet base a1", "meet a1 a2", "steps")
+        self.assertEqual([line.split()[:3] for line in text.splitlines() if line.startswith("  meet")],
+                         [["meet", "base", "a2"]])
+
+    def test_every_meeting_that_is_offered_can_go_on(self):
+        lines = []
+        for _ in range(12):
+            offered = self.step("mutex --cover 4,12,12,12", *lines, "steps").split("> steps")[1].splitlines()
+            lines.append(" ".join([line for line in offered if line.startswith("  meet")][-1].split()[:3]))
+        self.step("mutex --cover 4,12,12,12", *lines, "save t.json")
+        self.popcheck("replay t.json")
+
+    def test_why(self):
+        text = self.step("mutex --cover 4,4,4", "do ask a1", "why grant base a1", "why leave a1")
+        self.assertIn("The earlier rules come first: base.event_ctr=7 base.req_ctr=1 a1.state=registered", text)
+        self.assertIn("`both_in_phase(x, 1)` is false: base.clock = 0, a1.clock = 0.", text)
+        self.assertIn("`x.state == registered` is true: a1.state = registered.", text)
+        self.assertIn("So it is not enabled.", text)
+        text = self.step(WEAK, "do put a0 2", "do put a1 2", "why face a0 a1", "why roll a1 a2", "why low")
+        self.assertIn("the row `2, 2 -> 0, 0` matches", text)
+        self.assertIn("`x.face == 1` is false: a1.face = 2.", text)
+
+    def test_the_start_can_be_set(self):
+        self.assertIn("several starts", self.step(WEAK, "set a2.loaded = false", "set a0.loaded = true", "meet a0 a1"))
+        self.assertIn("'init'", self.step(WEAK, "set a0.loaded = true", "meet a0 a1", code=2))
+        self.step(WEAK + " --start any", "set a0.face = 2", "meet a0 a1", "save t.json")
+        self.assertIn("A run of 1 step", self.popcheck("replay t.json").stdout)
+
+    def test_it_goes_on_from_a_counterexample(self):
+        self.popcheck("check mutex --cover 3,10,10 --start any --property safety --traces t", 1)
+        text = self.step("--from t/safety.json --html t.html", "save same.json", "back 3", "save t/safety.json")
+        self.assertIn("'safety' is now false", text)
+        self.assertIn("Counterexample to safety: 152 steps", self.popcheck("replay same.json").stdout)
+        self.assertIn("A run of 149 steps", self.popcheck("replay t/safety.json").stdout)
+        self.assertEqual(len(self.page("t.html")["scene"]["panels"][0]["steps"]), 149)
+        self.refused("step --from same.json --cover 4,4,4", "--cover")
+
+    def test_a_bad_line_ends_a_script(self):
+        for line, phrase in (("met a0 a1", "'meet'"), ("meet a0 a3", "a0 to a2"), ("meet a0 a0", "different"),
+                             ("meet a0", "write it as"), ("do put a0 3", "1..2"), ("do pt a0", "'put'"),
+                             ("back", "start"), ("show face", "show:1:1"), ("why rol a0 a1", "'roll'"),
+                             ("do put a0", "before an outcome"), ("save m.pop", "destroy"), ("save no/t.json", "cannot"),
+                             ("set a0.face = 7", "0..2"), ("x" * 70000, "too long")):
+            message = self.step(WEAK, "", line, code=2)
+            self.assertIn("line 2: ", message)
+            self.assertIn(phrase, message)
+        self.assertEqual((self.here / "m.pop").read_text(), DICE)
+
+    def test_a_script_as_editors_save_it(self):
+        clean = self.step(WEAK, "do put a0 1", "meet a1 a2")
+        for script in ("\ufeffdo put a0 1\r\nmeet a1 a2\r\n", "do put a0 1\rmeet a1 a2\r", "do put a0 1\nmeet a1 a2"):
+            self.assertEqual(self.popcheck(f"step {WEAK}", input=script).stdout, clean)
+
+    def test_on_a_terminal_a_mistake_costs_nothing(self):
+        ours, its = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, its)
+        os.write(ours, b"do put a0 1\nmeet a0\nmeet a0 a1\n7\n1\nsave t.json\n\x04")
+        self.assertIn("write it as", self.popcheck(f"step {WEAK}", stdin=its).stderr)
+        self.assertEqual(len(self.read_json("t.json")["steps"]), 2)
+
+
+if __name__ == "__main__":
+    unittest.main()

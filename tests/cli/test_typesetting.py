@@ -1,0 +1,81 @@
+"""Figures and tables, through LaTeX; and cover times that grow with the population."""
+
+import re
+import shutil
+import subprocess
+import unittest
+
+from program import ProgramTest, gate
+
+DOCUMENT = r"\documentclass{article}\usepackage{tikz,booktabs}\textwidth=122mm\begin{document}Text\par %s\end{document}"
+NAME = r"a%b\end{document}$_#&~^{<|>--é☃.pop"
+MODEL = """pairs ordered
+param the_top = 2
+agent { my_state: {at_rest, in_use} = at_rest; k: -1..1 = -1 }
+action take_it(x) { x.my_state = in_use }
+rule r(x, y) { if x.my_state == in_use { y.k = 1 } }
+property no_two: always count(x | x.k == 1) < the_top
+property how_long: bounded steps where took(take_it) and changed while true
+"""
+
+
+@unittest.skipUnless(shutil.which("pdflatex") and shutil.which("pdftotext"), "it needs pdflatex and pdftotext")
+class Typesetting(ProgramTest):
+    def typeset(self, *names):
+        """The text of the pages."""
+        self.write("paper.tex", DOCUMENT % "".join(rf"\input{{{name}}}" for name in names))
+        done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "paper.tex"], cwd=self.here,
+                              capture_output=True, errors="replace", timeout=300)
+        self.assertEqual(done.returncode, 0, done.stdout[-2000:])
+        self.assertNotIn("Overfull", done.stdout)
+        return subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=self.here, text=True)
+
+    def test_figures_of_each_command(self):
+        self.popcheck("check mutex --cover 3,10,10 --start any --property safety --tikz a.tex --traces t", 1)
+        self.popcheck("replay t/safety.json --hide 'clock,*ctr' --show tokens --tikz b.tex")
+        self.popcheck("impossibility mutex --cover 3,3,3 --tikz c.tex")
+        self.popcheck("simulate mutex --agents 12 --cover 70 --steps 40 --tikz d.tex", 3)
+        self.popcheck("step mutex --cover 3,3,3 --tikz e.tex", input="")
+        self.assertIn("no trace", self.popcheck("check mutex --cover 3,3,3 --property safety --tikz f.tex").stderr)
+        text = self.typeset(*"abcdef")
+        for phrase in ("safety violated", "a meeting", "one with no effect", "an action", "steps that change nothing",
+                       "e1, lifted", "a11", "nothing to show"):
+            self.assertIn(phrase, text.replace("\ufb00", "ff"))
+        whole, folded = ((self.here / name).read_text() for name in ("a.tex", "b.tex"))
+        self.assertEqual(len(re.findall(r"^\\pop(link|action)", whole, re.M)), 152)
+        self.assertGreater(whole.count("{tikzpicture}"), 2 * folded.count("{tikzpicture}"))
+
+    def test_users_text_stays_text(self):
+        self.write(NAME, MODEL)
+        system = [NAME, "--agents", "3", "--fairness", "weak"]
+        self.popcheck(["check", *system, "--show", "x.k % 2 ≤ 0 // ]\\par", "--tikz", "a.tex"], 1)
+        self.popcheck(["sweep", *system, "-D", "the_top=1..45,7 % 4 ^ 1", "--latex", "b.tex"], 1)
+        text = self.typeset("a", "b")
+        for phrase in ("its initiator", "% 2", r"a%b\end{document}$", "[U+2603]", "7%4", "violated"):
+            self.assertIn(phrase.replace(" ", ""), text.replace(" ", ""))
+        table = (self.here / "b.tex").read_text()
+        self.assertEqual((table.count("\\toprule"), len(re.findall(r"^3 & .* & 3 & ", table, re.M))), (2, 46))
+
+
+class Growth(ProgramTest):
+    def covers(self, options):
+        return [case["cover"] for case in self.report(f"sweep {options} --property no_errors")["cases"]]
+
+    def test_cover_times_in_n_and_pairs(self):
+        self.assertEqual(self.covers("mutex --agents 2..4 --cover 2*pairs"), [[2] * 2, [6] * 3, [12] * 4])
+        self.assertEqual(self.covers("mutex --cover 'n, (n+1)*(n-1), max(n,7)..8'"), [[3, 8, 7], [3, 8, 8]])
+        self.assertEqual(self.covers("classic/dijkstra_on_ring --agents 4 --cover pairs"), [[4] * 4])
+        self.assertEqual(self.report("check mutex --agents 3 --cover pairs+1")["cover"], [4, 4, 4])
+        self.write("popcheck.toml", gate('agents = "3..4"', 'cover = "pairs"'))
+        self.assertIn("cover=6,6,6,6", self.popcheck("gate").stdout)
+
+    def test_mistakes(self):
+        self.refused("sweep mutex --agents 3 --cover 2*pair", "--cover:1:3", "'pairs'")
+        self.refused("sweep mutex --agents 3 --cover pairs-3", "with 3 agents", "is 0")
+        self.refused("check mutex --agents 3 --cover n/0", "no number")
+        self.refused("check mutex --cover 2*pairs", "--agents")
+        self.refused("check mutex --agents 3 --cover n..pairs", "range")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -4,6 +4,7 @@ project(popcheck VERSION 1.0.0 LANGUAGES CXX
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(POPCHECK_TESTS "Build the tests" ${top_level})
+option(POPCHECK_MPI "Build popcheck-mpi" OFF)
 option(POPCHECK_WERROR "Treat warnings as errors" ${top_level})
 set(POPCHECK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 

@@ -32,7 +32,7 @@ _popcheck() {
     --start) _popcheck_offer -W "clean any" ;;
     --engine) _popcheck_offer -W "$("$program" check --help 2> /dev/null | sed -n 's/,//g; s/.*--engine KIND\(.*\)(.*/\1/p')" ;;
     --model) _popcheck_offer_models ;;
-    --json | --html | --junit | --dot | --csv | --tikz | --latex) _popcheck_offer_files "" ;;
+    --json | --html | --junit | --dot | --csv | --tikz | --latex | --resume) _popcheck_offer_files "" ;;
     --from) _popcheck_offer_files .json ;;
     --traces | --itf)
       compopt -o filenames 2> /dev/null
@@ -40,7 +40,7 @@ _popcheck() {
       ;;
     --cover | --agents | -D | --define | --init | --design-for | --property | --threads | --memory) ;;
     --legitimate | --expected-time | --until | --runs | --hide | --show) ;;
-    --timeout | --seed | --steps | --critical | --token | --only | --shard) ;;
+    --timeout | --case-timeout | --seed | --steps | --critical | --token | --only | --shard) ;;
     *) if [[ $current == -* ]]; then _popcheck_offer_options; else _popcheck_offer_subject; fi ;;
   esac
   return 0
@@ -59,6 +59,7 @@ _popcheck_offer_options() {
   local model="--cover --agents -D --define --init --property"
   local setting="--fairness --start --design-for"
   local search="--engine --no-symmetry --legitimate --stabilization-time --expected-time --coverage"
+  local batch="--case-timeout --resume"
   local lens="--hide --show"
   local traces="--traces --itf --html"
   local options=""
@@ -69,10 +70,10 @@ _popcheck_offer_options() {
     step) options="$model $setting $lens --tikz --html --from" ;;
     simulate) options="$limits $model $setting $traces $lens --tikz --seed --steps --until --runs" ;;
     impossibility) options="$limits $model $traces $lens --tikz --critical --token" ;;
-    sweep) options="$limits $model $setting $search $lens --html --csv --latex" ;;
-    gate) options="$limits $traces --junit --only --shard" ;;
+    sweep) options="$limits $model $setting $search $batch $lens --html --csv --latex" ;;
+    gate) options="$limits $batch $traces --junit --only --shard" ;;
   esac
   _popcheck_offer -W "-h --help --json $options"
 }
 
-complete -F _popcheck popcheck
+complete -F _popcheck popcheck popcheck-mpi

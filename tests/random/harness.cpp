@@ -53,6 +53,8 @@ std::size_t for_random_models(std::size_t usual_count, const Trial& trial, const
       done += trial(random, seed) ? 1 : 0;
     } catch (const std::exception& error) {
       FAIL(fmt::format("seed {}: {}\n{}", seed, error.what(), shrunk(trial, random, seed).text()));
+    } catch (const Fault& fault) {
+      FAIL(fmt::format("seed {}: nothing caught the fault '{}'\n{}", seed, fault.message, random.text()));
     }
   }
   return done;

@@ -50,7 +50,7 @@ TEST_CASE("a sweep says what check says of every ordered vector in its range") {
     for (const auto& [name, value] : random.setup.parameters) grid.parameters.push_back({name, {value}});
     Budget budget({});
     const SweepResult swept =
-        sweep(program, grid, list_cases(program, grid, Fairness::Cover), random.options, budget);
+        sweep(program, grid, list_cases(program, grid, Fairness::Cover), random.options, {}, budget);
 
     for (const std::shared_ptr<const Model>& model : models) {
       std::vector<int> cover = model->setup.cover;

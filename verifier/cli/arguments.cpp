@@ -98,6 +98,12 @@ class Command {
     return *this;
   }
 
+  Command& batch() {
+    option("--case-timeout", to_.case_timeout, "TIME", "For each case; --timeout is for all together");
+    option("--resume", to_.resume, "FILE", "Keep finished cases in this journal, and skip those that it has");
+    return *this;
+  }
+
   Command& html() {
     option("--html", to_.html, "FILE", "Write a report as one web page");
     return *this;
@@ -205,6 +211,7 @@ void declare_commands(CLI::App& app, Arguments& to) {
       .measures()
       .engine()
       .limits()
+      .batch()
       .html()
       .lens();
   sweep.option("--csv", to.csv, "FILE", "Write the table as CSV");
@@ -213,8 +220,8 @@ void declare_commands(CLI::App& app, Arguments& to) {
   Command gate(
       app, to, "gate", "Run the checks of a gate file, each against its expected outcome",
       "  popcheck gate popcheck.toml --junit results.xml\n  popcheck gate popcheck.toml --shard 1/4");
-  gate.limits().html().junit().traces().option("FILE", to.subject, "",
-                                               "The gate file (default popcheck.toml)");
+  gate.limits().batch().html().junit().traces().option("FILE", to.subject, "",
+                                                       "The gate file (default popcheck.toml)");
   gate.repeatable("--only", to.only, "NAME", "Only the checks with this name, in which * matches anything");
   gate.option("--shard", to.shard, "I/N", "Only the I-th of N equal parts, from 1");
 

@@ -8,7 +8,16 @@
 
 #include "explain/lens.hpp"
 
+namespace popcheck {
+class Helpers;
+}
+
 namespace popcheck::cli {
+/// The other ranks of popcheck-mpi.
+struct Cluster {
+  Helpers* helpers = nullptr;
+  int ranks_here = 1;  // on this machine
+};
 
 enum ExitCode { kHolds = 0, kViolated = 1, kBadInput = 2, kUndecided = 3 };
 
@@ -36,7 +45,8 @@ struct Arguments {
   std::string seed = "1", steps, runs;
   std::string critical = "critical", token;
   std::vector<std::string> only;
-  std::string shard;
+  std::string shard, case_timeout, resume;
+  Cluster cluster;  // not typed, but how the program was started
 };
 
 /// The arguments, or an exit code if there is nothing more to do, as after --help. Throws InputError.

@@ -14,6 +14,7 @@
 #include "formats/csv.hpp"
 #include "formats/gate_file.hpp"
 #include "formats/github.hpp"
+#include "formats/journal.hpp"
 #include "formats/junit.hpp"
 #include "formats/latex.hpp"
 #include "formats/study_json.hpp"
@@ -104,6 +105,26 @@ void write_step_summary(Outputs& outputs, const std::vector<GateOutcome>& outcom
     outputs.fail(fmt::format("cannot write the step summary '{}'", printable(path)));
 }
 
+// The journal is opened only once the rest of the input is known to be good.
+BatchSettings batch_settings(const Arguments& arguments, std::size_t cases, std::optional<Journal>& journal) {
+  BatchSettings settings{.case_seconds = seconds_in(arguments.case_timeout, "--case-timeout"),
+                         .helpers = arguments.cluster.helpers};
+  if (arguments.resume.empty()) return settings;
+  settings.store = &journal.emplace(arguments.resume);
+  settings.on_resumed = [&arguments, &journal, cases](std::size_t found) {
+    if (journal->damaged() > 0)
+      complain(fmt::format("popcheck: warning: '{}' has {} that cannot be read", arguments.resume,
+                           counted(journal->damaged(), "line")));
+    if (journal->entries() == 0 || arguments.quiet) return;
+    complain(fmt::format("popcheck: '{}' has {} of {}{}", arguments.resume, with_commas(found),
+                         counted(cases, "case"),
+                         found == 0 ? "; its entries are for other cases, options or texts of the model, or "
+                                      "from another build of popcheck"
+                                    : ""));
+  };
+  return settings;
+}
+
 }  // namespace
 
 int run_sweep(const Arguments& arguments, Outputs& outputs) {
@@ -120,7 +141,10 @@ int run_sweep(const Arguments& arguments, Outputs& outputs) {
     outputs.protect(*program);
     const Cases cases = list_cases(program, grid, options.fairness);
     check_lens(*compile(program, cases.setups.front()), arguments.lens);
-    result = sweep(program, grid, cases, options, budget);
+    std::optional<Journal> journal;
+    BatchSettings settings = batch_settings(arguments, cases.setups.size(), journal);
+    settings.keeps_traces = !arguments.html.empty();
+    result = sweep(program, grid, cases, options, settings, budget);
   });
   outputs.write(arguments.json, [&] { return to_text(sweep_json(result)); });
   outputs.write(arguments.csv, [&] { return sweep_csv(result); });
@@ -148,15 +172,14 @@ int run_gate(const Arguments& arguments, Outputs& outputs) {
     }
     cases = chosen(std::move(cases), arguments);
     std::set<std::string> warned;
-    for (const GateCase& one : cases) {
-      budget.count_cases(outcomes.size(), cases.size());
-      GateOutcome shown = outcomes.emplace_back(run_gate_case(one, budget));
-      std::erase_if(shown.warnings, [&](const Diagnostic& warning) {
-        return !warned.insert(one.check + warning.brief()).second;
-      });
-
-      outputs.print(gate_text(shown, outputs.style()));
-    }
+    std::optional<Journal> journal;
+    outcomes =
+        run_gate(cases, batch_settings(arguments, cases.size(), journal), budget, [&](GateOutcome shown) {
+          std::erase_if(shown.warnings, [&](const Diagnostic& warning) {
+            return !warned.insert(shown.gate_case.check + warning.brief()).second;
+          });
+          outputs.print(gate_text(shown, outputs.style()));
+        });
   });
   if (on_github) outputs.print_commands(github_annotations(outcomes, workspace));
   write_traces(outputs, outcomes);

@@ -1,55 +1,10 @@
-#include <map>
-
-#include <fmt/format.h>
-
-#include "cli/commands.hpp"
-#include "cli/console.hpp"
+#include "cli/program.hpp"
 #include "cli/signals.hpp"
-#include "support/limits.hpp"
-
-namespace {
-
-using namespace popcheck;
-using namespace popcheck::cli;
-
-int run_command(const Arguments& arguments) {
-  const std::map<std::string, int (*)(const Arguments&, Outputs&)> commands = {
-      {"check", run_check},   {"simulate", run_simulate}, {"impossibility", run_impossibility},
-      {"sweep", run_sweep},   {"gate", run_gate},         {"schedule", run_schedule},
-      {"replay", run_replay}, {"list", run_list},         {"step", run_step}};
-  Outputs outputs(arguments);
-  int code = kUndecided;
-  try {
-    if (const auto obstacle =
-            limits::attempt([&] { code = commands.at(arguments.command)(arguments, outputs); }))
-      outputs.write_no_result(*obstacle);
-  } catch (const InputError& error) {
-    outputs.write_error(error.diagnostic());
-    throw;
-  }
-  return outputs.finish(code);
-}
-
-int run(int argc, char** argv) {
-  try {
-    const std::variant<Arguments, int> parsed = parse_arguments(argc, argv);
-    const int* code = std::get_if<int>(&parsed);
-    return code != nullptr ? *code : run_command(std::get<Arguments>(parsed));
-  } catch (const InputError& error) {
-    complain(fmt::format("{}{}", error.diagnostic().at ? "" : "popcheck: error: ", error.what()));
-    return kBadInput;
-  } catch (const std::exception& error) {
-    complain(
-        fmt::format("popcheck: internal error, so there is no verdict; please report it: {}", error.what()));
-    return kUndecided;
-  }
-}
-
-}  // namespace
 
 int main(int argc, char** argv) {
+  using namespace popcheck::cli;
   handle_signals();
-  const int code = run(argc, argv);
+  const int code = run_program(argc, argv);
   pass_on_interrupt();
   return code;
 }

@@ -61,7 +61,9 @@ Json no_result_json(const std::string& command, const GaveUp& obstacle) {
 
 }  // namespace
 
-Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wants_colour(STDOUT_FILENO)) {
+// mpirun gives a rank a terminal wherever its own output goes, so there is no colour under it.
+Outputs::Outputs(const Arguments& arguments)
+    : arguments_(arguments), style_(arguments.cluster.helpers == nullptr && wants_colour(STDOUT_FILENO)) {
   std::vector<std::string> paths = files();
   paths.insert(paths.end(), {arguments.traces, arguments.itf});
   for (const std::string& path : paths) {
@@ -69,6 +71,8 @@ Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wan
       throw InputError(
           fmt::format("the option before '{0}' lacks its path; if that is the path, write './{0}'", path));
   }
+  if (file_identity(arguments.resume) == "-")
+    throw InputError("--resume needs a file, and not standard output");
   protect(arguments.subject);
   protect(arguments.model);
   protect(arguments.from);
@@ -87,7 +91,7 @@ Outputs::Outputs(const Arguments& arguments) : arguments_(arguments), style_(wan
 
 std::vector<std::string> Outputs::files() const {
   std::vector<std::string> paths{arguments_.json, arguments_.html, arguments_.junit, arguments_.dot,
-                                 arguments_.csv,  arguments_.tikz, arguments_.latex};
+                                 arguments_.csv,  arguments_.tikz, arguments_.latex, arguments_.resume};
   std::erase(paths, "");
   return paths;
 }

@@ -95,18 +95,22 @@ std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fai
   return model;
 }
 
+std::optional<double> seconds_in(const std::string& text, std::string_view option) {
+  if (text.empty()) return std::nullopt;
+  return quantity(text, option, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}},
+                  "60s or 10m");
+}
+
 Budget::Settings budget_settings(const Arguments& arguments) {
-  Budget::Settings settings{.threads = arguments.threads, .interrupt = &interrupted()};
+  Budget::Settings settings{.threads = arguments.threads,
+                            .seconds = seconds_in(arguments.timeout, "--timeout"),
+                            .sharers = arguments.cluster.ranks_here,
+                            .interrupt = &interrupted()};
   if (!arguments.memory.empty()) {
     std::map<std::string, double> units;
     for (double scale = 1; const std::string prefix : {"k", "m", "g", "t"})
       units[prefix] = units[prefix + "b"] = units[prefix + "ib"] = scale *= 1024;
     settings.memory = static_cast<std::uint64_t>(quantity(arguments.memory, "--memory", units, "500M or 8G"));
-  }
-  if (!arguments.timeout.empty()) {
-    settings.seconds =
-        quantity(arguments.timeout, "--timeout",
-                 {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}, "60s or 10m");
   }
   if (!arguments.quiet) settings.on_progress = show_progress;
   return settings;

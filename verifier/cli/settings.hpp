@@ -19,6 +19,8 @@ std::vector<int> cover_times(const Arguments& arguments, const std::shared_ptr<c
                              const Setup& setup);
 /// The model, for the population given. Its warnings go to standard error.
 std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs);
+/// Nothing for an empty text.
+std::optional<double> seconds_in(const std::string& text, std::string_view option);
 Budget::Settings budget_settings(const Arguments& arguments);
 
 }  // namespace popcheck::cli

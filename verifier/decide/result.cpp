@@ -35,6 +35,11 @@ Verdict CheckResult::verdict() const {
   return worst;
 }
 
+void CheckResult::drop_traces() {
+  for (PropertyResult& property : properties) property.evidence = nullptr;
+  if (stabilization) stabilization->evidence = nullptr;
+}
+
 const PropertyResult* CheckResult::find(std::string_view name) const {
   const auto found = std::ranges::find(properties, name, &PropertyResult::name);
   return found == properties.end() ? nullptr : &*found;

@@ -97,6 +97,7 @@ struct CheckResult {
   /// With what the model and the options alone say.
   static CheckResult begin(const Model& model, Fairness fairness, Start start);
 
+  void drop_traces();
   Verdict verdict() const;
   const PropertyResult* find(std::string_view name) const;
 };

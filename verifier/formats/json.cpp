@@ -9,26 +9,26 @@ namespace {
 
 Json vector_or_null(const std::vector<int>& numbers) { return numbers.empty() ? Json() : Json(numbers); }
 
-std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 void write(const Json& json, const std::string& indent, std::string& text) {
   const bool is_step =
       json.contains("meet") || json.contains("action") || (json.contains("meetings") && json.size() == 2);
   const bool is_flat = std::ranges::none_of(json, [](const Json& part) { return part.is_structured(); });
   if (!json.is_structured() || is_step || (is_flat && !indent.empty()) || json.empty()) {
-    text += compact(json);
+    text += to_line(json);
     return;
   }
   const char* separator = json.is_object() ? "{\n" : "[\n";
   for (const auto& item : json.items()) {
     text += std::exchange(separator, ",\n") + indent + "  " +
-            (json.is_object() ? compact(item.key()) + ": " : "");
+            (json.is_object() ? to_line(item.key()) + ": " : "");
     write(item.value(), indent + "  ", text);
   }
   text += "\n" + indent + (json.is_object() ? "}" : "]");
 }
 
 }  // namespace
+
+std::string to_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string to_text(const Json& json) {
   std::string text;

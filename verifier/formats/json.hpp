@@ -14,6 +14,9 @@ constexpr int kSchema = 1;
 /// With a line end. A trace has one step on each line.
 std::string to_text(const Json& json);
 
+/// With no line end, and no white space outside strings.
+std::string to_line(const Json& json);
+
 /// With every param, so that a trace outlives a change of the defaults.
 void add_system(Json& json, const System& system);
 Json count_json(const std::optional<Count>& count);

@@ -35,20 +35,6 @@ std::optional<Count> read_count(const Item& owner, const std::string& key) {
   return count;
 }
 
-std::vector<Diagnostic> read_diagnostics(const std::optional<Item>& list) {
-  std::vector<Diagnostic> all;
-  for (const Item& item : list ? list->list() : std::vector<Item>()) {
-    all.push_back({.severity = item["severity"].choice<Severity>(),
-                   .message = item["message"].text(),
-                   .notes = read_diagnostics(item.find("notes"))});
-    if (!item.find("file")) continue;
-    const std::vector<Item> source = item["source"].list(3);
-    all.back().at = {item["file"].text(), item["line"].integer(), item["column"].integer(),
-                     source[0].text(),    source[1].text(),       source[2].text()};
-  }
-  return all;
-}
-
 std::shared_ptr<const Evidence> read_evidence(const Item& owner, const ProgramFinder& find) {
   return owner.find("trace") ? replay_json(owner["trace"], find) : nullptr;
 }
@@ -70,6 +56,20 @@ PropertyResult read_property(const Item& item, const ProgramFinder& find) {
 }
 
 }  // namespace
+
+std::vector<Diagnostic> read_diagnostics(const std::optional<Item>& list) {
+  std::vector<Diagnostic> all;
+  for (const Item& item : list ? list->list() : std::vector<Item>()) {
+    all.push_back({.severity = item["severity"].choice<Severity>(),
+                   .message = item["message"].text(),
+                   .notes = read_diagnostics(item.find("notes"))});
+    if (!item.find("file")) continue;
+    const std::vector<Item> source = item["source"].list(3);
+    all.back().at = {item["file"].text(), item["line"].integer(), item["column"].integer(),
+                     source[0].text(),    source[1].text(),       source[2].text()};
+  }
+  return all;
+}
 
 Json check_json(const CheckResult& result) {
   Json json = {{"schema", kSchema}, {"verdict", word(result.verdict())}};
@@ -121,7 +121,10 @@ Json check_json(const CheckResult& result) {
 
 CheckResult read_result(const std::string& text, const std::string& name, const ProgramFinder& find) {
   const nlohmann::json json = parse_json(text, name);
-  const Item root(json, name);
+  return read_result(Item(json, name), find);
+}
+
+CheckResult read_result(const Item& root, const ProgramFinder& find) {
   CheckResult result{.system = read_system(root),
                      .configurations = read_count(root, "configurations"),
                      .states = read_count(root, "states"),

@@ -77,8 +77,7 @@ Json runs_json(const RandomRuns& runs) {
 Json sweep_json(const SweepResult& result) {
   Json cases = Json::array();
   for (CheckResult one : result.cases) {
-    for (PropertyResult& property : one.properties) property.evidence = nullptr;
-    if (one.stabilization) one.stabilization->evidence = nullptr;
+    one.drop_traces();
     cases.push_back(check_json(one));
   }
   return {{"schema", kSchema},

@@ -140,6 +140,14 @@ std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::
   return replay_json(file.find("trace").value_or(file), find);
 }
 
+std::shared_ptr<const Evidence> replay_json(const Item& root, const std::shared_ptr<const Program>& program,
+                                            const Setup& given) {
+  System system = read_system(root);
+  system.setup.parameters = given.parameters;
+  const std::shared_ptr<const Model> model = compile(program, system.setup);
+  return Evidence::replay(model, Reader(root, *model).read(system.fairness));
+}
+
 std::shared_ptr<const Evidence> replay_json(const Item& root, const ProgramFinder& find) {
   if (!root.find("steps")) root.fail("this is not a trace; 'popcheck check ... --traces DIR' writes them");
   const System system = read_system(root);

@@ -20,5 +20,8 @@ std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::
 
 class Item;
 std::shared_ptr<const Evidence> replay_json(const Item& root, const ProgramFinder& find);
+/// With only these params set, where the others are known to have the values that the trace gives them.
+std::shared_ptr<const Evidence> replay_json(const Item& root, const std::shared_ptr<const Program>& program,
+                                            const Setup& given);
 
 }  // namespace popcheck

@@ -5,9 +5,6 @@
 #include <fmt/format.h>
 
 #include "decide/words.hpp"
-#include "studies/impossibility.hpp"
-#include "support/budget.hpp"
-#include "support/stopwatch.hpp"
 
 namespace popcheck {
 namespace {
@@ -112,19 +109,22 @@ std::vector<Comparison> compare_check(const GateCase& expected, const CheckResul
   return comparisons;
 }
 
-Comparison compare_construction(const GateCase& expected, Budget& budget) {
-  ImpossibilityRequest request{expected.model->program, expected.model->setup};
-  request.quick = true;
-  const Construction found = construct_impossibility(request, budget);
-  const std::string subject = "impossibility";
-  if (found.outcome == Construction::Outcome::Constructed)
-    return {subject, Status::Passed, "constructed, as expected", found.large};
-  if (found.outcome == Construction::Outcome::Undecided)
-    return {subject, Status::Undecided, "expected the construction, but " + found.obstacle};
-  const auto violated =
-      std::ranges::find(found.premise.properties, Verdict::Violated, &PropertyResult::verdict);
-  return {subject, Status::Failed,
-          "expected the construction, but its premise fails: S1 does not self-stabilize", violated->evidence};
+Comparison compare_construction(const PropertyResult& found) {
+  if (found.verdict == Verdict::Holds) return {found.name, Status::Passed, "constructed, as expected"};
+  if (found.verdict == Verdict::Inconclusive)
+    return {found.name, Status::Undecided, "expected the construction, but " + found.how};
+  return {found.name, Status::Failed,
+          "expected the construction, but its premise fails: S1 does not self-stabilize", found.evidence};
+}
+
+GateOutcome outcome_of(const GateCase& gate_case, const Finished& finished) {
+  // A mistake that only a run brings out must not cost the other checks.
+  if (finished.mistake) return {gate_case, {{"model", Status::Failed, finished.mistake->text()}}};
+  const CheckResult& result = finished.result;
+  return {gate_case,
+          gate_case.is_impossibility ? std::vector{compare_construction(result.properties[0])}
+                                     : compare_check(gate_case, result),
+          result.seconds, result.warnings, result.limits};
 }
 
 }  // namespace
@@ -136,25 +136,17 @@ Status GateOutcome::status() const {
   return any(Status::Failed) ? Status::Failed : (any(Status::Undecided) ? Status::Undecided : Status::Passed);
 }
 
-GateOutcome run_gate_case(const GateCase& gate_case, Budget& budget) {
-  const Stopwatch watch;
-  GateOutcome outcome{gate_case};
-  Budget own = budget.part();
-  try {
-    if (gate_case.is_impossibility) {
-      outcome.comparisons = {compare_construction(gate_case, own)};
-      outcome.warnings = diagnostics(gate_case.model->warnings);
-    } else {
-      const CheckResult result = check(gate_case.model, gate_case.options, own);
-      outcome.comparisons = compare_check(gate_case, result);
-      outcome.warnings = result.warnings;
-    }
-  } catch (const InputError& error) {  // one that only a run brings out must not cost the other checks
-    outcome.comparisons = {{"model", Status::Failed, error.what()}};
-  }
-  outcome.limits = own.hits();
-  outcome.seconds = watch.seconds();
-  return outcome;
+std::vector<GateOutcome> run_gate(const std::vector<GateCase>& cases, BatchSettings settings, Budget& budget,
+                                  FunctionRef<void(const GateOutcome&)> tell) {
+  std::vector<Job> jobs;
+  for (const GateCase& one : cases)
+    jobs.push_back({one.model->program, one.model->setup, one.options, one.is_impossibility, one.model});
+  std::vector<GateOutcome> outcomes;
+  settings.on_finished = [&](std::size_t i, const Finished& finished) {
+    tell(outcomes.emplace_back(outcome_of(cases[i], finished)));
+  };
+  Board(jobs, settings, budget).run();
+  return outcomes;
 }
 
 GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& name, const Lens& lens) {

@@ -5,6 +5,8 @@
 
 #include "decide/check.hpp"
 #include "explain/lens.hpp"
+#include "studies/batch.hpp"
+#include "support/function_ref.hpp"
 
 namespace popcheck {
 
@@ -50,7 +52,9 @@ struct GateOutcome {
   Status status() const;
 };
 
-GateOutcome run_gate_case(const GateCase& gate_case, Budget& budget);
+/// `tell` gets each outcome, in order, as soon as it and all before it are known.
+std::vector<GateOutcome> run_gate(const std::vector<GateCase>& cases, BatchSettings settings, Budget& budget,
+                                  FunctionRef<void(const GateOutcome&)> tell);
 
 /// A check's results against the expectation that everything holds.
 GateOutcome expect_all_to_hold(const CheckResult& result, const std::string& name, const Lens& lens);

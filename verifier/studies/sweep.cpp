@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include "decide/request.hpp"
-#include "support/budget.hpp"
 #include "support/limits.hpp"
-#include "support/parallel.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
@@ -128,45 +126,6 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
   std::ranges::sort(cases.setups.begin() + first, cases.setups.end(), {}, &Setup::cover);
 }
 
-// For a case that there is no time left for. Compiling thousands of those would itself take seconds.
-CheckResult not_begun(const CheckResult& other, const Setup& setup, const GaveUp& reason) {
-  CheckResult result{.system = other.system, .limits = {reason.cause()}};
-  result.system.setup = setup;
-  result.system.parameters = setup.parameters;
-  for (const PropertyResult& property : other.properties) {
-    result.properties.push_back({.name = property.name, .form = property.form, .how = reason.what()});
-    if (property.bound) result.properties.back().bound.emplace();
-  }
-  if (const std::optional<StabilizationTime>& time = other.stabilization)
-    result.stabilization = {.obstacle = reason.what(), .about = time->about, .left_out = time->left_out};
-  if (other.coverage) result.coverage = {.obstacle = reason.what()};
-  if (other.expected) result.expected = {.reason = reason.what()};
-  return result;
-}
-
-std::vector<CheckResult> check_all(const std::shared_ptr<const Program>& program,
-                                   const std::vector<Setup>& setups, const CheckOptions& options,
-                                   Budget& budget) {
-  std::vector<CheckResult> results(setups.size());
-  std::atomic<std::size_t> finished = 0;
-  const auto run = [&](std::size_t i) {
-    results[i] = check(compile(program, setups[i]), options, budget);
-    budget.count_cases(std::min<std::size_t>(++finished, setups.size()), setups.size());
-  };
-  limits::attempt([&] { parallel_for(setups.size(), 1, run); });
-  for (std::size_t i = 0; i < setups.size(); ++i) {
-    const bool has_run = !results[i].properties.empty();
-    const std::optional<GaveUp> end = budget.exhausted();
-    if (has_run && (end || !results[i].limits.contains(Cause::Memory))) continue;
-    if (end && i > 0) {
-      results[i] = not_begun(results[0], setups[i], *end);
-    } else {
-      run(i);
-    }
-  }
-  return results;
-}
-
 }  // namespace
 
 Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid, Fairness fairness) {
@@ -198,16 +157,18 @@ Verdict SweepResult::verdict() const {
 }
 
 SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid, const Cases& cases,
-                  const CheckOptions& options, Budget& budget) {
+                  const CheckOptions& options, BatchSettings settings, Budget& budget) {
   const Stopwatch watch;
-  SweepResult result{.model = program->name, .grid = grid, .options = options};
-  budget.spend([&] {
-    result.unacceptable = cases.unacceptable;
-    for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
-      if (std::ranges::count(cases.setups, size, &Setup::agents) == 0) result.empty_sizes.push_back(size);
-    }
-    result.cases = check_all(program, cases.setups, options, budget);
-  });
+  SweepResult result{
+      .model = program->name, .grid = grid, .options = options, .unacceptable = cases.unacceptable};
+  for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
+    if (std::ranges::count(cases.setups, size, &Setup::agents) == 0) result.empty_sizes.push_back(size);
+  }
+  result.options.attain_bounds = false;  // a sweep shows only counterexamples
+  std::vector<Job> jobs;
+  for (const Setup& setup : cases.setups) jobs.push_back({program, setup, result.options});
+  settings.ends_at_mistake = true;
+  for (Finished& one : Board(jobs, settings, budget).run()) result.cases.push_back(std::move(one.result));
   result.seconds = watch.seconds();
   return result;
 }

@@ -3,6 +3,7 @@
 
 #include "decide/check.hpp"
 #include "decide/cover_pattern.hpp"
+#include "studies/batch.hpp"
 
 namespace popcheck {
 
@@ -35,8 +36,7 @@ struct SweepResult {
   Verdict verdict() const;
 };
 
-/// Checks the cases side by side. One that runs out of memory that way is checked again alone.
 SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid, const Cases& cases,
-                  const CheckOptions& options, Budget& budget);
+                  const CheckOptions& options, BatchSettings settings, Budget& budget);
 
 }  // namespace popcheck

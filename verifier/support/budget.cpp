@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 #include <fmt/format.h>
 #ifdef __GLIBC__
@@ -20,14 +21,40 @@
 
 namespace popcheck {
 
+struct Budget::Alarm {
+  explicit Alarm(std::optional<double> at) : deadline(at) {}
+
+  const std::optional<double> deadline;  // of a part, on the clock of the whole
+  std::atomic<bool> is_raised = false;
+};
+
 struct Budget::Meter {
   explicit Meter(Settings given)
       : settings(std::move(given)),
-        memory(settings.memory ? *settings.memory : resident_bytes() + available_bytes() / 5 * 4),
+        memory(settings.memory ? *settings.memory
+                               : resident_bytes() + available_bytes() / 5 * 4 / settings.sharers),
         watchdog([this](const std::stop_token& stop) { watch(stop); }) {}
 
-  bool is_interrupted() const { return settings.interrupt != nullptr && *settings.interrupt; }
-  bool is_late() const { return settings.seconds && clock.seconds() >= *settings.seconds; }
+  bool is_interrupted() const {
+    return is_abandoned || (settings.interrupt != nullptr && *settings.interrupt);
+  }
+  bool is_past(std::optional<double> deadline) const { return deadline && clock.seconds() >= *deadline; }
+
+  std::shared_ptr<Alarm> add_alarm(std::optional<double> deadline) {
+    auto made = std::make_shared<Alarm>(deadline);
+    const std::scoped_lock lock(alarms_mutex);
+    alarms.push_back(made);
+    return made;
+  }
+
+  void raise_alarms(bool for_all) {
+    const std::scoped_lock lock(alarms_mutex);
+    std::erase_if(alarms, [&](const std::weak_ptr<Alarm>& known) {
+      const std::shared_ptr<Alarm> alarm = known.lock();
+      if (alarm && (for_all || is_past(alarm->deadline))) alarm->is_raised = true;
+      return !alarm;
+    });
+  }
   std::uint64_t memory_left() const { return memory - std::min(memory, resident_bytes()); }
 
   void watch(const std::stop_token& stop) {
@@ -36,7 +63,7 @@ struct Budget::Meter {
     std::unique_lock lock(mutex);
     for (unsigned tick = 1; !stop.stop_requested(); ++tick) {
       const std::uint64_t used = resident_bytes();
-      if (is_interrupted() || is_late() || used > memory) alarm = true;
+      raise_alarms(is_interrupted() || is_past(settings.seconds) || used > memory);
       if (settings.on_progress && tick % 20 == 0)
         settings.on_progress(
             {phase, states, clock.seconds() - phase_start, clock.seconds(), used, cases_done, cases});
@@ -47,7 +74,9 @@ struct Budget::Meter {
   const Settings settings;
   const std::uint64_t memory;
   const Stopwatch clock;
-  std::atomic<bool> alarm = false;
+  std::atomic<bool> is_abandoned = false;
+  std::mutex alarms_mutex;
+  std::vector<std::weak_ptr<Alarm>> alarms;
   alignas(64) std::atomic<std::uint64_t> states = 0;
   std::atomic<const char*> phase = "starting";
   std::atomic<double> phase_start = 0;
@@ -55,22 +84,43 @@ struct Budget::Meter {
   std::jthread watchdog;
 };
 
-Budget::Budget(Settings settings) : meter_(std::make_shared<Meter>(std::move(settings))) {}
+Budget::Budget(Settings settings)
+    : meter_(std::make_shared<Meter>(std::move(settings))), alarm_(meter_->add_alarm({})) {}
+
+Budget::Budget(Budget& whole, std::optional<double> seconds)
+    : meter_(whole.meter_),
+      alarm_(seconds ? meter_->add_alarm(meter_->clock.seconds() + *seconds) : whole.alarm_),
+      whole_(&whole) {
+  if (exhausted()) alarm_->is_raised = true;
+}
 
 Budget::~Budget() = default;
 
 void Budget::spend(FunctionRef<void()> work) {
   const auto tied = [&] {
-    const limits::Scope scope({.budget = this, .alarm = &meter_->alarm});
+    const limits::Scope scope({.budget = this, .alarm = &alarm_->is_raised});
     work();
   };
-  limits::tie.alarm == &meter_->alarm ? tied() : with_threads(meter_->settings.threads, tied);
+  if (limits::tie.budget != nullptr && limits::tie.budget->meter_ == meter_) return tied();
+  const Settings& given = meter_->settings;
+  with_threads(given.threads > 0 ? given.threads : default_threads(given.sharers), tied);
 }
 
 std::optional<GaveUp> Budget::exhausted() const {
   if (meter_->is_interrupted()) return GaveUp(Cause::Interrupt, "interrupted");
-  if (meter_->is_late()) return GaveUp(Cause::Time, "the time limit was reached (see --timeout)");
+  if (meter_->is_past(meter_->settings.seconds))
+    return GaveUp(Cause::Time, "the time limit was reached (see --timeout)");
+  if (meter_->is_past(alarm_->deadline))
+    return GaveUp(Cause::Time, "the time limit for one case was reached (see --case-timeout)");
   return std::nullopt;
+}
+
+void Budget::abandon() { meter_->is_abandoned = true; }
+
+Budget::Settings Budget::settings() const {
+  Settings now = meter_->settings;
+  if (now.seconds) *now.seconds -= meter_->clock.seconds();
+  return now;
 }
 
 std::set<Cause> Budget::hits() const {
@@ -111,7 +161,7 @@ GaveUp out_of_memory() {
 void examine_alarm() {
   if (const std::optional<GaveUp> end = tie.budget->exhausted()) throw GaveUp(*end);
   if (!admits(1)) throw out_of_memory();
-  tie.budget->meter().alarm = false;
+  *tie.alarm = false;
 }
 
 bool admits(std::uint64_t bytes) {

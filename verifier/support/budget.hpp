@@ -30,6 +30,7 @@ class Budget {
     int threads = 0;                      // 0 for one on each core
     std::optional<std::uint64_t> memory;  // of the whole process; by default most of what is to be had
     std::optional<double> seconds;
+    int sharers = 1;  // processes like this one on the machine, among which the defaults are divided
     const std::atomic<bool>* interrupt = nullptr;      // another thread, or a signal handler, may set it
     std::function<void(const Progress&)> on_progress;  // called from another thread, ten times a second
   };
@@ -37,25 +38,32 @@ class Budget {
   /// The clock starts now.
   explicit Budget(Settings settings);
   /// A part, for one case among several. It draws on the same limits, and knows which of them it has hit.
-  Budget part() { return {meter_, *this}; }
+  /// It may have a time limit of its own too, which starts now.
+  Budget part(std::optional<double> seconds = std::nullopt) { return {*this, seconds}; }
   ~Budget();
 
   void spend(FunctionRef<void()> work);
 
   /// Whether time is up or the user has interrupted, so that nothing is worth starting.
   std::optional<GaveUp> exhausted() const;
+  /// Ends all work on the whole budget, as an interrupt does.
+  void abandon();
+  /// Those of the whole, with the seconds that are left.
+  Settings settings() const;
   /// The limits that have cut some of its work short.
   std::set<Cause> hits() const;
   void record(Cause cause);
   void count_cases(std::size_t done, std::size_t all);
 
+  struct Alarm;
   struct Meter;
   Meter& meter() const { return *meter_; }
 
  private:
-  Budget(std::shared_ptr<Meter> meter, Budget& whole) : meter_(std::move(meter)), whole_(&whole) {}
+  Budget(Budget& whole, std::optional<double> seconds);
 
   std::shared_ptr<Meter> meter_;
+  std::shared_ptr<Alarm> alarm_;  // shared with its parts, but for those that have a time limit
   Budget* whole_ = nullptr;
   std::atomic<unsigned> hits_ = 0;
 };

@@ -13,6 +13,10 @@ struct EmbeddedFile {
 /// The files that the build compiles into the library, so that it needs no data directory. Sorted by path.
 std::span<const EmbeddedFile> embedded_files();
 
+/// The version, and a digest of the sources that were built. Two builds that may give different results
+/// differ in it.
+std::string_view build_identity();
+
 inline const EmbeddedFile* find_embedded(std::string_view path) {
   for (const EmbeddedFile& file : embedded_files()) {
     if (file.path == path) return &file;

@@ -16,6 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"
@@ -30,21 +31,6 @@ namespace fs = std::filesystem;
   throw InputError(fmt::format("cannot {} {}: {}", verb, path == "-" ? "standard output" : "'" + path + "'",
                                std::generic_category().message(code)));
 }
-
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  ~Descriptor() { release(); }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  int get() const { return number_; }
-  /// Returns an errno, or 0: a write may fail as late as this.
-  int release() { return number_ >= 0 && close(std::exchange(number_, -1)) != 0 ? errno : 0; }
-
- private:
-  int number_;
-};
 
 using Status = struct stat;
 

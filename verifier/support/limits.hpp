@@ -18,7 +18,7 @@ namespace limits {
 /// A thread's tie to a budget. A parallel loop hands it on to the threads that help.
 struct Tie {
   Budget* budget = nullptr;
-  const std::atomic<bool>* alarm = nullptr;
+  std::atomic<bool>* alarm = nullptr;
 };
 inline constinit thread_local Tie tie;
 

@@ -29,11 +29,13 @@ void happens_after(void*) {}
 
 }  // namespace
 
+int default_threads(int sharers) {
+  const int machine = cores_in_quota().value_or(static_cast<int>(std::thread::hardware_concurrency()));
+  return std::clamp(machine / sharers, 1, tbb::info::default_concurrency());
+}
+
 void with_threads(int threads, FunctionRef<void()> work) {
-  const int count =
-      threads > 0
-          ? std::min(threads, kMaxThreads)
-          : std::min({tbb::info::default_concurrency(), cores_in_quota().value_or(kMaxThreads), kMaxThreads});
+  const int count = std::min(threads, kMaxThreads);
   // TBB obeys the least of these controls in the process, so one is made only to raise its default.
   std::optional<tbb::global_control> workers;
   if (count > tbb::info::default_concurrency())
@@ -79,6 +81,8 @@ std::optional<std::size_t> find_first(std::size_t size, FunctionRef<bool(std::si
   });
   return first < size ? std::optional<std::size_t>(first) : std::nullopt;
 }
+
+int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
 int thread_index() { return std::max(tbb::this_task_arena::current_thread_index(), 0); }
 

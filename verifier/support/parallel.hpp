@@ -16,7 +16,9 @@ namespace popcheck {
 
 constexpr int kMaxThreads = 256;
 
-/// Runs `work` with that many threads available to it; 0 means one for each core.
+/// One for each core that the process may use, but no more than its share of the machine's.
+int default_threads(int sharers);
+/// Runs `work` with that many threads available to it.
 void with_threads(int threads, FunctionRef<void()> work);
 
 /// Calls body(begin, end) on pieces of [0, size), of about `grain` items or more, and polls the limits.
@@ -40,6 +42,7 @@ void parallel_sort(std::span<T> items, const Less& less) {
   parallel_for(2, 1, [&](std::size_t half) { parallel_sort(halves[half], less); });
 }
 
+int thread_count();
 int thread_index();
 
 /// One T for each thread, made on first use. Do not keep one in use across a nested parallel loop.

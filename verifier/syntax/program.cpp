@@ -69,6 +69,12 @@ class Loader {
     return program_;
   }
 
+  std::shared_ptr<const Program> reload(std::span<const Source> sources, const std::vector<bool>& imports) {
+    given_sources_ = sources;
+    given_imports_ = &imports;
+    return load({Origin::Kind::Memory, sources[0].name}, sources[0].text);
+  }
+
   static std::string text_of(const Origin& origin) {
     return origin.kind == Origin::Kind::Disk ? read_text(origin.path, kMaxFileBytes)
                                              : std::string(find_embedded(origin.path)->text);
@@ -114,7 +120,15 @@ class Loader {
     open_.pop_back();
   }
 
+  void follow_again(const syntax::Name& path) {
+    program_->imports.push_back(given_imports_->at(program_->imports.size()));
+    if (!program_->imports.back()) return;
+    const Source& next = given_sources_[program_->sources.size()];
+    include({Origin::Kind::Memory, next.name}, next.text, path.at.source);
+  }
+
   void follow(const Origin& importer, const syntax::Name& path) {
+    if (given_imports_ != nullptr) return follow_again(path);
     const fs::path beside = fs::path(importer.path).parent_path() / path.text;
     std::optional<Origin> found;
     if (importer.kind == Origin::Kind::Disk) found = on_disk(beside);
@@ -146,7 +160,8 @@ class Loader {
     if (open_.size() >= kMaxImportDepth) {
       throw ModelError(path.at, fmt::format("imports are nested more than {} deep", kMaxImportDepth));
     }
-    if (!included_.contains(id)) include(*found, std::move(text), path.at.source);
+    program_->imports.push_back(!included_.contains(id));
+    if (program_->imports.back()) include(*found, std::move(text), path.at.source);
   }
 
   void add(Declaration declared) {
@@ -189,6 +204,8 @@ class Loader {
   }
 
   std::shared_ptr<Program> program_ = std::make_shared<Program>();
+  std::span<const Source> given_sources_;
+  const std::vector<bool>* given_imports_ = nullptr;
   std::set<std::string> included_;
   std::vector<std::pair<std::string, std::string>> open_;  // identity and name of each file being read
   std::map<std::pair<Declaration::Kind, std::string>, std::size_t> places_;
@@ -243,6 +260,12 @@ std::shared_ptr<const Program> load_program(const std::string& model, const std:
 
 std::shared_ptr<const Program> load_program_text(const std::string& name, const std::string& text) {
   return Loader(name).load({Origin::Kind::Memory, name}, normalize_text(text, name));
+}
+
+std::shared_ptr<const Program> reload_program(const std::string& name, std::span<const Source> sources,
+                                              const std::vector<bool>& imports) {
+  POPCHECK_ASSERT(std::ssize(sources) == 1 + std::ranges::count(imports, true));
+  return Loader(name).reload(sources, imports);
 }
 
 void require_param(const Program& program, const std::string& name) {

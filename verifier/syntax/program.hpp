@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct Program {
   std::string name;  // the path or the bundled name that it was loaded by
   std::string file;  // the absolute path, if it is on disk
   std::deque<Source> sources;
+  std::vector<bool>
+      imports;  // in the order of reading: whether each brought in the next source, or one that was there
   std::vector<syntax::Declaration> declarations;  // in the order of the text, with replacements in place
   std::vector<syntax::Name> enum_names;
   std::vector<Warning> warnings;
@@ -28,6 +31,10 @@ std::shared_ptr<const Program> load_program(const std::string& model, const std:
 
 /// A model that is in no file. It can import only from the bundled library.
 std::shared_ptr<const Program> load_program_text(const std::string& name, const std::string& text);
+
+/// The same program again, from those members of it alone. It reads no file.
+std::shared_ptr<const Program> reload_program(const std::string& name, std::span<const Source> sources,
+                                              const std::vector<bool>& imports);
 
 /// Throws InputError, with the names that there are, if the program has no such param.
 void require_param(const Program& program, const std::string& name);

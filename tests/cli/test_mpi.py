@@ -1,0 +1,100 @@
+"""popcheck-mpi, with all ranks on this machine and talking through shared memory."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+from batches import CASES, SWEEP, BatchTest
+from program import ENVIRONMENT, POPCHECK, gate
+
+PROGRAM = POPCHECK + "-mpi"
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--host", "localhost", "--mca", "plm", "isolated",
+          "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo",
+          "--mca", "odls_base_sigkill_timeout", "0"]
+KILLS = int(os.environ.get("POPCHECK_KILLS", 8))
+
+
+def ranks_of(process):
+    """Their process ids, by rank."""
+    children = [pid for task in Path(f"/proc/{process.pid}/task").iterdir()
+                for pid in (task / "children").read_text().split()]
+    return {int(entry.split(b"=")[1]): int(pid) for pid in children
+            for entry in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
+            if entry.startswith(b"OMPI_COMM_WORLD_RANK=")}
+
+
+class Cluster(BatchTest):
+    def launch(self, ranks, command):
+        """The other ranks start in a folder that has none of the files."""
+        (self.here / "elsewhere").mkdir(exist_ok=True)
+        words = [PROGRAM, *shlex.split(command)]
+        others = [":", "-n", str(ranks - 1), "--wdir", str(self.here / "elsewhere"), *words] if ranks > 1 else []
+        process = subprocess.Popen([*MPIRUN, "-n", "1", *words, *others], cwd=self.here, text=True,
+                                   env={**ENVIRONMENT, "TMPDIR": str(self.here)}, stdin=subprocess.DEVNULL,
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.terminate)
+        return process
+
+    def on(self, ranks):
+        def run(command, code):
+            process = self.launch(ranks, command)
+            output, errors = process.communicate(timeout=300)
+            self.assertEqual(process.returncode, code, errors)
+            return subprocess.CompletedProcess(command, code, output, errors)
+        return run
+
+    def test_ranks_change_nothing(self):
+        for command in (SWEEP, "gate"):
+            expected = self.reports(command)
+            for ranks in (1, 2, 4):
+                self.assert_same(self.reports(command, self.on(ranks)), expected)
+        self.assertEqual(list((self.here / "elsewhere").iterdir()), [])
+
+    def test_exit_codes(self):
+        self.write("e.pop", "param k = 1\nagent { v: 0..2 = k }\nproperty p: always true\n")
+        sweep = "sweep e.pop --agents 2 --fairness weak -D k="
+        self.on(3)(sweep + "0..2", 0)
+        self.assertIn("value 3 ", self.on(3)(sweep + "0..40", 2).stderr)
+        self.assertEqual(self.on(3)("sweep missing.pop --cover 3,3,3", 2).stderr.count("missing.pop"), 1)
+        self.assertIn("'sweep' and 'gate'", self.on(2)("check mutex --cover 3,3,3", 2).stderr)
+        self.assertEqual(self.on(2)("--version", 0).stdout, self.popcheck("--version").stdout)
+
+    def test_limits_reach_every_rank(self):
+        for option in ("--timeout 1s", "--case-timeout 500ms", "--memory 40M --timeout 3s"):
+            self.assertIn(option.split()[0], self.on(3)(f"sweep mutex --agents 10..12 --cover 70 {option}", 3).stdout)
+
+    def test_a_signal_to_the_first_rank_ends_all_with_a_report(self):
+        self.write("popcheck.toml", gate('agents = "10..12"', "cover = 70"))
+        process = self.launch(3, "gate --resume j")
+        while not (self.here / "j").exists():
+            time.sleep(0.01)
+        os.kill(ranks_of(process)[0], signal.SIGTERM)
+        self.assertIn("3 undecided", process.communicate(timeout=30)[0])
+
+    def test_resuming_after_kills_of_any_rank(self):
+        victims = iter([1, 0, 2] * KILLS)
+
+        def kill(process):
+            try:
+                os.kill(ranks_of(process)[next(victims)], signal.SIGKILL)
+            except (OSError, KeyError):  # it has ended
+                pass
+
+        command = SWEEP.replace("3..6", "6..9") + " --property safety --property lockout_freedom"
+        self.kill_at_random(KILLS, lambda: self.launch(3, f"{command} --resume j"), kill)
+        self.assert_same(self.reports(f"{command} --resume j", self.on(2)), self.reports(command))
+        self.assertIn(f"has {CASES} of {CASES}", self.popcheck(f"{command} --resume j", 1).stderr)
+        self.assert_none_repeated(CASES)
+
+
+if __name__ == "__main__":
+    if not Path(PROGRAM).exists():
+        print("there is no popcheck-mpi; 'scripts/build popcheck_mpi' makes it")
+        sys.exit(77)
+    unittest.main()

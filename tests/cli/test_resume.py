@@ -1,0 +1,127 @@
+"""Cases side by side, their time limit, and the journal."""
+
+import resource
+import shutil
+import time
+import unittest
+
+from batches import CASES, PART, SWEEP, BatchTest
+from program import ROOT, SANITIZED, gate
+
+SMALL = "sweep m.pop --agents 3 --cover 3..4 --resume j"
+HARD = "mutex --cover 45 --agents 10"
+
+
+class SideBySide(BatchTest):
+    def test_threads_change_nothing(self):
+        for command in (SWEEP, "gate"):
+            self.assert_same(self.reports(f"{command} --threads 2"), self.reports(f"{command} --threads 1"))
+
+    def test_a_hard_case_leaves_time_for_the_rest(self):
+        self.write("popcheck.toml", gate("agents = 10", "cover = 45", name="hard") + gate('cover = "3,3,3"'))
+        report = self.report("gate --threads 1 --case-timeout 2s --timeout 10m --resume j", 3)
+        self.assertEqual([(one["status"], one["limits"]) for one in report["checks"]],
+                         [("undecided", ["time"]), ("passed", [])])
+        self.assertIn("--case-timeout", str(report["checks"][0]["comparisons"]))
+        self.assert_none_repeated(1)
+        self.refused("gate --case-timeout soon", "--case-timeout")
+        self.refused(f"check {HARD} --case-timeout 1s", "no option")
+
+    @unittest.skipIf(SANITIZED, "a sanitizer takes memory of its own")
+    def test_a_case_that_needs_the_memory_gets_it_alone(self):
+        report = self.report("sweep mutex --agents 5 --cover 10 -D relay=everyone,everyone,everyone --engine exact "
+                             "--property safety --threads 2 --memory 170M")
+        self.assertEqual([case["limits"] for case in report["cases"]], [[]] * 3)
+
+    def test_the_mistake_is_that_of_the_first_case_that_has_one(self):
+        self.write("e.pop", "param k = 1\nagent { v: 0..2 = k }\nproperty p: always true\n")
+        for threads in (1, 2):
+            self.refused(f"sweep e.pop --agents 2 --fairness weak -D k=0..40 --threads {threads}", "value 3 ")
+
+
+class Resume(BatchTest):
+    def test_after_fifty_kills(self):
+        self.kill_at_random(50, lambda: self.start(f"{SWEEP} --resume j -q"), lambda process: process.kill())
+        self.assertLess(0, len(self.journal()))
+        self.assert_same(self.reports(f"{SWEEP} --resume j"), self.reports(SWEEP))
+        self.assert_none_repeated(CASES)
+
+    def test_a_gate_with_its_traces(self):
+        fresh = self.reports("gate --resume j")
+        before = self.journal()
+        self.assert_same(self.reports("gate --resume j"), fresh)
+        self.assertEqual(self.journal(), before)
+
+    def test_after_a_full_disk(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (300000, 300000))
+        self.assertIn("cannot write 'j'", self.popcheck(f"{SWEEP} --resume j", 2, preexec_fn=limit).stderr)
+        self.assertTrue((self.here / "j").read_text().endswith("}\n") and 0 < len(self.journal()) < CASES)
+        self.assert_same(self.reports(f"{SWEEP} --resume j"), self.reports(SWEEP))
+        self.assert_none_repeated(CASES)
+
+    def test_a_wider_range_reuses_what_it_shares(self):
+        self.popcheck(SMALL, 1)
+        self.assertIn("has 6 of 18 cases", self.popcheck(SMALL.replace("3..4", "3..5") + " --threads 1", 1).stderr)
+        self.assert_none_repeated(18)
+
+    def test_nothing_stale_counts(self):
+        self.popcheck(SMALL, 1)
+        for option in ("--start any", "--property safety", "-D patience=3", "--init true", "--design-for 3,3,3",
+                       "--engine exact", "--no-symmetry", "--fairness weak", "--coverage"):
+            self.assertIn("has 0 of 6", self.popcheck(f"{SMALL} {option}", None).stderr, option)
+        self.write("part.pop", PART.replace("x.state == inside", "false"))
+        self.assertIn("has 0 of 6", self.popcheck(SMALL, None).stderr)
+        self.write("part.pop", PART)
+        self.assertIn("has 6 of 6", self.popcheck(SMALL, 1).stderr)
+        self.write("j", (self.here / "j").read_text().replace('{"popcheck":"', '{"popcheck":"0'))
+        self.assertIn("has 0 of 6", self.popcheck(SMALL, 1).stderr)
+
+    def test_what_is_inconclusive_runs_again(self):
+        command = "sweep m.pop --cover 4,4,4 --property safety --engine views --resume j"
+        self.popcheck(command, 3)
+        self.assertEqual(self.journal(), [])
+
+    def test_a_cut_entry_is_dropped_wherever_it_is_cut(self):
+        fresh = self.reports(SMALL)
+        whole = (self.here / "j").read_bytes()
+        for length in (0, 5, 22, 23, 200, len(whole) // 2, len(whole) - 2, len(whole) - 1):
+            self.write("j", whole[:length])
+            self.assert_same(self.reports(SMALL), fresh)
+            self.assert_none_repeated(6)
+
+    def test_a_damaged_entry_is_named_and_runs_again(self):
+        fresh = self.reports(SMALL)
+        self.write("j", (self.here / "j").read_text().replace('"verdict":"violated"', '"verdict":violated', 1))
+        self.assertIn("1 line that cannot be read", self.popcheck(SMALL, 1).stderr)
+        self.assert_same(self.reports(SMALL), fresh)
+
+    def test_what_is_no_journal_is_left_alone(self):
+        for content, phrase in ((b"my notes", "no journal"), (b'{"schema": 1}\n', "no journal"), (b"\0\1", "no journal"),
+                                (b'{"popcheck_journal":2}\nmore', "later format")):
+            self.write("j", content)
+            self.refused(SMALL, phrase)
+            self.assertEqual((self.here / "j").read_bytes(), content)
+        self.refused(SMALL + " --json j", "two outputs")
+        self.refused("gate --resume popcheck.toml", "is an input")
+        self.refused("gate --resume -", "standard output")
+        self.refused("gate --resume /dev/null", "regular file")
+
+    def test_one_in_use_is_refused(self):
+        process = self.start(f"sweep {HARD} --resume j -q")
+        while not (self.here / "j").exists() or not (self.here / "j").read_text():
+            self.assertIsNone(process.poll())
+            time.sleep(0.01)
+        self.refused(SMALL, "another run is using 'j'")
+
+    def test_a_stored_journal_opens(self):
+        stored = ROOT / "tests" / "stored" / "journal-1"
+        shutil.copytree(stored, self.here, dirs_exist_ok=True)
+        message = self.popcheck("sweep lock.pop --cover 3,3..4,4 --resume sweep.journal", None).stderr
+        self.assertRegex(message, "has [02] of 2 cases")  # only the build that made it takes its results
+        self.assertNotIn("warning", message)
+        self.assertTrue((self.here / "sweep.journal").read_text().startswith((stored / "sweep.journal").read_text()))
+
+
+if __name__ == "__main__":
+    unittest.main()

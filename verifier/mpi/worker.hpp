@@ -1,0 +1,8 @@
+#pragma once
+
+namespace popcheck::mpi {
+
+/// What each rank but the first does: one job at a time, until it is dismissed. It reads and writes no file.
+void work(int ranks_here);
+
+}  // namespace popcheck::mpi

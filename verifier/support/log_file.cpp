@@ -1,0 +1,63 @@
+#include "support/log_file.hpp"
+
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "support/errors.hpp"
+
+namespace popcheck {
+
+LogFile::LogFile(std::string path)
+    : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  struct stat status {};
+  if (file_.get() < 0 || fstat(file_.get(), &status) != 0) fail("open", errno);
+  if (!S_ISREG(status.st_mode)) throw InputError(fmt::format("'{}' is not a regular file", path_));
+  if (flock(file_.get(), LOCK_EX | LOCK_NB) == 0) return;
+  if (errno == EWOULDBLOCK) throw InputError(fmt::format("another run is using '{}'", path_));
+  fail("lock", errno);
+}
+
+void LogFile::fail(std::string_view verb, int code) const {
+  throw InputError(fmt::format("cannot {} '{}': {}", verb, path_, std::generic_category().message(code)));
+}
+
+std::string LogFile::read(Place place) const {
+  std::string text(place.length, '\0');
+  std::size_t got = 0;
+  for (ssize_t more = 1; got < text.size() && more > 0; got += more) {
+    more = pread(file_.get(), &text[got], text.size() - got, static_cast<off_t>(place.offset + got));
+    if (more < 0) fail("read", errno);
+  }
+  text.resize(got);
+  return text;
+}
+
+void LogFile::for_each_line(FunctionRef<void(const std::string&, std::uint64_t)> visit) {
+  std::string line;
+  for (std::string block; !(block = read({size_ + line.size(), 1U << 20U})).empty();) {
+    std::size_t begin = 0;
+    for (std::size_t end = 0; (end = block.find('\n', begin)) != std::string::npos; begin = end + 1) {
+      visit(line.append(block, begin, end - begin), size_);
+      size_ += std::exchange(line, "").size() + 1;
+    }
+    line.append(block, begin);
+  }
+  if (!line.empty() && ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) fail("write", errno);
+}
+
+void LogFile::append(std::string_view lines) {
+  std::size_t written = 0;
+  for (ssize_t more = 0; written < lines.size() && more >= 0; written += std::max<ssize_t>(more, 0))
+    more = pwrite(file_.get(), &lines[written], lines.size() - written, static_cast<off_t>(size_ + written));
+  if (written < lines.size() || fdatasync(file_.get()) != 0) {
+    const int code = errno;
+    fail("write", ftruncate(file_.get(), static_cast<off_t>(size_)) == 0 ? code : errno);
+  }
+  size_ += written;
+}
+
+}  // namespace popcheck

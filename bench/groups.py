@@ -11,7 +11,7 @@ from cases import SAFETY, STATES, as_the_peers, require_reduced_states
 from measure import GB, MB
 from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 from subject import CONSTRUCTED, Popcheck
-from table import Table, Target, figure
+from table import Table, Target, duration, figure
 from targets import Yardstick, faster, memory_within, share_of_release, speedup
 
 TEN_AGENTS = f"check mutex --agents 10 --cover 45 {SAFETY}"
@@ -280,6 +280,26 @@ def threads(bench: Bench) -> None:
         bench.table.add(two, HOLDS, speedup(two, one.seconds, "one thread"), [faster(two, one.seconds, 1.6)])
         bench.table.add(pair, HOLDS, f"{figure(2 * one.seconds / pair.seconds)}× the work of one in the same time")
         bench.table.require(one.states == two.states, f"{two.label}: the count depends on the threads")
+
+
+@group()
+def sweeps(bench: Bench) -> None:
+    """A sweep on two threads and on two ranks, and what it costs to hand out a case."""
+    one, *others = bench.popcheck.on_threads_and_ranks("sweep mutex --agents 3 --cover 3..9 --start any", turns=3)
+    times = [case["seconds"] for case in one.json["cases"]]
+    bench.table.add(one, None, f"{len(times)} cases; the mean takes {duration(sum(times) / len(times))}, "
+                    f"the longest {duration(max(times))}")
+    for run in others:
+        bench.table.add(run, one.verdict, speedup(run, one.seconds, "one thread"), [faster(run, one.seconds, 1.7)])
+        bench.table.require(run.json["summary"] == one.json["summary"], f"{run.label}: the summary differs")
+    # Two ranks have twice the time, and one of them gets its cases, about half of all, by message.
+    for journal in (False, True):
+        one, _, ranks = bench.popcheck.on_threads_and_ranks("sweep mutex --agents 2 --cover 1..30", 3, journal)
+        cases = len(one.json["cases"])
+        extra = (2 * ranks.json["seconds"] - one.json["seconds"]) / (cases / 2)
+        bench.table.add(one, None, f"{duration(one.json['seconds'] / cases)} a case")
+        bench.table.add(ranks, one.verdict, f"{duration(extra)} more for a case that is handed out; "
+                        f"{duration(ranks.seconds - ranks.json['seconds'])} to start and end")
 
 
 @group()

@@ -128,6 +128,8 @@ def main() -> int:
     script("install-packages", "time", *(baselines.PACKAGES if with_peers else ()))
     if not arguments.popcheck:
         script("build", "popcheck_cli")
+        if any(group.name == "sweeps" for group in groups):
+            script("build", "popcheck_mpi")
 
     with tempfile.TemporaryDirectory(prefix="popcheck-bench-") as directory:
         popcheck = Popcheck((arguments.popcheck or ROOT / "build/popcheck").resolve(), Path(directory),

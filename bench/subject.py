@@ -15,9 +15,13 @@ from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 
 THREADS = 2  # as many as the yardstick has
 TURNS = 7
+# On this machine alone, through shared memory.
+MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --host localhost --mca plm isolated --mca pml ob1 "
+          "--mca btl self,vader --mca oob_tcp_if_include lo --mca odls_base_sigkill_timeout 0 -n")
 CONSTRUCTED = "constructed"
 VERDICT_OF_STATUS = {
     "check": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
+    "sweep": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
     "simulate": {1: VIOLATED, 3: INCONCLUSIVE},
     "impossibility": {0: CONSTRUCTED, 1: "premise fails", 3: INCONCLUSIVE},
 }
@@ -61,14 +65,28 @@ class Popcheck:
         progress(f"popcheck {arguments}, on one thread and on two")
         return _medians([turn() for _ in range(turns)])
 
+    def on_threads_and_ranks(self, arguments: str, turns: int, journal: bool = False) -> list[Result]:
+        """One thread, two threads, and two ranks of one thread, in turns. Each starts with no journal."""
+        if not Path(f"{self._program}-mpi").exists():
+            raise Failure(f"there is no {self._program}-mpi; 'scripts/build popcheck_mpi' makes it")
+
+        def run(threads: int, ranks: int) -> Result:
+            (self._directory / "journal").unlink(missing_ok=True)
+            return self._measure(f"{arguments} --resume journal" if journal else arguments, threads, ranks)
+
+        progress(f"popcheck {arguments}, on threads and on ranks")
+        return _medians([[run(1, 0), run(2, 0), run(1, 2)] for _ in range(turns)])
+
     def replays(self, trace: dict[str, Any]) -> bool:
         (self._directory / "trace.json").write_text(json.dumps(trace))
         return measure_once([self._program, "replay", "trace.json"], self._directory).status == 0
 
-    def _measure(self, arguments: str, threads: int) -> Result:
+    def _measure(self, arguments: str, threads: int, ranks: int = 0) -> Result:
         shown = arguments if threads == THREADS else f"{arguments} --threads {threads}"
+        program = [*MPIRUN.split(), str(ranks), f"{self._program}-mpi"] if ranks else [self._program]
+        shown = f"mpirun -n {ranks} popcheck-mpi {shown}" if ranks else shown
         words = arguments.split()
-        command = [self._program, *words, "--threads", str(threads), "--quiet", "--json", "-"]
+        command = [*program, *words, "--threads", str(threads), "--quiet", "--json", "-"]
         run = measure_once(command, self._directory)
         try:
             verdict = VERDICT_OF_STATUS[words[0]][run.status]

@@ -161,7 +161,8 @@ class Sweeps(Reading):
         self.assertIn("Counterexample to safety", browser.texts(".player h2")[0])
 
     def test_named_cases_have_traces_and_others_their_commands(self):
-        self.show("sweep", "counter.pop", "--agents", "2", "--cover", "1..3", "-D", "top=3000,3001", "--property", "below")
+        self.show("sweep", "counter.pop", "--agents", "2", "--cover", "1..3", "-D", "top=3000,3001",
+                  "--property", "below")
         for place in (1, 2):
             browser.click(f".map:nth-child({place}) .cell.bad")
             self.assertIn("Counterexample", browser.texts(".player h2")[0])

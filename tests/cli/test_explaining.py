@@ -43,13 +43,26 @@ class Blame(ProgramTest):
         return [(one["condition"], one["value"], one["for"], one["read"]) for one in blame[-1]["reasons"]]
 
     def test_the_conjunct_its_agent_and_its_values(self):
-        self.assertEqual(self.reasons(": always sum(x | x.coins) == n and all(x | x.coins <= 2) and all(x | x.gifts <= 2)"),
-                         [("x.coins <= 2", False, {"x": "a1"}, {"a1.coins": "3"})])
+        sane = ": always sum(x | x.coins) == n and all(x | x.coins <= 2) and all(x | x.gifts <= 2)"
+        self.assertEqual(self.reasons(sane), [("x.coins <= 2", False, {"x": "a1"}, {"a1.coins": "3"})])
         self.assertIn("`x.coins <= 2` is false for x = a1: a1.coins = 3.", self.popcheck(f"check {WEAK}", 1).stdout)
 
     def test_through_defs_and_negations(self):
         self.assertEqual(self.reasons(": always not some(x | not poor(x))"),
                          [("z.coins <= most", False, {"z": "a1"}, {"a1.coins": "3", "most": "2"})])
+
+    def test_not_in_has_its_own_value(self):
+        for condition in ("x.coins not in {3, 4}", "x.coins not in 3..4"):
+            self.assertEqual(self.reasons(f": always all(x | {condition})"),
+                             [(condition, False, {"x": "a1"}, {"a1.coins": "3"})])
+
+    def test_a_value_argument_keeps_its_origin(self):
+        self.assertEqual(self.reasons(": always all(x | low(x.coins))\ndef low(v: int) = v < 3"),
+                         [("v < 3", False, {"x": "a1", "v": "3"}, {"a1.coins": "3"})])
+
+    def test_the_condition_of_an_if(self):
+        self.assertEqual(self.reasons(": always all(x | if x.coins == 3 then false else true)"),
+                         [("x.coins == 3", True, {"x": "a1"}, {"a1.coins": "3"})])
 
     def test_a_guard_keeps_an_error_away(self):
         self.assertEqual([reason[0] for reason in self.reasons("(x): always x.coins > 0 and 4 / x.coins > 0")],
@@ -87,8 +100,9 @@ class Bounds(ProgramTest):
 
     def test_the_gate_pins_the_maximum(self):
         self.write("m.pop", COUNTER)
-        for expected, code in (('{ verdict = "violated", exactly = 9 }', 0), ('{ verdict = "violated", exactly = 8 }', 1),
-                               ("9", 1), ('{ verdict = "broken", exactly = 9 }', 2), ("{ exactly = 9, at_most = 9 }", 2)):
+        for expected, code in (('{ verdict = "violated", exactly = 9 }', 0),
+                               ('{ verdict = "violated", exactly = 8 }', 1), ("9", 1),
+                               ('{ verdict = "broken", exactly = 9 }', 2), ("{ exactly = 9, at_most = 9 }", 2)):
             self.write("popcheck.toml", gate('cover = "3,3,3"', f"expect = {{ brief = {expected} }}", model="m.pop"))
             self.popcheck("gate", code)
 
@@ -146,14 +160,16 @@ class Coverage(ProgramTest):
         self.write("m.pop", "base { last: -1..1 = -1 }\nagent { v: bool = false }\nproperty p: always true\n"
                    "rule r(base, x) { if base.last == x.id { x.v = true }; base.last = x.id }\n")
         for cover, untaken in (("3,3,3", 1), ("4,4,4", 0)):
-            self.assertEqual(len(self.report(f"check m.pop --coverage --cover {cover}")["coverage"]["untaken"]), untaken)
+            coverage = self.report(f"check m.pop --coverage --cover {cover}")["coverage"]
+            self.assertEqual(len(coverage["untaken"]), untaken)
 
     def test_in_a_sweep_and_a_gate(self):
         self.write("m.pop", BRANCHES)
         text = self.popcheck("sweep m.pop --agents 3..4 --fairness weak -D careful=false,true --coverage").stdout
         self.assertEqual(re.findall(r"^  m.pop:(\d+)", text, re.M), ["3", "11", "13", "14"])
         for count, code in ((5, 0), (0, 1)):
-            self.write("popcheck.toml", gate("agents = 4", 'fairness = "weak"', f"untaken_branches = {count}", model="m.pop"))
+            self.write("popcheck.toml",
+                       gate("agents = 4", 'fairness = "weak"', f"untaken_branches = {count}", model="m.pop"))
             self.popcheck("gate", code)
 
     def test_it_is_not_claimed_beside_an_error(self):

@@ -76,7 +76,7 @@ class Runs(ProgramTest):
         self.refused("simulate classic/dijkstra_ring --fairness global --agents 1001", "'id'", "1,000")
         self.refused(f"simulate {EPIDEMIC} --agents 2000 --init 'count(x | x.informed) == 2'", "no initial")
 
-def test_mistakes(self):
+    def test_mistakes(self):
         self.refused(f"simulate {EPIDEMIC} --agents 3 --runs 5", "--until")
         self.refused(f"simulate {EPIDEMIC} --agents 3 --until dome", "--until:1:1", "done")
 

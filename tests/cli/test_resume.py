@@ -97,8 +97,8 @@ class Resume(BatchTest):
         self.assert_same(self.reports(SMALL), fresh)
 
     def test_what_is_no_journal_is_left_alone(self):
-        for content, phrase in ((b"my notes", "no journal"), (b'{"schema": 1}\n', "no journal"), (b"\0\1", "no journal"),
-                                (b'{"popcheck_journal":2}\nmore', "later format")):
+        for content, phrase in ((b"my notes", "no journal"), (b'{"schema": 1}\n', "no journal"),
+                                (b"\0\1", "no journal"), (b'{"popcheck_journal":2}\nmore', "later format")):
             self.write("j", content)
             self.refused(SMALL, phrase)
             self.assertEqual((self.here / "j").read_bytes(), content)

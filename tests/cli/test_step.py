@@ -38,6 +38,13 @@ class Step(ProgramTest):
         self.assertIn("go 'back'", self.step("--from t.json", "steps", code=2))
         self.assertIn("meet a0 a1", self.step("--from t.json", "back", "steps"))
 
+    def test_comments_and_small_hints(self):
+        text = self.step(WEAK, "set a0.face = 1", "set a0.face = 0 # again", "why face a0 a1 // none",
+                         "show all(x | x.face == 0) and x.loaded", "save .//t.json # keep")
+        for phrase in ("As it stands", "No row", "x.loaded)[x=a2] = true"):
+            self.assertIn(phrase, text)
+        self.popcheck("replay t.json")
+
     def test_a_condition_on_steps(self):
         self.assertIn("'calm' is false of this step", self.step(WEAK, "do put(a0, 2)"))
 
@@ -86,7 +93,8 @@ class Step(ProgramTest):
         for line, phrase in (("met a0 a1", "'meet'"), ("meet a0 a3", "a0 to a2"), ("meet a0 a0", "different"),
                              ("meet a0", "write it as"), ("do put a0 3", "1..2"), ("do pt a0", "'put'"),
                              ("back", "start"), ("show face", "show:1:1"), ("why rol a0 a1", "'roll'"),
-                             ("do put a0", "before an outcome"), ("save m.pop", "destroy"), ("save no/t.json", "cannot"),
+                             ("do put a0", "before an outcome"), ("save m.pop", "destroy"),
+                             ("save no/t.json", "cannot"),
                              ("set a0.face = 7", "0..2"), ("x" * 70000, "too long")):
             message = self.step(WEAK, "", line, code=2)
             self.assertIn("line 2: ", message)

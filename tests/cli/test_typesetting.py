@@ -37,6 +37,7 @@ class Typesetting(ProgramTest):
         self.popcheck("simulate mutex --agents 12 --cover 70 --steps 40 --tikz d.tex", 3)
         self.popcheck("step mutex --cover 3,3,3 --tikz e.tex", input="")
         self.assertIn("no trace", self.popcheck("check mutex --cover 3,3,3 --property safety --tikz f.tex").stderr)
+        self.assertIn("taller", self.popcheck("simulate mutex --agents 30 --cover 500 --steps 5 --tikz g", 3).stderr)
         text = self.typeset(*"abcdef")
         for phrase in ("safety violated", "a meeting", "one with no effect", "an action", "steps that change nothing",
                        "e1, lifted", "a11", "nothing to show"):
@@ -66,6 +67,7 @@ class Growth(ProgramTest):
         self.assertEqual(self.covers("mutex --cover 'n, (n+1)*(n-1), max(n,7)..8'"), [[3, 8, 7], [3, 8, 8]])
         self.assertEqual(self.covers("classic/dijkstra_on_ring --agents 4 --cover pairs"), [[4] * 4])
         self.assertEqual(self.report("check mutex --agents 3 --cover pairs+1")["cover"], [4, 4, 4])
+        self.assertEqual(self.report("check classic/epidemic --agents 3 --cover mobiles")["cover"], [3, 3, 3])
         self.write("popcheck.toml", gate('agents = "3..4"', 'cover = "pairs"'))
         self.assertIn("cover=6,6,6,6", self.popcheck("gate").stdout)
 

@@ -6,6 +6,7 @@
 
 #include "decide/words.hpp"
 #include "phrases.hpp"
+#include "support/override.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::testing {
@@ -164,8 +165,8 @@ class Generator : Phrases {
 
   std::string condition(const Names& agents) {
     if (one_in(25)) return one_of({"silent", "(not silent)"});
-    if (!actions_.empty() && !agents.empty() && one_in(12)) {
-      const auto& [action, self] = actions_[below(static_cast<int>(actions_.size()))];
+    if (!safe_actions_.empty() && !agents.empty() && one_in(8)) {
+      const auto& [action, self] = safe_actions_[below(static_cast<int>(safe_actions_.size()))];
       return fmt::format("enabled({}, {})", action, self == "base" ? self : agents.back());
     }
     return fill(one_of({"#c", "#c", "(#c and #c)", "(#c or #c)", "not (#c)"}), agents);
@@ -189,8 +190,12 @@ class Generator : Phrases {
     const std::string head = fmt::format("{}action a{}({}", one_in(3) ? "" : "fair ", number, self);
     const std::string rest = one_of({") when #v == #k { #v = #k }", ") when #c { #s }", ") when #c { #s }",
                                      ") when #c { #S }", ") { #s }", ", k: 0..top) when #v > k { #v = k }"});
+    // A property may ask whether it is enabled, and an error there would be a mistake in the model.
+    const bool is_safe = words.is_risky || !one_in(3);
+    const Override failing(may_fail, may_fail && (words.is_risky || !is_safe));
     add(head + fill(words.has_oracle && one_in(2) ? ", y) when y.v == #k { #v = y.v }" : rest, {self}));
     actions_.emplace_back(fmt::format("a{}", number), self);
+    if (is_safe) safe_actions_.push_back(actions_.back());
   }
 
   std::string step_condition(const Names& agents) {
@@ -226,7 +231,7 @@ class Generator : Phrases {
 
   bool for_views_;
   RandomCase made_;
-  std::vector<std::pair<std::string, std::string>> actions_;  // each with "x" or "base"
+  std::vector<std::pair<std::string, std::string>> actions_, safe_actions_;  // each with "x" or "base"
   bool has_ordered_pairs_ = false;
 };
 

@@ -73,9 +73,11 @@ void StepShell::greet() {
 }
 
 bool StepShell::run(std::string_view line) {
-  const std::string text(trim(line.substr(0, line.find("//"))));
+  // A comment begins a word, so a path may have those marks.
+  const std::string spaced = " " + replaced(line, "\t", " ");
+  const std::string text(trim(spaced.substr(0, std::min(spaced.find(" //"), spaced.find(" #")))));
   const Words all = words_of(text);
-  if (all.empty() || text.starts_with('#')) return true;
+  if (all.empty()) return true;
   const std::string& command = all[0];
   if (command == "quit" || command == "exit") return false;
   if (is_asking()) return choose(text), true;
@@ -89,7 +91,7 @@ bool StepShell::run(std::string_view line) {
       {"show", [&] { show(rest); }},
       {"set", [&] { set(rest); }},
       {"why", [&] { why(words); }},
-      {"save", [&] { save(std::string(trim(trim(line).substr(command.size())))); }},
+      {"save", [&] { save(rest); }},
       {"trace", [&] { outputs_.print(trace_text(*session_.evidence(), outputs_.style(), lens_)); }},
       {"help", [&] { outputs_.print(kHelp); }}};
   std::vector<std::string> known{"quit"};
@@ -272,6 +274,11 @@ void StepShell::set(const std::string& assignment) {
   session_.set(owner, static_cast<int>(slot - slots.begin()),
                value(std::string(trim(assignment.substr(equals + 1))), *slot->type, "'" + name + "'"));
   tell_configuration();
+  try {
+    session_.require_start();
+  } catch (const InputError& error) {  // another `set` may mend it
+    return outputs_.print(wrapped("As it stands, " + error.diagnostic().message + "."));
+  }
   tell_breaches(false);
 }
 
@@ -300,6 +307,8 @@ void StepShell::why(const Words& words) {
     const Step step = meeting(words[1], words[2]);
     const Why found =
         why_rule(*session_.outlined(), session_.now(), step, rule, with_base ? step.second : agent(words[1]));
+    if (model_.rules[rule].name != name && found.rows.empty())
+      outputs_.print("  No row of the table matches these two in this order.\n");
     return outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style()));
   }
   add_names(model_.actions, known);

@@ -12,7 +12,7 @@ namespace popcheck {
 namespace {
 
 // Anything else is taken for numbers, whose mistakes have plainer messages.
-bool is_computed(std::string_view text) { return text.find_first_of("np*+/^") != std::string_view::npos; }
+bool is_computed(std::string_view text) { return text.find_first_of("mnp*+/^") != std::string_view::npos; }
 
 // The edges, which do not depend on the cover times unless the graph reads them.
 int count_pairs(const std::shared_ptr<const Program>& program, Setup setup) {

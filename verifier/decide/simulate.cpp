@@ -54,6 +54,7 @@ class Simulator {
     const Property* property;
     std::optional<std::size_t> first_false, last_false;  // in steps taken
     std::shared_ptr<const Evidence> evidence;
+    std::string obstacle;  // to that
   };
 
   void keep_run() {
@@ -76,7 +77,9 @@ class Simulator {
     watch.first_false = taken_;
     // From an arbitrary start, an invariant may be false for a while.
     if (options_.start == Start::Clean || watch.property->is_built_in()) {
-      limits::attempt([&] { watch.evidence = evidence(taken_, watch.property, Claim::Violation); });
+      if (const auto end =
+              limits::attempt([&] { watch.evidence = evidence(taken_, watch.property, Claim::Violation); }))
+        watch.obstacle = end->what();
     }
   }
 
@@ -154,8 +157,8 @@ class Simulator {
       result.how = fmt::format("last false at step {}, which an arbitrary start allows if it does not go on",
                                with_commas(*watch.last_false));
     } else {
-      result.how = fmt::format("false at step {}, but a limit kept that trace from being replayed",
-                               with_commas(*watch.first_false));
+      result.how = fmt::format("false at step {}, but a limit kept that trace from being replayed: {}",
+                               with_commas(*watch.first_false), watch.obstacle);
     }
     return result;
   }

@@ -17,8 +17,12 @@ bool matches(const std::string& pattern, const std::string& slot, bool of_base) 
   });
 }
 
-// The name x becomes that of an agent.
+// The name x becomes that of an agent, unless a quantifier may have an x of its own.
 std::string for_agent(const std::string& text, const std::string& agent) {
+  const std::string tight = replaced(text, " ", "");
+  for (const char* binder : {"(x|", "(x:", ",x|", ",x:"}) {
+    if (tight.find(binder) != std::string::npos) return fmt::format("{}[x={}]", text, agent);
+  }
   const auto is_letter = [&](std::size_t i) {
     return i < text.size() && (std::isalnum(static_cast<unsigned char>(text[i])) != 0 || text[i] == '_');
   };

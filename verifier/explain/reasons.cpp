@@ -39,14 +39,19 @@ class Explainer {
       if (value_of(part->code) == wanted) descend(*part, wanted);
     };
     switch (phrase.kind) {
-      case Kind::Not: return descend(*parts[0], 1 - value);
+      case Kind::Not:
+        if (parts[0]->at.offset == phrase.at.offset) break;  // `not in` has no text for what it negates
+        return descend(*parts[0], 1 - value);
       case Kind::And:
       case Kind::Or:
       case Kind::Implies:
         descend_if(parts[0], phrase.kind == Kind::Implies ? 1 - value : value);
         return descend_if(parts[1], value);
-      case Kind::If: return descend(taken_side(phrase), value);
-      case Kind::Def: return inside(phrase, [&] { descend(*parts.back(), value); });
+      case Kind::If:
+        descend(*parts[0], value_of(parts[0]->code).value());
+        if (taken_side(phrase).code->op == Op::Constant) return;
+        return descend(taken_side(phrase), value);
+      case Kind::Def: return descend_into_def(phrase, value);
       default: break;
     }
     if (phrase.kind == Kind::Quantifier && phrase.word == (value == 0 ? "all" : "some"))
@@ -66,10 +71,41 @@ class Explainer {
   Reasons reasons;
 
  private:
+  void begin_reason(const Location& at) {
+    reason_ = {.at = at, .def = def_, .bindings = bindings_};
+    noted_.clear();
+    for (const auto& [name, value] : passed_) note(name, value);
+  }
+
+  // An argument that is a value says nothing of where it came from, so its reads and the caller's names go
+  // along.
+  void descend_into_def(const Phrase& call, Value value) {
+    begin_reason(call.at);
+    Facts outer;
+    for (const Phrase* argument : std::span(call.parts).first(call.parts.size() - 1)) {
+      if (argument->type->kind == Type::Kind::Agent) continue;
+      if (argument->code != nullptr) gather(*argument, false);
+      outer = bindings_;
+    }
+    const Override passed(passed_, reason_.values);
+    inside(call, [&] {
+      const Override bindings(bindings_, joined(outer, bindings_));
+      descend(*call.parts.back(), value);
+    });
+  }
+
+  // An inner name hides an outer one.
+  static Facts joined(Facts outer, const Facts& inner) {
+    std::erase_if(outer, [&](const auto& fact) {
+      return std::ranges::count(inner, fact.first, &Facts::value_type::first) > 0;
+    });
+    outer.insert(outer.end(), inner.begin(), inner.end());
+    return outer;
+  }
+
   Reason reason_for(const Phrase& phrase) {
     const std::optional<Value> value = value_of(phrase.code);
-    reason_ = {.at = phrase.at, .def = def_, .bindings = bindings_};
-    noted_.clear();
+    begin_reason(phrase.at);
     if (value) reason_.value = *value != 0;
     if (value && phrase.kind != Kind::Name) gather(phrase, true);
     return std::move(reason_);
@@ -95,12 +131,7 @@ class Explainer {
 
   void for_each_element(const Phrase& quantifier, std::size_t bound, FunctionRef<void()> visit) {
     if (bound == quantifier.bindings.size()) {
-      Facts all = bindings_;
-      for (auto& fact : names_of(quantifier)) {
-        std::erase_if(all, [&](const auto& outer) { return outer.first == fact.first; });
-        all.push_back(std::move(fact));
-      }
-      const Override bindings(bindings_, std::move(all));
+      const Override bindings(bindings_, joined(bindings_, names_of(quantifier)));
       return visit();
     }
     const Binding& binding = quantifier.bindings[bound];
@@ -181,6 +212,7 @@ class Explainer {
   const Model& model_;
   Evaluator evaluator_;
   Facts bindings_;
+  Facts passed_;  // what went into the arguments of the defs that it is in
   std::string def_;
   Reason reason_;
   std::set<Facts::value_type> noted_;

@@ -109,7 +109,7 @@ std::vector<Session::Way> Session::ways(const Step& step, const std::vector<Valu
 }
 
 void Session::take(Way way) {
-  if (trace_.steps.empty()) replayed(trace_);
+  require_start();
   trace_.steps.push_back(std::move(way.step));
 }
 

@@ -43,6 +43,10 @@ class Session {
   /// With every choice of arguments, unless one is given.
   std::vector<Way> ways(const Step& step, const std::vector<Value>* arguments = nullptr);
 
+  /// Throws if it is at a start that the model does not allow.
+  void require_start() {
+    if (trace_.steps.empty()) replayed(trace_);
+  }
   void take(Way way);
   void go_back(std::size_t steps);
   /// Only before the first step, which then checks that it is a start.

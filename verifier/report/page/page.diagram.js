@@ -209,7 +209,7 @@ class Diagram {
    */
   bandOf(panel, { variable, colours, owner }, first, last, top) {
     const height = this.band;
-return (first > last ? [] : stretchesOf(variable, first, last)).flatMap(({ begin, end, value }) => {
+    return (first > last ? [] : stretchesOf(variable, first, last)).flatMap(({ begin, end, value }) => {
       const x = this.x(panel.offset + begin);
       const width = this.x(panel.offset + end) - x + (end > panel.steps.length ? TAIL : 0);
       const fill = colours.get(value) || this.theme.blank;

@@ -46,7 +46,7 @@ function bringIntoView(element) {
  */
 function showGate(cases, parent) {
   const linked = recall("case");
-for (const wanted of ["failed", "undecided", "passed"]) {
+  for (const wanted of ["failed", "undecided", "passed"]) {
     for (const { name, detail, verdict, rows } of cases.filter((item) => item.verdict === wanted)) {
       const entry = html("details", { class: "case" },
         html("summary", {}, badge(verdict), html("b", {}, name), html("span", { class: "faint" }, detail)));

@@ -34,7 +34,7 @@ class Player {
     this.scales = scalesOf(scene, this.choice, this.theme);
     this.pickers = { mobile: this.pickerFor("mobile"), base: this.pickerFor("base") };
     this.counter = html("input", { type: "number", name: "step", min: 0, max: this.end });
-this.stage = html("div", { class: "stage", tabindex: 0, "aria-label": "Diagram; the arrow keys step" });
+    this.stage = html("div", { class: "stage", tabindex: 0, "aria-label": "Diagram; the arrow keys step" });
     this.window = html("div", { class: "window" });
     this.overview = html("div", { class: "overview", title: "The whole trace: click or drag" });
     this.details = html("div", { class: "details" });
@@ -74,7 +74,7 @@ this.stage = html("div", { class: "stage", tabindex: 0, "aria-label": "Diagram; 
         button("›", named("Next step"), () => this.go(this.moment + 1)),
         button("›|", named("Last step"), () => this.go(this.end))),
       html("label", {}, "Step ", this.counter),
-html("span", { class: "group" },
+      html("span", { class: "group" },
         button("−", named("Zoom out"), () => this.zoom(this.pitch / 1.5)),
         button("+", named("Zoom in"), () => this.zoom(this.pitch * 1.5)),
         button("Fit", { title: "Show the whole trace" }, () => this.zoom(0))),
@@ -92,7 +92,7 @@ html("span", { class: "group" },
       const { valueAsNumber } = this.counter;
       this.go(Number.isNaN(valueAsNumber) ? this.moment : Math.round(valueAsNumber));
     });
-// The diagram is replaced as one steps, so the stage takes its events.
+    // The diagram is replaced as one steps, so the stage takes its events.
     this.stage.addEventListener("click", (event) => {
       const x = event.clientX - this.stage.getBoundingClientRect().left - GUTTER;
       // A click just left of a link means that link.

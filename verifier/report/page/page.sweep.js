@@ -20,15 +20,14 @@ function coverAxes({ base, agents }) {
 }
 
 /**
- * One map for each choice of parameters and number of agents. If cover times do not vary, those are the axes.
+ * One map for each choice of parameters and number of agents. If each has one case, those are the axes.
  * @param {SweepCase[]} cases
  * @returns {{title: string, cases: SweepCase[], axes: [Axis, Axis]}[]}
  */
 function mapsOf(cases) {
   const groups = groupBy(cases, ({ parameters, agents }) =>
     `${agents} agents${parameters && ", "}${parameters}`);
-  const isUniform = (/** @type {SweepCase} */ item) => item.cover.every((time) => time === cases[0].cover[0]);
-  if (!cases.every(isUniform)) {
+  if (groups.size < cases.length) {
     return [...groups].map(([title, group]) => ({ title, cases: group, axes: coverAxes(group[0]) }));
   }
   const rows = { title: "", of: (/** @type {SweepCase} */ item) => item.parameters };

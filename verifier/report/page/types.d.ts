@@ -7,7 +7,7 @@ interface Variable {
   name: string;
   /** Whether it is one of --show. */
   expression: boolean;
-/** The values of a bool or an enum, in order. Empty for other types. */
+  /** The values of a bool or an enum, in order. Empty for other types. */
   names: string[];
   /** Each moment at which it takes a new value, from moment 0. */
   runs: [number, string][];
@@ -47,7 +47,7 @@ interface Panel {
   agents: Agent[];
   /** The expressions about all agents. */
   shown: Variable[];
-/** The pairs that can meet, or null if all can. */
+  /** The pairs that can meet, or null if all can. */
   edges: number[][] | null;
   /** Whether the first of two mobile agents is the initiator. */
   ordered: boolean;

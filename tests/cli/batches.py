@@ -73,15 +73,22 @@ class BatchTest(ProgramTest):
         cases = [json.dumps(json.loads(line)["case"]) for line in self.journal()]
         self.assertEqual((len(cases), len(set(cases))), (count, count))
 
-    def kill_at_random(self, times, start, kill):
-        """Each run is killed a little after it has added to the journal. What that had stays."""
+    def kill_at_random(self, times, command, start, kill):
+        """Each run is killed a little after it has added to the journal, and the next resumes. Whenever one gets
+        to the end, and after the last kill, the reports must be those of a run that was left in peace."""
+        expected = self.reports(command)
         chance = random.Random(1)
-        for _ in range(times):
+        while times > 0:
             before = self.journal()
-            process = start()
+            process = start(f"{command} --resume j -q")
             while len(self.journal()) == len(before) and process.poll() is None:
                 time.sleep(0.001)
             time.sleep(chance.uniform(0, 0.004))
             kill(process)
-            process.wait(60)
+            was_killed = process.wait(60) != 1
+            times -= was_killed
             self.assertEqual(self.journal()[:len(before)], before)
+            if times == 0 or len(self.journal()) == CASES:
+                self.assert_same(self.reports(f"{command} --resume j"), expected)
+                self.assert_none_repeated(CASES)
+                (self.here / "j").unlink()

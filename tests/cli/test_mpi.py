@@ -1,5 +1,6 @@
 """popcheck-mpi, with all ranks on this machine and talking through shared memory."""
 
+import itertools
 import os
 import shlex
 import signal
@@ -78,7 +79,7 @@ class Cluster(BatchTest):
         self.assertIn("3 undecided", process.communicate(timeout=30)[0])
 
     def test_resuming_after_kills_of_any_rank(self):
-        victims = iter([1, 0, 2] * KILLS)
+        victims = itertools.cycle([1, 0, 2])
 
         def kill(process):
             try:
@@ -86,10 +87,11 @@ class Cluster(BatchTest):
             except (OSError, KeyError):  # it has ended
                 pass
 
-        command = SWEEP.replace("3..6", "6..9") + " --property safety --property lockout_freedom"
-        self.kill_at_random(KILLS, lambda: self.launch(3, f"{command} --resume j"), kill)
-        self.assert_same(self.reports(f"{command} --resume j", self.on(2)), self.reports(command))
-        self.assertIn(f"has {CASES} of {CASES}", self.popcheck(f"{command} --resume j", 1).stderr)
+        self.kill_at_random(KILLS, SWEEP, lambda command: self.launch(3, command), kill)
+
+    def test_it_resumes_a_journal_of_popcheck(self):
+        self.popcheck(SWEEP.replace("3..6", "3..5") + " --resume j", 1)
+        self.assert_same(self.reports(f"{SWEEP} --resume j", self.on(2)), self.reports(SWEEP))
         self.assert_none_repeated(CASES)
 
 

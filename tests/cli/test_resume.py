@@ -41,10 +41,7 @@ class SideBySide(BatchTest):
 
 class Resume(BatchTest):
     def test_after_fifty_kills(self):
-        self.kill_at_random(50, lambda: self.start(f"{SWEEP} --resume j -q"), lambda process: process.kill())
-        self.assertLess(0, len(self.journal()))
-        self.assert_same(self.reports(f"{SWEEP} --resume j"), self.reports(SWEEP))
-        self.assert_none_repeated(CASES)
+        self.kill_at_random(50, SWEEP, self.start, lambda process: process.kill())
 
     def test_a_gate_with_its_traces(self):
         fresh = self.reports("gate --resume j")

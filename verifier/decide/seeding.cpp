@@ -2,6 +2,7 @@
 #include "decide/work.hpp"
 #include "envelope/envelope.hpp"
 #include "exact/exact.hpp"
+#include "schedule/automaton.hpp"
 #include "support/limits.hpp"
 #include "views/seeds.hpp"
 
@@ -16,9 +17,15 @@ void search_at_random(Work& work, Universe& universe) {
   work.sampler->run(drawn, work.short_search, Wanted::Open);
 }
 
+bool is_tiny(const Work& work) {
+  const Protocol& protocol = work.one.protocol;
+  return work.is_small() &&
+         AgeAutomaton::estimate_rows(protocol.topology(), protocol.symmetry()) <= work.few_rows;
+}
+
 // Asks what holds from the seeds at zero ages, with no narrowing to the core. Returns false if it yields.
 bool prove_from_seeds(Work& work, FunctionRef<std::unique_ptr<Space>(const Symmetry&)> build, Method method,
-                      bool yields_if_small) {
+                      bool yields_if_tiny) {
   Case& one = work.one;
   const auto make = [&](const Symmetry& symmetry) {
     std::unique_ptr<Space> space = build(symmetry);
@@ -29,17 +36,17 @@ bool prove_from_seeds(Work& work, FunctionRef<std::unique_ptr<Space>(const Symme
   };
   one.saw_every_step = true;
   std::unique_ptr<Space> first = make(one.protocol.symmetry());
-  if (yields_if_small && work.is_small()) return false;
+  if (yields_if_tiny && is_tiny(work)) return false;
   one.ask(
       std::move(first), make, [&](const Task& task) { return wants_proof_from_seeds(one, task); },
       [&](Task& task, Space& space) { one.ledger.prove(task, space, method); });
   return true;
 }
 
-void ask_envelope(Work& work, bool yields_if_small) {
+void ask_envelope(Work& work, bool yields_if_tiny) {
   const bool has_asked = prove_from_seeds(
       work, [&](const Symmetry& symmetry) { return std::make_unique<Envelope>(work.one.protocol, symmetry); },
-      {.engine = "views", .how = "by views, and the envelope from their seeds"}, yields_if_small);
+      {.engine = "views", .how = "by views, and the envelope from their seeds"}, yields_if_tiny);
   if (has_asked) work.seeds_tried = work.one.starts->size();
 }
 
@@ -66,7 +73,7 @@ void find_seeds(Work& work) {
   if (!one.starts) one.starts = universe.seeds();
 }
 
-// In a small case the exact engine follows, and settles more.
+// In a tiny case the exact engine follows, and settles more.
 void run_from_seeds(Work& work) { ask_envelope(work, !work.needs_views); }
 
 void strengthen(Work& work) {
@@ -83,10 +90,10 @@ void strengthen(Work& work) {
   work.may_search = false;
   limits::attempt([&] {
     mark_reachable(one, work.period);
-    const bool is_settled = is_wanted() && (work.is_small() || !work.has_envelope()) &&
-                            !limits::attempt([&] { prove_from_seeds(work, exact, kExactly, false); });
-    if (!is_settled && is_wanted() && work.has_envelope() && work.seeds_tried != one.starts->size())
+    if (is_wanted() && work.has_envelope() && !is_tiny(work) && work.seeds_tried != one.starts->size())
       ask_envelope(work, false);
+    if (is_wanted() && (work.is_small() || !work.has_envelope()))
+      prove_from_seeds(work, exact, kExactly, false);
   });
 }
 

@@ -23,6 +23,7 @@ struct Thresholds {
   std::size_t futile_graph = 1'600'000;  // not worth finishing for no_errors alone
   double most_nodes = kUnlimited;        // of any graph
 
+  double few_rows = 10'000;          // with so few, the exact engine is quicker than the envelope
   double least_rows = 1000;          // so few cost little more than the columns alone, however many those are
   double most_orbits = kUnlimited;   // of all configurations, from any start
   std::size_t scan_class = 10;       // agents: a larger class is better counted than sorted

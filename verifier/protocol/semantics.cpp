@@ -237,7 +237,10 @@ bool Semantics::is_silent(View agents) {
   std::vector<int> tried;
   std::map<const Value*, int> sharing;
   for (int agent = 0; agent < std::ssize(agents); ++agent) {
-    if (agents.size() <= 4 || model_.edges || ++sharing[agents[agent]] <= 2) tried.push_back(agent);
+    const bool is_in_run =
+        agent >= 2 && agents[agent] == agents[agent - 1] && agents[agent] == agents[agent - 2];
+    if (agents.size() <= 4 || model_.edges || (!is_in_run && ++sharing[agents[agent]] <= 2))
+      tried.push_back(agent);
   }
   for (const int a : tried) {
     for (int action = 0; action < std::ssize(model_.actions); ++action) {

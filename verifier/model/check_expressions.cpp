@@ -190,7 +190,8 @@ Operand Checker::conditional(const Expression& written) {
   const Type* both = build_.common(yes.type, no.type);
   if (both == nullptr) build_.mismatch(yes.type, no.type, written.operands[2].at);
   // One in a def is no branch of a step, since properties use defs too.
-  const bool is_of_step = context_.kind == Context::Kind::Step && test->op != Op::Constant &&
+  const bool is_of_step = context_.kind == Context::Kind::Step && !context_.is_guard &&
+                          test->op != Op::Constant &&
                           (open_.empty() || open_.back()->kind == syntax::Declaration::Kind::Proc);
   const auto side = [&](int which, const Node* code) {
     return is_of_step ? branch({written.operands[which].at,

@@ -145,8 +145,10 @@ void Compiler::add_action(const Declaration& declared) {
   }
   made.of_base = participant(declared.binders[0], kFirstSlot);
   made.parameters = parameters({declared.binders.begin() + 1, declared.binders.end()});
+  check_.move_to({.kind = Where::Step, .may_write_base = made.of_base, .is_guard = true});
   made.guard =
       declared.operands.empty() ? build_.constant(1, declared.at) : check_.tested(declared.operands[0]);
+  check_.move_to({Where::Step, made.of_base});
   made.body = check_.branch({declared.name.at, "the action"}, check_.statement(declared.body));
 }
 

@@ -54,6 +54,7 @@ struct Context {
   };
   Kind kind = Kind::Constant;
   bool may_write_base = false;
+  bool is_guard = false;  // of an action, which is evaluated even where there is no step
 
   /// Properties and `init` see the real population; the rest sees the one that the model was designed for.
   bool sees_real_population() const {

@@ -19,8 +19,23 @@ MeetingChain::MeetingChain(Protocol& protocol, const Starts& starts, const Condi
 
 std::uint32_t MeetingChain::number(Configuration configuration) {
   limits::check();
-  sort_classes(protocol_.symmetry(), configuration,
-               [&](LocalId a, LocalId b) { return protocol_.precedes(a, b); });
+  // A meeting leaves a sorted class in a few runs of equal states, and those are far quicker to sort than
+  // agents.
+  std::vector<std::pair<LocalId, std::size_t>> runs;
+  for (const std::vector<int>& members : protocol_.symmetry().classes()) {
+    runs.clear();
+    for (const int agent : members) {
+      if (runs.empty() || runs.back().first != configuration[agent])
+        runs.emplace_back(configuration[agent], 0);
+      ++runs.back().second;
+    }
+    std::ranges::sort(runs,
+                      [&](const auto& a, const auto& b) { return protocol_.precedes(a.first, b.first); });
+    auto member = members.begin();
+    for (auto [state, length] : runs) {
+      for (; length > 0; --length) configuration[*member++] = state;
+    }
+  }
   return states_.intern(configuration).id;
 }
 

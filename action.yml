@@ -5,7 +5,7 @@ inputs:
     description: The gate file.
     default: popcheck.toml
   options:
-    description: More options of 'popcheck gate', quoted as in a shell.
+    description: More options of 'popcheck gate'. Quotes keep a word together, and nothing is expanded.
     default: ""
 runs:
   using: composite

@@ -48,7 +48,7 @@ class Action(ProgramTest):
         self.assertEqual(self.job(POPCHECK_FILE="my gate.toml")[0], 1)
 
     def test_options_are_words_and_no_commands(self):
-        self.assertEqual(self.job(POPCHECK_OPTIONS="--only 'a b'\n--html '$(touch ran).html'")[0], 0)
+        self.assertEqual(self.job(POPCHECK_OPTIONS="--only \\\n 'a b'\n--html '$(touch ran).html'")[0], 0)
         self.assertEqual(sorted(path.name for path in (self.here / "work").iterdir()),
                          ["$(touch ran).html", "popcheck.toml"])
         self.assertEqual(self.job(POPCHECK_OPTIONS="--only 'a b")[0], 2)

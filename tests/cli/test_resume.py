@@ -5,7 +5,7 @@ import shutil
 import time
 import unittest
 
-from batches import CASES, PART, SWEEP, BatchTest
+from batches import CASES, PART, SWEEP, BatchTest, timeless
 from program import ROOT, SANITIZED, gate
 
 SMALL = "sweep m.pop --agents 3 --cover 3..4 --resume j"
@@ -71,8 +71,6 @@ class Resume(BatchTest):
         self.assertIn("has 0 of 6", self.popcheck(SMALL, None).stderr)
         self.write("part.pop", PART)
         self.assertIn("has 6 of 6", self.popcheck(SMALL, 1).stderr)
-        self.write("j", (self.here / "j").read_text().replace('{"popcheck":"', '{"popcheck":"0'))
-        self.assertIn("has 0 of 6", self.popcheck(SMALL, 1).stderr)
 
     def test_what_is_inconclusive_runs_again(self):
         command = "sweep m.pop --cover 4,4,4 --property safety --engine views --resume j"
@@ -89,9 +87,38 @@ class Resume(BatchTest):
 
     def test_a_damaged_entry_is_named_and_runs_again(self):
         fresh = self.reports(SMALL)
-        self.write("j", (self.here / "j").read_text().replace('"verdict":"violated"', '"verdict":violated', 1))
-        self.assertIn("1 line that cannot be read", self.popcheck(SMALL, 1).stderr)
-        self.assert_same(self.reports(SMALL), fresh)
+        whole = (self.here / "j").read_text()
+        for damage in ('"verdict":violated', '"verdict":"holds"'):
+            self.write("j", whole.replace('"verdict":"violated"', damage, 1))
+            self.assertIn("1 line that cannot be read", self.popcheck(SMALL, 1).stderr)
+            self.assert_same(self.reports(SMALL), fresh)
+
+    def test_joined_journals_keep_their_models_apart(self):
+        self.popcheck(SMALL, 1)
+        first = (self.here / "j").read_text()
+        (self.here / "j").unlink()
+        other = PART.replace("x.state == inside", "false")
+        self.write("part.pop", other)
+        self.popcheck(SMALL.replace("3..4", "3"), None)
+        # The first was cut off, and so swallows the first line of the second.
+        self.write("j", first[:-20] + (self.here / "j").read_text())
+        for part in (PART, other, PART):
+            self.write("part.pop", part)
+            self.assertEqual(*(timeless(self.popcheck(command, None).stdout)
+                               for command in (SMALL, SMALL.removesuffix(" --resume j"))))
+
+    def test_hard_cases_do_not_stall_every_run(self):
+        self.write("popcheck.toml", gate("agents = 10", "cover = 45", name="hard") + gate('cover = "3,3,3"'))
+        for statuses in (["undecided", "undecided"], ["undecided", "passed"]):
+            report = self.report("gate --threads 1 --timeout 2s --resume j", 3)
+            self.assertEqual([one["status"] for one in report["checks"]], statuses)
+
+    @unittest.skipIf(SANITIZED, "a sanitizer takes memory of its own")
+    def test_what_memory_cut_short_runs_again_with_more(self):
+        command = "sweep mutex --agents 5 --cover 10 -D relay=everyone --stabilization-time --resume j --memory"
+        self.assertEqual(self.report(f"{command} 60M")["cases"][0]["limits"], ["memory"])
+        self.assertIn("has 1 of 1", self.popcheck(f"{command} 60M").stderr)
+        self.assertIn("has 0 of 1", self.popcheck(f"{command} 80M").stderr)
 
     def test_what_is_no_journal_is_left_alone(self):
         for content, phrase in ((b"my notes", "no journal"), (b'{"schema": 1}\n', "no journal"),
@@ -115,7 +142,7 @@ class Resume(BatchTest):
         stored = ROOT / "tests" / "stored" / "journal-1"
         shutil.copytree(stored, self.here, dirs_exist_ok=True)
         message = self.popcheck("sweep lock.pop --cover 3,3..4,4 --resume sweep.journal", None).stderr
-        self.assertRegex(message, "has [02] of 2 cases")  # only the build that made it takes its results
+        self.assertIn("has 0 of 2 cases", message)  # only the build that made it takes its results
         self.assertNotIn("warning", message)
         self.assertTrue((self.here / "sweep.journal").read_text().startswith((stored / "sweep.journal").read_text()))
 

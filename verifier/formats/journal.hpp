@@ -15,8 +15,9 @@ class Journal final : public Store {
   /// Throws InputError for a file that is no journal, or is in use, and leaves it as it is.
   explicit Journal(const std::string& path);
 
-  std::optional<CheckResult> find(const Job& job, bool with_traces) override;
-  void add(const Job& job, const Finished& finished) override;
+  Known find(const Job& job, bool with_traces) override;
+  void add(const Job& job, const Finished& finished, std::uint64_t memory) override;
+  void add_try(const Job& job) override;
 
   /// Lines that could not be read. Their cases run again.
   std::size_t damaged() const { return damaged_; }
@@ -24,13 +25,22 @@ class Journal final : public Store {
   std::size_t entries() const { return entries_; }
 
  private:
+  struct Entry {
+    LogFile::Place place;
+    std::uint64_t memory;
+  };
+
   // What is stored for one text of a model and one build of popcheck.
   struct Shelf {
-    std::optional<std::uint64_t> number;            // that its lines go by, if it has any
-    std::map<std::string, LogFile::Place> results;  // by their jobs
+    std::optional<std::uint64_t> number;  // that its lines go by, if it has any
+    std::uint32_t checksum = 0;
+    std::map<std::string, Entry> results;  // by their jobs
+    std::map<std::string, int> tries;
   };
 
   void read_lines();
+  void append(const Job& job, const std::string& body);
+  Shelf& shelf_of(std::string_view text);
   Shelf& shelf_of(const std::shared_ptr<const Program>& program);
 
   LogFile file_;

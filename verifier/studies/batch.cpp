@@ -25,8 +25,7 @@ CheckResult not_begun(const CheckResult& other, const Setup& setup, const GaveUp
   return result;
 }
 
-// Whether another run has nothing to add. One that the memory limit alone has cut short would be cut short
-// again.
+// Whether another run with the same memory has nothing to add.
 bool is_final(const CheckResult& result) {
   if (result.limits.empty()) return result.verdict() != Verdict::Inconclusive;
   return result.limits == std::set{Cause::Memory} &&
@@ -56,8 +55,13 @@ std::optional<std::size_t> Board::take() {
 }
 
 void Board::finish(std::size_t number, Finished finished) {
-  if (settings_.store != nullptr && !finished.mistake && is_final(finished.result))
-    settings_.store->add(jobs_[number], finished);
+  if (settings_.store != nullptr && !finished.mistake) {
+    if (is_final(finished.result)) {
+      settings_.store->add(jobs_[number], finished, budget_.memory());
+    } else {
+      settings_.store->add_try(jobs_[number]);
+    }
+  }
   record(number, std::move(finished));
 }
 
@@ -78,18 +82,27 @@ void Board::fail() {
   budget_.abandon();
 }
 
-// What is stored is read whatever the limits, or a short run would report less than is known.
-void Board::resume() {
-  if (settings_.store == nullptr) return;
+// Returns how often each job has been tried in vain. What is stored is read whatever the limits, or a short
+// run would report less than is known.
+std::vector<int> Board::resume() {
+  std::vector<int> tries(jobs_.size());
+  if (settings_.store == nullptr) return tries;
   const limits::Scope unlimited({});
   std::vector<std::optional<CheckResult>> found(jobs_.size());
-  parallel_for(jobs_.size(), 1,
-               [&](std::size_t i) { found[i] = settings_.store->find(jobs_[i], settings_.keeps_traces); });
+  parallel_for(jobs_.size(), 1, [&](std::size_t i) {
+    Store::Known known = settings_.store->find(jobs_[i], settings_.keeps_traces);
+    tries[i] = known.tries;
+    // The default limit differs a little from run to run.
+    const bool has_more_memory = budget_.memory() > known.memory + known.memory / 8;
+    if (known.result && (known.result->limits.empty() || !has_more_memory))
+      found[i] = std::move(known.result);
+  });
   if (settings_.on_resumed)
     settings_.on_resumed(std::ranges::count_if(found, [](const auto& one) { return one.has_value(); }));
   for (std::size_t i = 0; i < jobs_.size(); ++i) {
     if (found[i]) record(i, {std::move(*found[i])});
   }
+  return tries;
 }
 
 // Each thread takes jobs, and one that has none helps with the loops of the others. A job that runs out of
@@ -115,9 +128,13 @@ void Board::work_side_by_side() {
     }
   };
   if (lanes > 1) limits::attempt([&] { parallel_for(lanes, 1, work); });
-  const auto run_alone = [&](std::size_t number, std::optional<Finished> finished) {
-    if (!budget_.exhausted()) finished = attempt(number);
-    if (finished) finish(number, std::move(*finished));
+  const auto run_alone = [&](std::size_t number, std::optional<Finished> crowded) {
+    if (budget_.exhausted()) {
+      // It never had all the memory, so it is not stored.
+      if (crowded) record(number, std::move(*crowded));
+    } else if (std::optional<Finished> finished = attempt(number)) {
+      finish(number, std::move(*finished));
+    }
   };
   for (auto& job : put_off) {
     if (job) run_alone(job->first, std::move(job->second));
@@ -140,18 +157,20 @@ void Board::conclude_the_rest() {
 
 std::vector<Finished> Board::run() {
   budget_.spend([&] {
-    resume();
+    const std::vector<int> tries = resume();
     for (std::size_t i = 0; i < jobs_.size(); ++i) {
       if (!finished_[i]) waiting_.push_back(i);
     }
     // A process cannot help another, so no long job should come last.
-    std::jthread dispatcher;
     if (settings_.helpers != nullptr) {
       std::vector<double> costs;
       std::ranges::transform(jobs_, std::back_inserter(costs), likely_cost);
       std::ranges::stable_sort(waiting_, std::greater(), [&](std::size_t i) { return costs[i]; });
-      dispatcher = std::jthread([&] { settings_.helpers->serve(*this); });
     }
+    // Or the same hard cases could use up the time of every run.
+    std::ranges::stable_sort(waiting_, {}, [&](std::size_t i) { return tries[i]; });
+    std::jthread dispatcher;
+    if (settings_.helpers != nullptr) dispatcher = std::jthread([&] { settings_.helpers->serve(*this); });
     try {
       work_side_by_side();
     } catch (...) {

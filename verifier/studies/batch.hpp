@@ -13,11 +13,18 @@ namespace popcheck {
 /// Results that outlast the process.
 class Store {
  public:
+  struct Known {
+    std::optional<CheckResult> result;
+    std::uint64_t memory = 0;  // the limit that it was found under
+    int tries = 0;             // that came to no result
+  };
+
   virtual ~Store() = default;
-  /// From any thread, as is add().
-  virtual std::optional<CheckResult> find(const Job& job, bool with_traces) = 0;
-  /// Throws InputError if it cannot keep it.
-  virtual void add(const Job& job, const Finished& finished) = 0;
+  /// From any thread, as are the others.
+  virtual Known find(const Job& job, bool with_traces) = 0;
+  /// These throw InputError if they cannot keep it.
+  virtual void add(const Job& job, const Finished& finished, std::uint64_t memory) = 0;
+  virtual void add_try(const Job& job) = 0;
 };
 
 class Board;
@@ -63,7 +70,7 @@ class Board {
   std::vector<Finished> run();
 
  private:
-  void resume();
+  std::vector<int> resume();
   void work_side_by_side();
   void record(std::size_t number, Finished finished);
   void conclude_the_rest();

@@ -123,6 +123,8 @@ Budget::Settings Budget::settings() const {
   return now;
 }
 
+std::uint64_t Budget::memory() const { return meter_->memory; }
+
 std::set<Cause> Budget::hits() const {
   std::set<Cause> causes;
   for (const Cause cause : {Cause::Time, Cause::Memory, Cause::Interrupt}) {

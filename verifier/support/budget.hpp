@@ -50,6 +50,8 @@ class Budget {
   void abandon();
   /// Those of the whole, with the seconds that are left.
   Settings settings() const;
+  /// The limit on the whole process, in bytes.
+  std::uint64_t memory() const;
   /// The limits that have cut some of its work short.
   std::set<Cause> hits() const;
   void record(Cause cause);

@@ -10,6 +10,16 @@ EPIDEMIC = "classic/epidemic --fairness global"
 
 
 class Expected(ProgramTest):
+    def test_a_long_walk(self):
+        self.write("m.pop", "base { k: 0..5000 = 0 }\nagent { v: bool = false }\nproperty p: always true\n"
+                   "rule r(base, x) { choose d: 0..1 { base.k = min(5000, max(0, base.k + 2 * d - 1)) } }\n")
+        report = self.report("check m.pop --agents 2 --fairness global --expected-time 'base.k == 5000'")
+        self.assertAlmostEqual(report["expected_time"] / (5000 * 5001), 1, 8)
+
+    def test_an_init_with_max_is_not_tried_in_every_configuration(self):
+        self.write("m.pop", "agent { v: 0..9 = any }\ninit max(x | x.v) == 0\nproperty p: always true\n")
+        self.assertEqual(self.report("check m.pop --agents 60 --fairness global --timeout 60s")["configurations"], 1)
+
     def test_a_sweep_gives_the_known_figures(self):
         text = self.popcheck(f"sweep {EPIDEMIC} --agents 2..40 --expected-time done --csv -").stdout
         rows = list(csv.DictReader(io.StringIO(text)))
@@ -45,6 +55,34 @@ class Runs(ProgramTest):
     def test_those_that_do_not_get_there_are_counted(self):
         until = self.report(f"simulate {EPIDEMIC} --agents 9 --until done --runs 50 --steps 7", 3)["until"]
         self.assertEqual((until["unfinished"], until["mean"]), (50, None))
+
+    def test_starts_are_uniform_where_init_is_rarely_true(self):
+        # Of 24 starts, the 8 in which the one lit agent has a low id are done at once.
+        self.write("m.pop", "agent { lit: bool = any }\ninit count(x | x.lit) == 1\nproperty p: always true\n"
+                   "def done = some(x | x.lit and x.id < 8)\n")
+        until = self.report("simulate m.pop --fairness global --agents 24 --until done --runs 3000 --steps 1", 3)["until"]
+        self.assertTrue(until["uniform_starts"])
+        self.assertAlmostEqual(until["unfinished"] / 3000, 2 / 3, delta=0.04)
+        # Orbits count by their sizes: one start has no lit agent, and each of the others has one.
+        for agents in (40, 1500):
+            self.write("m.pop", "agent { lit: bool = any }\ninit count(x | x.lit) <= 1\nproperty p: always true\n")
+            until = self.report(f"simulate m.pop --fairness global --agents {agents} --until 'some(x | x.lit)' "
+                                "--runs 2000 --steps 1", 3)["until"]
+            self.assertAlmostEqual(until["unfinished"] / 2000, 1 / (agents + 1), delta=0.015)
+
+    def test_starts_that_cannot_be_uniform_are_owned_up_to(self):
+        self.write("m.pop", "agent { v: 0..1 = any; w: 0..9 = any }\ninit count(x | x.v == 1) == 0\n"
+                   "property p: always true\n")
+        report = self.report("simulate m.pop --fairness global --agents 200 --until true --runs 2", 3)
+        self.assertFalse(report["until"]["uniform_starts"])
+        self.assertIn("not drawn uniformly", str(report["notes"]))
+
+    def test_an_error_in_any_run_is_a_violation(self):
+        self.write("m.pop", "base { k: 0..12000 = 0 }\nagent { v: bool = false }\n"
+                   "rule r(base, x) { base.k = base.k + 1 }\nproperty p: always true\n")
+        for system in ("--agents 3 --fairness global", "--cover 3,3,3"):
+            self.popcheck(f"simulate m.pop {system} --until 'base.k < 0' --runs 3 --steps 90000 --traces t", 1)
+            self.assertIn("Counterexample to no_errors", self.popcheck("replay t/no_errors.json").stdout)
 
     def test_a_hundred_thousand_agents(self):
         n = 100000

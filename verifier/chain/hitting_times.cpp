@@ -12,9 +12,28 @@ namespace popcheck {
 namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
-constexpr int kMostFactored = 3000;  // states; the factors of a larger matrix may be nearly dense
+constexpr double kMostFactored = 9e6;  // entries
 
 using Matrix = Eigen::SparseMatrix<double>;
+
+// About how many entries the factors have. With the states in breadth-first order, they lie in a band that is
+// as wide as the widest level.
+double likely_fill(const Matrix& matrix) {
+  const Matrix both_ways = matrix + Matrix(matrix.transpose());
+  std::vector<bool> seen(matrix.rows());
+  seen[0] = true;
+  std::size_t widest = 0;
+  for (std::vector<Eigen::Index> level{0}; !level.empty();) {
+    widest = std::max(widest, level.size());
+    for (const Eigen::Index state : std::exchange(level, {})) {
+      for (Matrix::InnerIterator entry(both_ways, state); entry; ++entry) {
+        if (!seen[entry.row()]) level.push_back(entry.row());
+        seen[entry.row()] = true;
+      }
+    }
+  }
+  return static_cast<double>(widest) * static_cast<double>(matrix.rows());
+}
 
 class Solver {
  public:
@@ -68,7 +87,7 @@ class Solver {
       times_[states[0]] = residual(states[0]) / leaving;
     } else {
       const Matrix matrix = matrix_of(states);
-      if (states.size() <= kMostFactored) return refine(states, Eigen::SparseLU<Matrix>(matrix), 30);
+      if (likely_fill(matrix) <= kMostFactored) return refine(states, Eigen::SparseLU<Matrix>(matrix), 30);
       // Eigen polls no limit, so it gets short turns.
       const Eigen::SparseMatrix<double, Eigen::RowMajor> by_rows = matrix;
       Eigen::BiCGSTAB<Eigen::SparseMatrix<double, Eigen::RowMajor>> iteration(by_rows);

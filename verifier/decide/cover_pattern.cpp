@@ -53,8 +53,9 @@ CoverPattern::CoverPattern(std::string text, std::string what, bool allows_range
 }
 
 // As a constant of a model that has nothing else.
-int CoverPattern::evaluate(const std::string& expression, int agents, int pairs) const {
-  const auto program = load_program_text(what_, fmt::format("const pairs = {}", pairs));
+int CoverPattern::evaluate(const std::string& expression, int agents, int pairs, bool has_base) const {
+  const auto program =
+      load_program_text(what_, fmt::format("const pairs = {}\n{}", pairs, has_base ? "base {}" : ""));
   const auto model = compile(program, {.agents = agents}, {.values = {Source(what_, expression)}});
   const Node& code = *model->values[0].code;
   const bool is_number = code.op == Op::Constant && model->values[0].type->kind == Type::Kind::Int;
@@ -70,11 +71,14 @@ std::vector<Range> CoverPattern::ranges(const std::shared_ptr<const Program>& pr
     throw InputError(fmt::format("{} '{}' needs a number of agents from 2 to {}, as in '--agents 3'", what_,
                                  text_, kMaxAgents));
   const int pairs = text_.find("pairs") != std::string::npos ? count_pairs(program, setup) : 0;
+  using syntax::Declaration;
+  const bool has_base =
+      std::ranges::count(program->declarations, Declaration::Kind::Base, &Declaration::kind) > 0;
   std::vector<Range> ranges;
   for (const std::string& item : items_) {
     std::vector<std::string> ends = split(replaced(item, "..", "\n"), '\n');
     for (std::string& end : ends) {
-      if (is_computed(item)) end = std::to_string(evaluate(end, setup.agents, pairs));
+      if (is_computed(item)) end = std::to_string(evaluate(end, setup.agents, pairs, has_base));
     }
     ranges.push_back(parse_range(join(ends, ".."), what_, 1, kMaxCover));
   }

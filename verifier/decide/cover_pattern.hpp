@@ -31,7 +31,7 @@ class CoverPattern {
   std::vector<int> times(const std::shared_ptr<const Program>& program, const Setup& setup) const;
 
  private:
-  int evaluate(const std::string& expression, int agents, int pairs) const;
+  int evaluate(const std::string& expression, int agents, int pairs, bool has_base) const;
 
   std::string text_, what_;
   std::vector<std::string> items_;

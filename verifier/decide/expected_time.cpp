@@ -17,7 +17,10 @@ namespace {
 std::string in_words(const Model& model, const Snapshot& snapshot) {
   std::vector<std::string> phrases;
   for (int first = 0, end = 0; first < model.agents(); first = end) {
-    while (end < model.agents() && snapshot[end] == snapshot[first]) ++end;
+    const auto variables = [&](int agent) { return std::span(snapshot[agent]).subspan(kFirstVariableSlot); };
+    for (end = first + 1; end < model.agents() && !model.is_base(first); ++end) {
+      if (!std::ranges::equal(variables(end), variables(first))) break;
+    }
     const std::vector<Slot>& slots = model.role_of(first).slots;
     std::string phrase =
         model.agent_name(first) + (end > first + 1 ? " to " + model.agent_name(end - 1) : "") + ":";

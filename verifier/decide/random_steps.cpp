@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "protocol/starts.hpp"
-
 namespace popcheck {
 
 RandomSteps::RandomSteps(Protocol& protocol, std::vector<Pair> period, Random& random)
@@ -13,9 +11,8 @@ RandomSteps::RandomSteps(Protocol& protocol, std::vector<Pair> period, Random& r
                                      : free_scheduler(protocol.topology())),
       stepper_(&protocol.stepper()) {}
 
-Configuration RandomSteps::start(Start kind) {
+Configuration RandomSteps::start(Start kind, Configuration clean) {
   const Model& model = protocol_.model();
-  Configuration clean = random_start(protocol_, random_);
   if (kind == Start::Clean) return clean;
   Snapshot snapshot = protocol_.snapshot(clean);
   for (int agent = 0; agent < model.agents(); ++agent) {
@@ -102,10 +99,8 @@ std::optional<std::pair<double, Step>> RandomSteps::leap(const Population& now) 
   }
   if (active == 0) return std::nullopt;
 
-  constexpr std::uint64_t kGrains = std::uint64_t{1} << 53U;
-  const double uniform = static_cast<double>(random_.below(kGrains) + 1) / kGrains;
-  const double idle =
-      std::floor(std::log(uniform) / std::log1p(-static_cast<double>(active) / static_cast<double>(all)));
+  const double idle = std::floor(std::log(random_.fraction()) /
+                                 std::log1p(-static_cast<double>(active) / static_cast<double>(all)));
   const Kind& kind = *std::ranges::upper_bound(kinds, random_.below(active), {}, &Kind::end);
   const auto find = [&](LocalId state, int other) {
     int agent = any_mobile();

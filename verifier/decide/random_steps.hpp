@@ -12,7 +12,8 @@ class RandomSteps {
   /// Under cover times, `period` keeps them.
   RandomSteps(Protocol& protocol, std::vector<Pair> period, Random& random);
 
-  Configuration start(Start kind);
+  /// For an arbitrary one, all but the fixed variables are drawn anew.
+  Configuration start(Start kind, Configuration clean);
   /// A step that may have a fault has it.
   std::pair<Step, Outcome> next(const Configuration& now);
 

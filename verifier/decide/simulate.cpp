@@ -7,6 +7,7 @@
 #include "decide/random_steps.hpp"
 #include "decide/remarks.hpp"
 #include "decide/request.hpp"
+#include "protocol/random_starts.hpp"
 #include "support/budget.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"
@@ -94,7 +95,7 @@ class Simulator {
     if (protocol_.has_ages()) period_ = require_acceptable(protocol_.topology());
     Random random(simulation_.seed);
     RandomSteps steps(protocol_, period_, random);
-    Population now(protocol_, steps.start(options_.start));
+    Population now(protocol_, steps.start(options_.start, random_start(protocol_, random)));
     has_started_ = true;
     limits::begin_phase("simulating");
     const auto condition = [](const Watch& watch) {
@@ -117,10 +118,10 @@ class Simulator {
 
   // No step is kept, since the seed gives them again.
   std::shared_ptr<const Evidence> evidence(std::size_t steps, const Property* property, Claim claim) {
-    limits::require_memory(static_cast<double>(steps + 1) * model_.agents() * kBytesPerCell, "the trace");
+    require_room_for_trace(steps, model_.agents());
     Random random(simulation_.seed);
     RandomSteps again(protocol_, period_, random);
-    Path path{{again.start(options_.start), {}}, {}};
+    Path path{{again.start(options_.start, random_start(protocol_, random)), {}}, {}};
     while (path.moves.size() < steps) {
       State after = path.end();
       const auto [step, outcome] = again.next(after.agents);
@@ -175,6 +176,10 @@ class Simulator {
 };
 
 }  // namespace
+
+void require_room_for_trace(std::size_t steps, int agents) {
+  limits::require_memory(static_cast<double>(steps + 1) * agents * kBytesPerCell, "the trace");
+}
 
 Simulation simulate(const std::shared_ptr<const Model>& model, const CheckOptions& options,
                     const SimulationOptions& simulation, Budget& budget) {

@@ -20,6 +20,9 @@ struct Simulation {
 Simulation simulate(const std::shared_ptr<const Model>& model, const CheckOptions& options,
                     const SimulationOptions& simulation, Budget& budget);
 
+/// Throws GaveUp if such a trace, with its reports, would not fit in memory.
+void require_room_for_trace(std::size_t steps, int agents);
+
 struct Case;
 /// Takes up the violations that a run of so many steps finds.
 void refute_by_run(Case& one, std::uint64_t steps);

@@ -192,6 +192,42 @@ constexpr Stage kLongSearch{
                                            counted(work.sampler->tried(), "periodic schedule")));
         }};
 
+// Every execution that keeps the cover times is weakly fair, so what holds of all those holds here too.
+void run_without_ages(Work& work) {
+  constexpr Method kWeakly{.engine = "envelope",
+                           .how = "even under weak fairness, which allows more schedules"};
+  Ledger& ledger = work.one.ledger;
+  std::vector<const Property*> open;
+  for (const Task& task : ledger.tasks()) {
+    const Property* property = task.property;
+    const bool may_help =
+        ledger.wants(task, Wanted::Open) && !property->is_bound() && property->form != Form::Reachable;
+    if ((may_help || property->is_built_in()) && std::ranges::count(open, property) == 0)
+      open.push_back(property);
+  }
+  if (open.size() == 1 && ledger.no_errors().decision) return;
+  Case weak(work.one.protocol.shared_model(), {.fairness = Fairness::Weak, .symmetry = false}, open);
+  run_stages(weak);
+  if (weak.ledger.no_errors().verdict() != Verdict::Holds) return;
+  for (Task& task : ledger.tasks()) {
+    for (const Task& same : weak.ledger.tasks()) {
+      if (same.property != task.property || same.arguments != task.arguments) continue;
+      if (same.verdict() != Verdict::Holds || !ledger.wants(task, Wanted::Open)) continue;
+      ledger.decide(task, {.holds = true, .method = kWeakly});
+      task.vacuous = same.vacuous;
+      task.unmet = same.unmet;
+    }
+  }
+}
+
+// In place of the envelope, where there is none.
+constexpr Stage kWithoutAges{.applies =
+                                 [](const Work& work) {
+                                   return work.is_open() && !work.has_envelope() && !work.one.from_any() &&
+                                          !work.one.from_legitimate();
+                                 },
+                             .run = run_without_ages};
+
 // An extra too.
 constexpr Stage kByConfigurations{
     .applies = [](const Work& work) { return work.one.from_any() || work.one.from_legitimate(); },
@@ -214,14 +250,14 @@ const std::vector<Plan>& plans() {
   static const std::vector<Plan> kPlans = {
       {.name = "auto",
        .stages = {kScan, kConfigurations, kFromSeeds, kBuildEnvelope, kSmallExact, kExactFirst, kEnvelope,
-                  kViews, kShortSearch, kExact, kLongSearch, kByConfigurations},
+                  kViews, kShortSearch, kExact, kLongSearch, kWithoutAges, kByConfigurations},
        .advice = "; try fewer agents, smaller cover times, or more --memory"},
       {.name = "exact",
        .stages = {kScan, kConfigurations, kExactAlone, kByConfigurations},
        .thresholds = kToTheEnd,
        .advice = "; try without '--engine exact'"},
       {.name = "envelope",
-       .stages = {kScan, kConfigurations, kEnvelopeAlone, kByConfigurations},
+       .stages = {kScan, kConfigurations, kEnvelopeAlone, kWithoutAges, kByConfigurations},
        .thresholds = kToTheEnd,
        .advice = "; try without '--engine envelope'"},
       {.name = "views",

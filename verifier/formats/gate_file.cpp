@@ -219,7 +219,8 @@ class GateReader {
     if (const toml::node* time = check.get("expected_time")) {
       if (!check.contains("until")) fail(*time, R"(this needs its condition, as in until = "done")");
       const bool is_infinite = time->value_or(std::string()) == "infinite";
-      if (!time->is_number() && !is_infinite) fail(*time, R"(expected a number, or "infinite")");
+      if (!(time->is_number() && time->value_or(0.0) >= 0) && !is_infinite)
+        fail(*time, R"(expected a number that is not negative, or "infinite")");
       made.expected_time = time->value_or(std::numeric_limits<double>::infinity());
       at(*time, [&] { require_chain(*made.model, made.options); });
     }

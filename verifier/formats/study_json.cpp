@@ -69,6 +69,7 @@ Json runs_json(const RandomRuns& runs) {
           {"most_steps", runs.most_steps},
           {"obstacle", runs.obstacle},
           {"unfinished", runs.obstacle.empty() ? Json(runs.unfinished) : Json()},
+          {"uniform_starts", runs.has_uniform_starts},
           {"mean", figures ? Json(figures->mean) : Json()},
           {"interval", figures ? or_null(figures->interval) : Json()},
           {"quantiles", std::move(quantiles)}};

@@ -92,8 +92,7 @@ Operand Checker::log2(const Expression& written) {
   return computed(build_.integer(), build_.then(setup, quantify("count", {binding}, is_below, at)));
 }
 
-// A count of the elements, each of which leaves its mark in a local. Ranges say nothing of such a local, and
-// the assertion keeps RangeEvaluator from trying.
+// A count of the elements, each of which leaves its mark in a local.
 const Node* Checker::extreme(Op op, const std::vector<Binding>& bindings, const Node* body,
                              const Location& at) {
   using Limits = std::numeric_limits<Value>;

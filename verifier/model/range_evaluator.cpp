@@ -118,6 +118,9 @@ Interval RangeEvaluator::run(const Node& code) {
       run(*code.a);
       returned_ = false;
       return {};
+    // `min` and `max` assert that there is an element. They keep the best in a local, which the agents of a
+    // crowd, who may not be there, must not write.
+    case Op::Assert: return crowd_ == nullptr && run(*code.a).low == 1 ? Interval() : give_up();
     case Op::Then: run(*code.a); return run(*code.b);
     case Op::Memo: return run(*code.a);
     case Op::Sum: return sum(code);

@@ -47,7 +47,8 @@ class Search {
         ranges_(protocol.agents()),
         agents_(protocol.agents()) {}
 
-  std::optional<Configuration> run(std::optional<LocalId> base) {
+  // Returns whether to go on.
+  bool run(std::optional<LocalId> base, FunctionRef<bool(const Configuration&)> visit) {
     const int all = protocol_.agents();
     if (base) give(0, 1, *base);
     for (std::vector<Stretch> open{from(0, base ? 1 : 0)}; !open.empty();) {
@@ -58,7 +59,7 @@ class Search {
       leave_open(settled + high, all, place + 1);
       if (!may_hold()) continue;
       if (settled + low == all) {
-        if (protocol_.stepper().satisfies_inits(agents_)) return agents_;
+        if (protocol_.stepper().satisfies_inits(agents_) && !visit(agents_)) return false;
       } else if (low == high) {
         open.push_back(from(place + 1, settled + low));
       } else {
@@ -67,7 +68,7 @@ class Search {
         if (random_.below(2) == 0) std::swap(open.back(), open[open.size() - 2]);
       }
     }
-    return std::nullopt;
+    return true;
   }
 
  private:
@@ -109,13 +110,14 @@ class Search {
 
 }  // namespace
 
-std::optional<Configuration> counted_start(Protocol& protocol, std::span<const LocalId> base,
-                                           std::span<const LocalId> mobile, Random& random) {
+void for_each_counted_start(Protocol& protocol, std::span<const LocalId> base,
+                            std::span<const LocalId> mobile, Random& random,
+                            FunctionRef<bool(const Configuration&)> visit) {
   Search search(protocol, mobile, random);
   for (const LocalId state : base) {
-    if (std::optional<Configuration> found = search.run(state)) return found;
+    if (!search.run(state, visit)) return;
   }
-  return base.empty() ? search.run(std::nullopt) : std::nullopt;
+  if (base.empty()) search.run(std::nullopt, visit);
 }
 
 }  // namespace popcheck

@@ -6,7 +6,6 @@
 
 #include "protocol/protocol.hpp"
 #include "support/function_ref.hpp"
-#include "support/random.hpp"
 
 namespace popcheck {
 
@@ -29,9 +28,6 @@ Starts clean_starts(Protocol& protocol);
 
 /// The first two of them in the order of their values, or the only one.
 std::vector<Configuration> first_starts(Protocol& protocol);
-
-/// One of them. It is drawn uniformly unless `init` is rarely true.
-Configuration random_start(Protocol& protocol, Random& random);
 
 /// Visits the configurations that take each agent's state from its list, up to symmetry, but only those whose
 /// stamps are ranks. See Combinations for the rest.

@@ -7,6 +7,7 @@
 
 #include "protocol/local_sweep.hpp"
 #include "protocol/starts.hpp"
+#include "support/random.hpp"
 
 namespace popcheck {
 

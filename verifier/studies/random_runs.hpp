@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decide/options.hpp"
+#include "decide/result.hpp"
 
 namespace popcheck {
 
@@ -17,6 +18,8 @@ struct RandomRuns {
   std::string obstacle;            // a limit, which leaves no figures, since they would favour the short runs
   std::uint64_t unfinished = 0;    // runs that did not get there within the steps, or met an error
   std::optional<Figures> figures;  // of the others
+  bool has_uniform_starts = true;
+  std::optional<PropertyResult> error;  // no_errors, if a run has met one
 };
 
 /// The same for a seed, whatever the threads.

@@ -20,6 +20,12 @@ class Random {
     return (z ^ (z >> 31U)) % limit;
   }
 
+  /// Above 0, and at most 1.
+  double fraction() {
+    constexpr std::uint64_t kGrains = std::uint64_t{1} << 53U;
+    return static_cast<double>(below(kGrains) + 1) / kGrains;
+  }
+
   template <class T>
   void shuffle(std::vector<T>& items) {
     for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);

@@ -141,6 +141,8 @@ class ClaimCheck {
       if (count == 0 || moral.counted.back() < loop()) fail("no step of the loop counts");
     } else if (count <= *moral.limit) {
       fail(fmt::format("its last run counts {} steps, which is allowed", count));
+    } else if (*moral.limit >= 0) {
+      moral.culprit = moral.counted[*moral.limit] + 1;
     }
     return moral;
   }

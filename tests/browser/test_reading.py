@@ -145,7 +145,7 @@ class Figures(Reading):
         points = 122 / 25.4 * 72 / float(figure.get("viewBox").split()[2])
         self.assertGreaterEqual(min(float(part.get("font-size", 99)) for part in figure.iter()) * points, 7)
         self.assertGreater(len(with_class(figure, "panel")), 3)
-        self.assertLessEqual({"a meeting", "one with no effect", "an action"},
+        self.assertLessEqual({"a meeting", "one with no effect", "an action", "ask", "leave"},
                              {text.text for text in figure.iter(SVG + "text")})
 
 
@@ -178,6 +178,12 @@ class Sweeps(Reading):
         self.assertEqual(browser.texts(".plot circle"), ["(2,2) : 0", "(6,6,6) : 2", "(12,12,12,12) : 4"])
         browser.choose("across", "greatest cover time")
         self.assertIn("greatest cover time", browser.texts(".plot text"))
+
+    def test_no_line_passes_over_an_infinite_bound(self):
+        self.show("sweep", "classic/epidemic", "--agents", "2..4", "--fairness", "global",
+                  "--expected-time", "done and n != 3", code=0)
+        self.assertEqual(len(browser.texts(".plot .infinite")), 1)
+        self.assertEqual((len(browser.texts(".plot circle")), browser.texts(".plot polyline")), (2, []))
 
 
 if __name__ == "__main__":

@@ -72,6 +72,17 @@ class Blame(ProgramTest):
         (_, _, _, read), = self.reasons("(x): every step next(x.coins) >= x.coins")
         self.assertEqual(read, {"next(a0.coins)": "0", "a0.coins": "1"})
 
+    def test_a_count_that_falls_short_names_the_others(self):
+        for condition in ("count(x | x.coins > 0) == n", "n <= rich\ndef rich = count(x | x.coins > 0)"):
+            (_, _, _, read), = self.reasons(f": always {condition}")
+            self.assertEqual({name: value for name, value in read.items() if ".coins" in name[:8]}, {"a0.coins": "0"})
+
+    def test_a_goal_that_never_comes(self):
+        for form in ("true leadsto", "eventually", "always eventually"):
+            self.assertEqual(self.reasons(f": {form} n > 1 and sum(x | x.coins) == 0")[0][:2],
+                             ("sum(x | x.coins) == 0", False))
+            self.assertRegex(self.popcheck(f"check {WEAK}", 1).stdout, r"(At the start|After step \d+), `sum")
+
     def test_many_are_counted(self):
         self.write("m.pop", f"{COINS}property p: always all(x | x.coins == 0)\n")
         self.assertIn("There are 18 more", self.popcheck("check m.pop --agents 30 --fairness weak", 1).stdout)

@@ -45,6 +45,15 @@ class Step(ProgramTest):
             self.assertIn(phrase, text)
         self.popcheck("replay t.json")
 
+    def test_why_follows_each_outcome_of_the_earlier_rules(self):
+        self.write("m.pop", "agent { v: 0..3 = 0 }\nrule first(x, y) { if x.id == 0 { choose k: 1..2 { x.v = k } } }\n"
+                   "rule second(x, y) { if x.v == 2 { x.v = 3 } }\nproperty p: always true\n")
+        self.assertRegex(self.step(WEAK, "why second a0 a1"), r"(?s)way 1 of 2.*So: no change.*way 2 of 2.*So: a0.v=3")
+
+    def test_quotes_and_errors(self):
+        self.assertIn("zero", self.step(WEAK, "show 1 / a0.face", 'save "my file.json"'))
+        self.popcheck(["replay", "my file.json"])
+
     def test_a_condition_on_steps(self):
         self.assertIn("'calm' is false of this step", self.step(WEAK, "do put(a0, 2)"))
 

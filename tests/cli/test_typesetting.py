@@ -38,6 +38,7 @@ class Typesetting(ProgramTest):
         self.popcheck("step mutex --cover 3,3,3 --tikz e.tex", input="")
         self.assertIn("no trace", self.popcheck("check mutex --cover 3,3,3 --property safety --tikz f.tex").stderr)
         self.assertIn("taller", self.popcheck("simulate mutex --agents 30 --cover 500 --steps 5 --tikz g", 3).stderr)
+        self.assertIn("not 'x.token'", self.popcheck("replay t/safety.json --show x.state --show x.token --tikz h").stderr)
         text = self.typeset(*"abcdef")
         for phrase in ("safety violated", "a meeting", "one with no effect", "an action", "steps that change nothing",
                        "e1, lifted", "a11", "nothing to show"):
@@ -45,6 +46,11 @@ class Typesetting(ProgramTest):
         whole, folded = ((self.here / name).read_text() for name in ("a.tex", "b.tex"))
         self.assertEqual(len(re.findall(r"^\\pop(link|action)", whole, re.M)), 152)
         self.assertGreater(whole.count("{tikzpicture}"), 2 * folded.count("{tikzpicture}"))
+
+    def test_a_table_fits_its_pages(self):
+        self.popcheck("sweep mutex --agents 3 --cover 3..6 --design-for 3,3,3 -D relay=faster,nobody "
+                      "-D switch_reloads=true --start any --stabilization-time --coverage --latex a.tex", 1)
+        self.assertEqual(self.typeset("a").count("violated:"), (self.here / "a.tex").read_text().count("violated:"))
 
     def test_users_text_stays_text(self):
         self.write(NAME, MODEL)
@@ -68,6 +74,7 @@ class Growth(ProgramTest):
         self.assertEqual(self.covers("classic/dijkstra_on_ring --agents 4 --cover pairs"), [[4] * 4])
         self.assertEqual(self.report("check mutex --agents 3 --cover pairs+1")["cover"], [4, 4, 4])
         self.assertEqual(self.report("check classic/epidemic --agents 3 --cover mobiles")["cover"], [3, 3, 3])
+        self.assertEqual(self.covers("mutex --agents 3 --cover 2*mobiles"), [[4, 4, 4]])
         self.write("popcheck.toml", gate('agents = "3..4"', 'cover = "pairs"'))
         self.assertIn("cover=6,6,6,6", self.popcheck("gate").stdout)
 

@@ -15,7 +15,6 @@
 #include "formats/junit.hpp"
 #include "formats/result_json.hpp"
 #include "formats/study_json.hpp"
-#include "formats/tikz.hpp"
 #include "report/html.hpp"
 #include "report/impossibility_report.hpp"
 #include "report/runs_report.hpp"
@@ -115,6 +114,8 @@ int run_simulate(const Arguments& arguments, Outputs& outputs) {
     until = run_until(model, options, wanted.seed, runs,
                       wanted.steps + (arguments.steps.empty() ? 100 * agents * agents : 0));
     simulation.result.notes.push_back(describe_runs(*until));
+    PropertyResult& no_errors = simulation.result.properties.back();
+    if (until->error && !no_errors.evidence) no_errors = *until->error;
     simulation.result.limits = budget.hits();
     simulation.result.seconds += watch.seconds();
   });
@@ -166,7 +167,7 @@ int run_impossibility(const Arguments& arguments, Outputs& outputs) {
     return impossibility_html(construction, impossibility_story(construction), arguments.lens);
   });
   if (construction.large) {
-    outputs.write(arguments.tikz, [&] { return tikz_figure(storyboard_of(construction, arguments.lens)); });
+    outputs.write(arguments.tikz, [&] { return figure_text(storyboard_of(construction, arguments.lens)); });
   } else {
     write_figure(arguments, outputs, construction.premise);
   }

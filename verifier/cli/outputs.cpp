@@ -162,8 +162,19 @@ void Outputs::write_figure(const Evidence* evidence) {
   if (evidence == nullptr) complain("popcheck: there is no trace, so the file of --tikz has no figure");
   write(arguments_.tikz, [&] {
     return evidence == nullptr || is_too_large ? std::string(kNothingToTypeset)
-                                               : tikz_figure(storyboard_of(*evidence, arguments_.lens));
+                                               : figure_text(storyboard_of(*evidence, arguments_.lens));
   });
+}
+
+std::string figure_text(const Storyboard& board) {
+  for (const Picture::Variable& variable : board.pictures[0].lanes.back().variables) {
+    if (!variable.is_expression || variable.name == board.colouring[0]) continue;
+    complain(
+        fmt::format("popcheck: warning: the figure's lanes show '{}', and not '{}'; write an agent's name "
+                    "for x to give that a lane of its own",
+                    board.colouring[0], variable.name));
+  }
+  return tikz_figure(board);
 }
 
 void Outputs::fail(std::string_view message) {

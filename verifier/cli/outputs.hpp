@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/arguments.hpp"
+#include "report/storyboard.hpp"
 #include "report/terminal.hpp"
 #include "support/function_ref.hpp"
 
@@ -62,5 +63,8 @@ class Outputs {
 inline int exit_code(Verdict verdict) {
   return verdict == Verdict::Holds ? kHolds : (verdict == Verdict::Violated ? kViolated : kUndecided);
 }
+
+/// As TikZ, with a warning for each --show that it leaves out.
+std::string figure_text(const Storyboard& board);
 
 }  // namespace popcheck::cli

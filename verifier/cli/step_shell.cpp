@@ -255,7 +255,8 @@ void StepShell::show(const std::string& expression) {
   std::string text;
   for (std::size_t i = 0; i < values.size(); ++i)
     text += fmt::format("  {} = {}\n", viewer.items()[i].label, viewer.show(i, values[i]));
-  outputs_.print(text);
+  outputs_.print(
+      viewer.last_error().empty() ? text : text + wrapped("The error: " + viewer.last_error() + ".", "  "));
 }
 
 void StepShell::set(const std::string& assignment) {
@@ -293,6 +294,8 @@ void StepShell::why(const Words& words) {
   const bool is_action = std::ranges::count(model_.actions, name, &Action::name) > 0;
   const Property* property = model_.find_property(name);
   if (property != nullptr && words.size() == 1) {
+    if (property->is_built_in())
+      throw InputError("an error belongs to a step; 'steps' shows which have one, and 'why RULE' the cause");
     if (!property->is_invariant())
       throw InputError(fmt::format("'{}' is no invariant, so no configuration makes it false", name));
     const std::optional<Session::Breach> breach = session_.breach_of(*property);
@@ -305,11 +308,13 @@ void StepShell::why(const Words& words) {
     require(words.size() == 3 && (words[1] == "base" || words[2] == "base") == with_base,
             fmt::format("why {} {} AGENT", name, with_base ? "base" : "AGENT"));
     const Step step = meeting(words[1], words[2]);
-    const Why found =
-        why_rule(*session_.outlined(), session_.now(), step, rule, with_base ? step.second : agent(words[1]));
-    if (model_.rules[rule].name != name && found.rows.empty())
-      outputs_.print("  No row of the table matches these two in this order.\n");
-    return outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style()));
+    for (const Why& found : why_rule(*session_.outlined(), session_.now(), step, rule,
+                                     with_base ? step.second : agent(words[1]))) {
+      outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style()));
+      if (model_.rules[rule].name != name && found.rows.empty())
+        outputs_.print("  No row of the table matches these two in this order.\n");
+    }
+    return;
   }
   add_names(model_.actions, known);
   add_names(model_.properties, known);
@@ -320,7 +325,10 @@ void StepShell::why(const Words& words) {
   outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style()));
 }
 
-void StepShell::save(const std::string& path) {
+void StepShell::save(const std::string& typed) {
+  const bool is_quoted =
+      typed.size() > 1 && (typed[0] == '"' || typed[0] == '\'') && typed.back() == typed[0];
+  const std::string path = is_quoted ? typed.substr(1, typed.size() - 2) : typed;
   require(!path.empty(), "save FILE");
   const std::shared_ptr<const Evidence> evidence = session_.evidence();
   outputs_.save(path, to_text(trace_json(*evidence)));

@@ -44,19 +44,21 @@ std::vector<Blame> blame(const Evidence& evidence) {
     return {};
   const std::shared_ptr<const Model> outlined = with_outline(evidence.model());
   std::vector<Blame> all;
-  const auto add = [&](std::optional<std::size_t> taken, Location Property::*condition) {
+  const auto add = [&](std::optional<std::size_t> taken, Location Property::*condition,
+                       bool is_sample = false) {
     if (auto found = outlined && taken ? blame(outlined, trace, *taken, condition) : std::nullopt)
-      all.push_back(std::move(*found));
+      all.emplace_back(std::move(*found)).is_sample = is_sample;
   };
   if (property->form == Form::LeadsTo || property->form == Form::Until) {
     if (property->waits_from_a_condition()) add(moral.from, &Property::state_at);
     add(moral.ceased, &Property::state_at);
     add(moral.culprit, &Property::meanwhile_at);
-    if (property->from_start) add(trace.loop, &Property::goal_at);
+    add(trace.loop, &Property::goal_at, true);
   } else {
     add(moral.culprit ? moral.culprit : trace.loop,
-        property->form == Form::EveryStep ? &Property::step_at : &Property::state_at);
+        property->form == Form::EveryStep ? &Property::step_at : &Property::state_at, !moral.culprit);
   }
+  std::ranges::stable_sort(all, {}, &Blame::taken);
   return all;
 }
 

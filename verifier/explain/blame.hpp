@@ -13,6 +13,7 @@ struct Blame {
   bool value;
   Reasons reasons;
   std::shared_ptr<const Model> owner;  // of the places
+  bool is_sample = false;              // of the many moments of a loop at which it has that value
 };
 
 /// The same model, with an outline. Null if it is too large for one.

@@ -112,7 +112,8 @@ Viewer::Values Viewer::values(const Snapshot& snapshot) {
     try {
       const std::array<Value, 1> x{item.agent};
       values.emplace_back(semantics_->evaluate(*item.formula->code, {view.data()}, {{"x", {kFirstSlot}}}, x));
-    } catch (const Fault&) {
+    } catch (const Fault& fault) {
+      last_error_ = fault.message;
       values.emplace_back();
     }
   }
@@ -138,7 +139,11 @@ std::string Viewer::show(std::size_t item, std::optional<Value> value) const {
 std::vector<std::string> Viewer::changes(const Values& before, const Values& after) const {
   std::vector<std::string> found;
   for (std::size_t i = 0; i < items_.size(); ++i) {
-    if (before[i] != after[i]) found.push_back(items_[i].label + "=" + show(i, after[i]));
+    if (before[i] == after[i]) continue;
+    std::string change = items_[i].label + "=" + show(i, after[i]);
+    // An expression may be just a variable.
+    if (items_[i].formula == nullptr || std::ranges::count(found, change) == 0)
+      found.push_back(std::move(change));
   }
   return found;
 }

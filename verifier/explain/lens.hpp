@@ -39,6 +39,8 @@ class Viewer {
   const std::vector<Item>& items() const { return items_; }
   bool hides() const { return hides_; }
   Values values(const Snapshot& snapshot);
+  /// The cause of the last run-time error that values() has met, if any.
+  const std::string& last_error() const { return last_error_; }
   std::string show(std::size_t item, std::optional<Value> value) const;
   /// For each step, whether it is not worth a line of its own: it changes nothing in view, and is no action
   /// that changes nothing at all.
@@ -52,6 +54,7 @@ class Viewer {
   std::optional<Semantics> semantics_;  // of that one
   std::vector<Item> items_;
   bool hides_;
+  std::string last_error_;
 };
 
 }  // namespace popcheck

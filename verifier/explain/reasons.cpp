@@ -181,13 +181,15 @@ class Explainer {
       if (is_outer && is_number) tell();
       for (const Phrase* argument : std::span(phrase.parts).first(phrase.parts.size() - 1))
         gather(*argument, is_outer);
+      const Override lesser(lesser_, lesser_ == &phrase ? phrase.parts.back() : lesser_);
       inside(phrase, [&] { gather(*phrase.parts.back(), false); });
     } else if (phrase.kind == Kind::Quantifier) {
       if (is_outer && is_number) tell();
       const Phrase& body = *phrase.parts.back();
-      // Of a count, those that are counted; if none is, they all had their say.
+      // Of a count, those that are counted, unless it falls short. If it is 0, they all had their say.
+      const Value telling = lesser_ == &phrase || *value == 0 ? 0 : 1;
       for_each_element(phrase, 0, [&] {
-        if (phrase.word != "count" || *value == 0 || value_of(body.code) == 1) gather(body, false);
+        if (phrase.word != "count" || value_of(body.code) == telling) gather(body, false);
       });
     } else if (phrase.kind == Kind::If) {
       gather(*phrase.parts[0], is_outer);
@@ -198,8 +200,17 @@ class Explainer {
           reads_no_variable(phrase) && is_number)
         tell();
     } else {
+      const Override lesser(lesser_, is_number ? nullptr : lesser_operand(phrase));
       for (const Phrase* part : phrase.parts) gather(*part, is_outer);
     }
+  }
+
+  // Of a comparison; null if there is none.
+  const Phrase* lesser_operand(const Phrase& phrase) {
+    if (phrase.parts.size() != 2 || phrase.parts[0]->type->kind != Type::Kind::Int) return nullptr;
+    const std::optional<Value> left = value_of(phrase.parts[0]->code);
+    const std::optional<Value> right = value_of(phrase.parts[1]->code);
+    return left && right && left != right ? phrase.parts[*left < *right ? 0 : 1] : nullptr;
   }
 
   // As a part of a constant or of a local does not.
@@ -214,6 +225,7 @@ class Explainer {
   Facts bindings_;
   Facts passed_;  // what went into the arguments of the defs that it is in
   std::string def_;
+  const Phrase* lesser_ = nullptr;  // of the comparison that it is in
   Reason reason_;
   std::set<Facts::value_type> noted_;
 };

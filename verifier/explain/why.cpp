@@ -43,14 +43,19 @@ void take_down(const Outcomes& outcomes, const Step& step, Why& why) {
 
 }  // namespace
 
-Why why_rule(const Model& model, const Snapshot& now, const Step& meeting, std::size_t rule, int x) {
+std::vector<Why> why_rule(const Model& model, const Snapshot& now, const Step& meeting, std::size_t rule,
+                          int x) {
   Semantics semantics(model);
   const Outcomes& earlier = semantics.take_until(view_of(now), meeting, rule);
-  if (earlier.size() == 0) return {.before = now, .earlier_outcomes = 0, .fault = earlier.fault()};
-  Why why{.before = with_outcome(now, meeting, earlier, 0), .earlier_outcomes = earlier.size()};
-  watch(model, semantics, why);
-  take_down(semantics.take_rule(view_of(why.before), meeting, rule, x), meeting, why);
-  return why;
+  if (earlier.size() == 0) return {{.before = now, .ways = 0, .fault = earlier.fault()}};
+  std::vector<Why> all;
+  for (std::size_t i = 0; i < earlier.size(); ++i)
+    all.push_back({.before = with_outcome(now, meeting, earlier, i), .way = i, .ways = earlier.size()});
+  for (Why& why : all) {
+    watch(model, semantics, why);
+    take_down(semantics.take_rule(view_of(why.before), meeting, rule, x), meeting, why);
+  }
+  return all;
 }
 
 Why why_action(const Model& model, const Snapshot& now, const Step& action,

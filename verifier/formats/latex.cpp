@@ -11,12 +11,37 @@
 namespace popcheck {
 namespace {
 
-constexpr std::size_t kRowsOnAPage = 40;
+// On a page of LNCS, in \footnotesize.
+constexpr std::size_t kLinesOnAPage = 40;
+constexpr double kPageWidth = 122;  // millimetres, as are the next
+constexpr double kLetter = 1.65;
+constexpr double kGap = 2.9;
+constexpr double kVerdictWidth = 40;
 
 struct Column {
   std::string format;
   std::vector<std::string> cells;  // the heading first
+  double width = 0;
+  bool names_the_case = false;
 };
+
+// It errs on the wide side.
+double width_of(std::string_view latex) {
+  return kLetter * static_cast<double>(latex.size() - std::ranges::count_if(latex, [](char c) {
+                                         return std::string_view("\\{}$").find(c) != std::string_view::npos;
+                                       }));
+}
+
+std::size_t lines_of(const Column& column, std::size_t row) {
+  std::size_t lines = 1;
+  double used = 0;
+  for (const std::string& word :
+       column.format[0] == 'p' ? split(column.cells[row], ' ') : std::vector<std::string>()) {
+    if (used > 0 && used + width_of(word) > kVerdictWidth) used = 0, ++lines;
+    used += width_of(word) + kLetter;
+  }
+  return lines;
+}
 
 std::string verdict_cell(const CheckResult& result) {
   std::vector<std::string> parts;
@@ -48,7 +73,11 @@ std::vector<Column> columns_of(const SweepResult& result) {
         columns.emplace_back(Column{format,
                                     {fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
                                                  format == "r" ? "r" : "l", stacked)}});
-    for (const CheckResult& one : result.cases) column.cells.push_back(cell(one));
+    for (const std::string& part : split(heading, '_'))
+      column.width = std::max(column.width, width_of(part + "_"));
+    for (const CheckResult& one : result.cases)
+      column.width = std::max(column.width, width_of(column.cells.emplace_back(cell(one))));
+    if (format[0] == 'p') column.width = kVerdictWidth;
   };
   const CheckResult& first = result.cases.front();
   add("r", "agents", [](const CheckResult& one) { return std::to_string(one.system.setup.agents); });
@@ -63,6 +92,7 @@ std::vector<Column> columns_of(const SweepResult& result) {
   for (std::size_t i = 0; i < result.grid.parameters.size(); ++i)
     add("l", result.grid.parameters[i].first,
         [&](const CheckResult& one) { return latex_text(one.system.setup.parameters[i].second); });
+  for (Column& column : columns) column.names_the_case = true;
   for (std::size_t i = 0; i < first.properties.size(); ++i) {
     if (!first.properties[i].bound) continue;
     add("r", first.properties[i].name, [&](const CheckResult& one) {
@@ -87,8 +117,50 @@ std::vector<Column> columns_of(const SweepResult& result) {
       return one.coverage->obstacle.empty() ? std::to_string(one.coverage->untaken.size()) : "?";
     });
   }
-  add(result.verdict() == Verdict::Holds ? "l" : "p{40mm}", "verdict", &verdict_cell);
+  add(result.verdict() == Verdict::Holds ? "l" : fmt::format("p{{{}mm}}", kVerdictWidth), "verdict",
+      &verdict_cell);
   return columns;
+}
+
+// Columns that are too many for a page go into several tables, each with those that name the case.
+std::vector<std::vector<Column>> fitted(std::vector<Column> columns) {
+  const auto figures = std::ranges::find(columns, false, &Column::names_the_case);
+  const auto width = [](const std::vector<Column>& table) {
+    double sum = 0;
+    for (const Column& column : table) sum += column.width + kGap;
+    return sum;
+  };
+  std::vector<std::vector<Column>> tables;
+  for (auto next = figures; next != columns.end(); ++next) {
+    if (tables.empty() || width(tables.back()) + next->width > kPageWidth)
+      tables.emplace_back(columns.begin(), figures);
+    tables.back().push_back(std::move(*next));
+  }
+  return tables;
+}
+
+// A tabular cannot break, so a long table is several.
+std::string tabulars(const std::vector<Column>& columns) {
+  const auto row = [&](std::size_t i) {
+    std::vector<std::string> cells;
+    for (const Column& column : columns)
+      cells.push_back((column.format[0] == 'p' ? "\\raggedright " : "") + column.cells[i]);
+    return join(cells, " & ") + " \\tabularnewline\n";
+  };
+  std::string formats;
+  for (const Column& column : columns) formats += column.format;
+  std::string text;
+  for (std::size_t i = 1, end = columns[0].cells.size(); i < end;) {
+    text += fmt::format("\\noindent\\begin{{tabular}}{{@{{}}{}@{{}}}}\n\\toprule\n{}\\midrule\n", formats,
+                        row(0));
+    for (std::size_t lines = 0;
+         i < end && (lines == 0 || lines + lines_of(columns.back(), i) <= kLinesOnAPage); ++i) {
+      lines += lines_of(columns.back(), i);
+      text += row(i);
+    }
+    text += "\\bottomrule\n\\end{tabular}\\par\\smallskip\n";
+  }
+  return text;
 }
 
 }  // namespace
@@ -143,30 +215,14 @@ std::string latex_text(std::string_view text) {
   return made;
 }
 
-// A tabular cannot break, so a long table is several.
 std::string sweep_latex(const SweepResult& result) {
-  const std::vector<Column> columns = columns_of(result);
-  const auto row = [&](std::size_t i) {
-    std::vector<std::string> cells;
-    for (const Column& column : columns)
-      cells.push_back((column.format[0] == 'p' ? "\\raggedright " : "") + column.cells[i]);
-    return join(cells, " & ") + " \\tabularnewline\n";
-  };
-  std::string formats;
-  for (const Column& column : columns) formats += column.format;
   std::vector<std::string> names;
   for (const PropertyResult& property : result.cases.front().properties) names.push_back(property.name);
 
   std::string text =
       "% Made by popcheck. It needs "
       "\\usepackage{booktabs}.\n\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
-  for (std::size_t begin = 0; begin < result.cases.size(); begin += kRowsOnAPage) {
-    text += fmt::format("\\noindent\\begin{{tabular}}{{@{{}}{}@{{}}}}\n\\toprule\n{}\\midrule\n", formats,
-                        row(0));
-    for (std::size_t i = begin; i < std::min(begin + kRowsOnAPage, result.cases.size()); ++i)
-      text += row(i + 1);
-    text += "\\bottomrule\n\\end{tabular}\\par\\smallskip\n";
-  }
+  for (const std::vector<Column>& table : fitted(columns_of(result))) text += tabulars(table);
   return text + fmt::format("\\noindent\\parbox{{\\linewidth}}{{\\raggedright {}}}\\par\n\\endgroup\n",
                             latex_text(fmt::format("{}: {}. Checked: {}.", result.model,
                                                    describe_sweep(result), listed(names))));

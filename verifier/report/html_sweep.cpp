@@ -60,11 +60,13 @@ Json case_json(const CheckResult& result, Json rows) {
   for (const auto& [name, value] : setup.parameters) parameters.push_back(fmt::format("{}={}", name, value));
   if (const std::optional<StabilizationTime>& time = result.stabilization) {
     rows.push_back(row_json("stabilization_time", "", describe_stabilization(*time), nullptr));
+    rows.back()["infinite"] = time->settled && !time->counted;
     if (time->counted) rows.back()["figure"] = *time->counted;
     if (!time->settled && time->at_least) rows.back()["range"] = Json::array({*time->at_least, nullptr});
   }
   if (result.expected) {
     rows.push_back(row_json("expected_time", "", describe_expected(result), nullptr));
+    rows.back()["infinite"] = result.expected->settled && !result.expected->meetings;
     if (result.expected->meetings) rows.back()["figure"] = *result.expected->meetings;
   }
   return {{"system", describe_system(result.system)},

@@ -55,8 +55,11 @@ std::string moral_of_run(const Evidence& evidence, const Property& property) {
       moral.counted.size() == 1 ? "there is 1 step" : fmt::format("there are {} steps", moral.counted.size()),
       quoted(property.step_at), moral.counted.empty() ? "" : " (" + step_list(moral.counted) + ")");
   if (trace.claim != Claim::Violation || !moral.limit) return text + ".";
-  return fmt::format("{}, but there must be at {} {}.", text,
-                     property.form == Form::AtLeast ? "least" : "most", *moral.limit);
+  return fmt::format("{}, but there must be at {} {}.{}", text,
+                     property.form == Form::AtLeast ? "least" : "most", *moral.limit,
+                     moral.culprit.value_or(trace.steps.size()) < trace.steps.size()
+                         ? fmt::format(" Step {} is the first too many.", *moral.culprit)
+                         : "");
 }
 
 std::string moral_of_property(const Evidence& evidence, const Property& property) {
@@ -187,7 +190,8 @@ std::string describe_reason(const Reason& reason) {
 std::vector<std::string> describe_blame(const std::vector<Blame>& blames) {
   std::vector<std::string> sentences;
   for (const Blame& blame : blames) {
-    const std::string when = blames.size() > 1 ? capitalized(moment(blame.taken)) + ", " : "";
+    const std::string when =
+        blames.size() > 1 || blame.is_sample ? capitalized(moment(blame.taken)) + ", " : "";
     for (const Reason& reason : blame.reasons.list) sentences.push_back(when + describe_reason(reason));
     if (blame.reasons.more > 0)
       sentences.push_back(fmt::format("There are {} more such parts.", with_commas(blame.reasons.more)));

@@ -175,10 +175,9 @@ std::vector<std::string> coverage_remarks(const SweepResult& result) {
     lines.push_back(
         fmt::format("Coverage is not settled in {}; --json says why.", counted(unsettled, "case")));
   if (is_first) return lines;
-  lines.push_back(
-      fmt::format("Coverage: {} in some {}case{}",
-                  untaken.empty() ? "each branch is taken" : "each branch is taken, but for these,",
-                  unsettled > 0 ? "other " : "", untaken.empty() ? "." : ":"));
+  const std::string_view other = unsettled > 0 ? "other " : "";
+  lines.push_back(untaken.empty() ? fmt::format("Coverage: each branch is taken in some {}case.", other)
+                                  : fmt::format("Coverage: no {}case takes", other));
   for (const Diagnostic& branch : untaken) lines.push_back("  " + branch.brief());
   return lines;
 }

@@ -45,8 +45,9 @@ std::string fold_text(const Evidence& evidence, std::size_t begin, std::size_t e
   for (std::size_t i = begin; i < end; ++i) {
     const Step& step = trace.steps[i].step;
     is_idle = is_idle && step.is_meeting() && trace.at(i) == trace.at(i + 1);
+    const bool initiates = evidence.model().has_ordered_pairs && !evidence.model().is_base(step.first);
     if (pairs.size() < 8)
-      pairs.push_back(evidence.model().agent_name(step.first) + "-" +
+      pairs.push_back(evidence.model().agent_name(step.first) + (initiates ? ">" : "-") +
                       evidence.model().agent_name(step.second));
   }
   if (end - begin > pairs.size()) pairs.emplace_back("...");
@@ -106,11 +107,10 @@ std::string why_text(const Why& why, const Snapshot& now, Viewer& viewer, const 
     return style.dim(fmt::format("{}:{}", at.source->name, at.line()));
   };
   std::string text;
-  if (why.before != now || why.earlier_outcomes > 1) {
-    text += fmt::format(
-        "  The earlier rules come first{}: {}\n",
-        why.earlier_outcomes > 1 ? fmt::format(", in the first of their {} ways", why.earlier_outcomes) : "",
-        effect_text(viewer, now, why.before, {}, style));
+  if (why.before != now || why.ways > 1) {
+    text += fmt::format("  The earlier rules come first{}: {}\n",
+                        why.ways > 1 ? fmt::format(", in way {} of {}", why.way + 1, why.ways) : "",
+                        effect_text(viewer, now, why.before, {}, style));
   }
   for (const auto& [at, conjuncts] : why.tests) {
     const auto first =

@@ -53,6 +53,8 @@ class Diagram {
     /** @type {View} */
     this.view = { first: 0, last: 0, pitch: 1 };
     this.y = 4;
+    /** @type {Map<string, string>} on paper, the letters for actions whose names have no room */
+    this.letters = new Map();
     this.root = svg("svg", { class: "diagram", role: "img", "font-family": FONT, "font-size": 11 });
     this.root.append(svg("title", {}, scene.heading));
   }
@@ -179,7 +181,8 @@ class Diagram {
       group.append(this.text(numberOf(step), this.x(panel.offset + step), this.y + 11,
         { ...style, "text-anchor": "middle" }));
     }
-    this.y += this.onPaper ? 25 : 28;
+    const topActs = panel.steps.some(({ pair }) => pair[0] === 0 && pair[1] === 0);
+    this.y += (this.onPaper ? 22 : 28) + (topActs ? 8 : 0);
   }
 
   /**
@@ -264,8 +267,9 @@ class Diagram {
         // The name may reach the next steps, unless one of them has a name at this height too.
         const crowded = [panel.steps[number - 2], panel.steps[number]].some((other) =>
           other && !other.fold && other.pair.every((agent) => agent === pair[0]));
-        if (widthOf(name, "10px") + 2 <= pitch * (crowded ? 1 : 2)) {
-          ends.append(this.text(name, x, upper - 7,
+        const fits = widthOf(name, "10px") + 2 <= pitch * (crowded ? 1 : 2);
+        if (fits || this.onPaper) {
+          ends.append(this.text(fits ? name : this.letterFor(name), x, upper - 7,
             { "font-size": 10, "font-style": "italic", "text-anchor": "middle" }));
         }
         continue;
@@ -282,6 +286,14 @@ class Diagram {
       }
     }
     return [links, ends];
+  }
+
+  /** @param {string} action */
+  letterFor(action) {
+    const { letters } = this;
+    const next = letters.size < 26 ? String.fromCharCode(65 + letters.size) : String(letters.size + 1);
+    if (!letters.has(action)) letters.set(action, next);
+    return letters.get(action) || "";
   }
 
   /**

@@ -25,7 +25,10 @@ function drawLegend(diagram) {
       diagram.text(meaning, at + 16, y + 14));
   };
 
-  for (const { title, colours } of distinct([scales.mobile, scales.base])) {
+  // A value may have no room in its lane, and paper has no tooltips.
+  const shown = (diagram.onPaper ? scene.panels : []).flatMap(({ label, shown: variables }) =>
+    variables.map((one) => ({ title: `${label} ${one.name}`.trim(), colours: coloursOf([one], theme, true) })));
+  for (const { title, colours } of [...distinct([scales.mobile, scales.base]), ...shown]) {
     if (colours.size === 0) continue;
     const left = claim(widthOf(title, "bold 11px") + 10);
     legend.append(diagram.text(title, left, y + 14, { "font-weight": "bold" }));
@@ -51,6 +54,9 @@ function drawLegend(diagram) {
         "its initiator");
     }
     add(symbols, svg("path", { d: "M6 1l5 5l-5 5l-5 -5z", fill: theme.ink }), "an action");
+    for (const [action, letter] of diagram.letters) {
+      add(symbols, diagram.text(letter, 2, 10, { "font-style": "italic" }), action);
+    }
     if (scene.panels.some(({ steps }) => steps.some(({ fold }) => fold))) {
       add(symbols, diagram.text("…", 0, 8), "steps that change nothing shown");
     }

@@ -1,7 +1,7 @@
 // How the bounds and times of a sweep grow.
 "use strict";
 
-const PLOT = { width: 380, height: 230, left: 52, right: 14, top: 12, bottom: 38 };
+const PLOT = { width: 380, height: 230, left: 52, right: 14, top: 24, bottom: 38 };
 
 /** @type {Record<string, (item: SweepCase) => number>} */
 const ABSCISSAS = {
@@ -28,6 +28,22 @@ function ticksFor(low, high) {
 }
 
 /**
+ * The greatest figure at each x, in stretches that end where it is infinite or not known.
+ * @param {Point[]} points
+ */
+function greatestOf(points) {
+  /** @type {[number, number][][]} */
+  const stretches = [[]];
+  for (const [x, all] of [...groupBy(points, ({ x }) => x)].sort(([a], [b]) => a - b)) {
+    const greatest = Math.max(...all.map(({ low }) => low || 0));
+    const isKnown = greatest < Infinity && all.every(({ high }) => high !== null && high <= greatest);
+    if (isKnown) stretches[stretches.length - 1].push([x, greatest]);
+    else stretches.push([]);
+  }
+  return stretches.filter((stretch) => stretch.length > 1);
+}
+
+/**
  * A dot for each figure and a bar for each range. In each series, a line joins the greatest figures.
  * @param {Point[]} points
  * @param {string} across
@@ -35,7 +51,8 @@ function ticksFor(low, high) {
 function drawPlot(points, across) {
   const { width, height, left, right, top, bottom } = PLOT;
   const xs = ticksFor(Math.min(...points.map(({ x }) => x)), Math.max(...points.map(({ x }) => x)));
-  const ys = ticksFor(0, Math.max(...points.map(({ low, high }) => Math.max(low || 0, high || 0))));
+  const ys = ticksFor(0, Math.max(0, ...points.map(({ low, high }) => Math.max(low || 0, high || 0))
+    .filter(Number.isFinite)));
   const xOf = (/** @type {number} */ x) =>
     left + (x - xs[0]) / (xs[xs.length - 1] - xs[0]) * (width - left - right);
   const yOf = (/** @type {number} */ y) => height - bottom - y / ys[ys.length - 1] * (height - top - bottom);
@@ -50,10 +67,13 @@ function drawPlot(points, across) {
   const key = html("p", { class: "series" });
   [...series].forEach(([name, own], i) => {
     const style = `color: hsl(${(215 + 137 * i) % 360} 60% var(--series))`;
-    const greatest = [...groupBy(own.filter(({ low, high }) => low === high), ({ x }) => x)]
-      .sort(([a], [b]) => a - b)
-      .map(([x, all]) => `${xOf(x)},${yOf(Math.max(...all.map(({ low }) => low || 0)))}`);
-    const marks = own.map(({ x, low, high, item }) => {
+    const lines = greatestOf(own).map((stretch) =>
+      svg("polyline", { points: stretch.map(([x, y]) => `${xOf(x)},${yOf(y)}`).join(" ") }));
+    const marks = own.filter(({ low, high }) => low !== null || high !== null).map(({ x, low, high, item }) => {
+      if (low === Infinity) {
+        return svg("text", { class: "infinite", x: xOf(x), y: 12, "text-anchor": "middle" }, "∞",
+          svg("title", {}, `${caseName(item)} ${item.parameters}`));
+      }
       const figure = low === high ? shortly(low || 0) : `from ${low || 0} to ${high === null ? "?" : high}`;
       const title = svg("title", {}, `${caseName(item)} ${item.parameters}: ${figure}`);
       return low === high ? svg("circle", { cx: xOf(x), cy: yOf(low || 0), r: 3 }, title)
@@ -62,7 +82,7 @@ function drawPlot(points, across) {
     });
     // Or equal series would hide each other.
     const transform = `translate(${(i - (series.size - 1) / 2) * Math.min(4, 16 / series.size)} 0)`;
-    root.append(svg("g", { style, transform }, svg("polyline", { points: greatest.join(" ") }), ...marks));
+    root.append(svg("g", { style, transform }, ...lines, ...marks));
     if (series.size > 1) key.append(html("span", { style }, `● ${name}`));
   });
   return [root, key];
@@ -74,23 +94,26 @@ function drawPlot(points, across) {
  */
 function plotsOf(cases) {
   const options = Object.keys(ABSCISSAS).filter((name) => distinct(cases.map(ABSCISSAS[name])).length > 1);
-  const figures = groupBy(cases.flatMap((item) => item.rows.flatMap(({ name, figure, range }) => {
-    const [low, high] = figure === undefined ? range || [null, null] : [figure, figure];
-    return low === null && high === null ? [] : [{ name, low, high, item }];
-  })), ({ name }) => name);
+  const points = cases.flatMap((item) => item.rows.map(({ name, figure, range, infinite }) => {
+    const known = infinite ? Infinity : figure;
+    const [low, high] = known === undefined ? range || [null, null] : [known, known];
+    return { name, low, high, item };
+  }));
+  const isUnknown = (/** @type {typeof points[0]} */ { low, high }) => low === null && high === null;
+  const figures = new Map([...groupBy(points, ({ name }) => name)].filter(([, all]) => !all.every(isUnknown)));
   if (options.length === 0 || figures.size === 0) return "";
   const plots = html("div", { class: "maps" });
   const draw = (/** @type {string} */ across) => plots.replaceChildren(...[...figures].map(([name, all]) => {
-    const lacking = cases.length - all.length;
+    const lacking = all.filter(isUnknown).length;
     return html("figure", { class: "plot" }, html("h3", {}, name),
       ...drawPlot(all.map((one) => ({ ...one, x: ABSCISSAS[across](one.item) })), across),
       html("p", { class: "faint" },
-        lacking > 0 ? `Infinite or unknown, and not drawn: ${lacking} of ${cases.length}.` : ""));
+        lacking > 0 ? `Unknown, and not drawn: ${lacking} of ${cases.length}.` : ""));
   }));
   draw(options[0]);
   return html("section", { class: "card" },
     html("div", { class: "toolbar" }, html("label", {}, "Plot against ", picker("across", options, draw))),
     plots,
     html("p", { class: "faint" },
-      "A dot is the figure of a case, and a bar its range. A line joins the greatest."));
+      "A dot is the figure of a case, and a bar its range. A line joins the greatest, where that is known."));
 }

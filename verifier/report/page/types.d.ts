@@ -82,6 +82,7 @@ interface Row {
   verdict: string;
   detail: string;
   figure?: number;
+  infinite?: boolean;
   /** Where the figure lies, if it is not known. */
   range?: [number | null, number | null];
   scene: Scene | null;
@@ -133,7 +134,7 @@ interface Scales { mobile: Scale; base: Scale }
 /** The moments from `first` to `last`, each `pitch` pixels wide. */
 interface View { first: number; last: number; pitch: number }
 
-/** A figure of one case. An end that is not known is null. */
+/** A figure of one case. An end that is not known is null, and both may be Infinity. */
 interface Point { x: number; low: number | null; high: number | null; item: SweepCase }
 
 /** How a heat map places a case. */

@@ -10,6 +10,7 @@
 #include "protocol/counted_start.hpp"
 #include "protocol/starts.hpp"
 #include "studies/random_runs.hpp"
+#include "protocol/random_starts.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -45,7 +46,7 @@ TEST_CASE("simulation: a census gives each condition its value") {
         if (protocol.model().reads_ids || count_starts(protocol) == 0) return false;
         Random random(seed);
         RandomSteps steps(protocol, {}, random);
-        Population now(protocol, steps.start(Start::Any));
+        Population now(protocol, steps.start(Start::Any, random_start(protocol, random)));
         Stepper& stepper = protocol.stepper();
         for (int taken = 0; taken < 40; ++taken) {
           const auto [step, outcome] = steps.next(now.agents());
@@ -89,8 +90,12 @@ TEST_CASE("simulation: a start is found by counting if there is one") {
         };
         if (states(1).size() > 4) return false;  // a search that finds nothing may then meet its limit
         Random random(seed);
-        const auto found =
-            counted_start(protocol, model.has_base ? states(0) : std::vector<LocalId>(), states(1), random);
+        std::optional<Configuration> found;
+        for_each_counted_start(protocol, model.has_base ? states(0) : std::vector<LocalId>(), states(1), random,
+                               [&](const Configuration& start) {
+                                 found = start;
+                                 return false;
+                               });
         expect(found.has_value() == (count_starts(protocol) > 0), "whether there is a start");
         expect(!found || protocol.stepper().satisfies_inits(*found), "init");
         without += found ? 0 : 1;

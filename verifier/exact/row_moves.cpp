@@ -18,11 +18,11 @@ RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
     window.begin = std::min(window.begin, row / 64);
     window.end = std::max(window.end, row / 64 + 1);
   };
-  for (const auto& [from, to, label] : automaton.moves()) {
+  automaton.for_each_move([&](Row from, Row to, std::uint32_t label) {
     ++first[(forward ? from : to) / 64];
     cover(sources[label], forward ? from : to);
     cover(targets_[label], forward ? to : from);
-  }
+  });
   limits::check();
   std::partial_sum(first.begin(), first.end(), first.begin());
   for (std::uint32_t label = 0; label < labels(); ++label) {
@@ -33,14 +33,14 @@ RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
     const std::vector<Word> zeros(sources[label].end - sources[label].begin);
     sources_.emplace_back(RowSpan{zeros.data(), sources[label].begin, sources[label].end});
   }
-  std::vector<std::uint64_t> moves(automaton.moves().size());
-  for (const auto& [from, to, label] : automaton.moves()) {
+  std::vector<std::uint64_t> moves(first.back());
+  automaton.for_each_move([&](Row from, Row to, std::uint32_t label) {
     const Row source = forward ? from : to;
     const Row target = forward ? to : from;
     const std::uint64_t word = target / 64 - targets_[label].begin + targets_[label].offset;
     moves[--first[source / 64]] = word << 12U | source % 64 << 6U | target % 64;
     sources_[label].words()[source / 64 - sources[label].begin] |= Word{1} << (source % 64);
-  }
+  });
   parallel_for(words_, 64, [&](std::size_t i) {
     bundle(std::span(moves).subspan(first[i], first[i + 1] - first[i]), bundles_[i]);
   });

@@ -44,7 +44,13 @@ class AgeAutomaton {
   Row rows() const { return static_cast<Row>(ids_.size()); }
   Row start() const { return row_of_[0]; }
   std::span<const Age> ages(Row row) const { return states_[ids_[row]]; }
-  const std::vector<Move>& moves() const { return moves_; }
+  /// Calls visit(from, to, label).
+  template <class Visit>
+  void for_each_move(const Visit& visit) const {
+    for (const std::vector<Move>& piece : moves_) {
+      for (const Move& move : piece) visit(move.from, move.to, move.label);
+    }
+  }
   const std::vector<Label>& labels() const { return labels_; }
 
   /// Rows from here on have pairs that have yet to meet. They are passed once, and only they have
@@ -61,22 +67,30 @@ class AgeAutomaton {
   struct Canonical;
   struct Worker;
 
+  void sort_permutations(const Symmetry& symmetry);
   void canonicalize(std::span<const Age> ages, Canonical& result) const;
   void expand(std::uint32_t begin, std::uint32_t end, Worker& worker);
   void explore(double max_rows);
-  std::vector<bool> without_dead_ends() const;
-  void number_rows(const std::vector<bool>& alive);
+  std::vector<std::uint8_t> without_dead_ends() const;
+  void number_rows(const std::vector<std::uint8_t>& alive);
   void number_labels();
 
   Topology topology_;
   std::vector<Permutation> permutations_;
   // For each permutation, the pair that comes to each pair's place.
   std::vector<std::vector<int>> pair_sources_;
+  // The permutations are sorted by those. Being a group, they fall into equal blocks that agree up to a
+  // place.
+  struct Fork {
+    std::uint32_t place;
+    std::uint32_t block;
+  };
+  std::vector<Fork> forks_;
   Interner<Age> states_;
-  std::vector<std::uint32_t> orbits_;  // by id in states_
-  std::vector<Row> row_of_;            // by id in states_
-  std::vector<std::uint32_t> ids_;     // by row
-  std::vector<Move> moves_;
+  std::vector<std::uint32_t> orbits_;     // by id in states_
+  std::vector<Row> row_of_;               // by id in states_
+  std::vector<std::uint32_t> ids_;        // by row
+  std::vector<std::vector<Move>> moves_;  // in the pieces that the threads made
   std::vector<Label> labels_;
   Row first_transient_ = 0;
 };

@@ -61,8 +61,9 @@ class Booking final : public RandomScheduler {
 class Walk final : public RandomScheduler {
  public:
   explicit Walk(const AgeAutomaton& automaton) : moves_(automaton.rows()), row_(automaton.start()) {
-    for (const auto& [from, to, label] : automaton.moves())
+    automaton.for_each_move([&](Row from, Row to, std::uint32_t label) {
       moves_[from].emplace_back(to, automaton.labels()[label].pair);
+    });
     for (auto& moves : moves_) std::ranges::sort(moves, {}, &std::pair<Row, Pair>::first);
   }
 

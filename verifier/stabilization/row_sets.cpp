@@ -7,10 +7,10 @@ RowGraph::RowGraph(const Topology& topology, double max_rows) : pairs(topology.s
   const AgeAutomaton automaton(topology, Symmetry::none(topology.agents()), max_rows);
   rows = automaton.rows();
   next.assign(std::size_t{rows} * pairs, kNone);
-  for (const auto& [from, to, label] : automaton.moves()) {
+  automaton.for_each_move([&](Row from, Row to, std::uint32_t label) {
     const Pair pair = automaton.labels()[label].pair;
     next[std::size_t{from} * pairs + topology.number(pair.first, pair.second)] = to;
-  }
+  });
 }
 
 RowSets::RowSets(const RowGraph& graph)

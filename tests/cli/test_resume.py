@@ -115,10 +115,10 @@ class Resume(BatchTest):
 
     @unittest.skipIf(SANITIZED, "a sanitizer takes memory of its own")
     def test_what_memory_cut_short_runs_again_with_more(self):
-        command = "sweep mutex --agents 5 --cover 10 -D relay=everyone --stabilization-time --resume j --memory"
-        self.assertEqual(self.report(f"{command} 60M")["cases"][0]["limits"], ["memory"])
-        self.assertIn("has 1 of 1", self.popcheck(f"{command} 60M").stderr)
-        self.assertIn("has 0 of 1", self.popcheck(f"{command} 80M").stderr)
+        command = "sweep mutex --agents 4 --cover 10 --resume j --memory"
+        self.assertEqual(self.report(f"{command} 30M")["cases"][0]["limits"], ["memory"])
+        self.assertIn("has 1 of 1", self.popcheck(f"{command} 30M").stderr)
+        self.assertIn("has 0 of 1", self.popcheck(f"{command} 45M").stderr)
 
     def test_what_is_no_journal_is_left_alone(self):
         for content, phrase in ((b"my notes", "no journal"), (b'{"schema": 1}\n', "no journal"),

@@ -4,6 +4,8 @@
 
 #include "harness.hpp"
 #include "protocol/compiled_semantics.hpp"
+#include "protocol/protocol.hpp"
+#include "protocol/static_facts.hpp"
 #include "support/random.hpp"
 
 namespace popcheck::testing {
@@ -107,6 +109,78 @@ TEST_CASE("the compiled and the plain evaluator agree on random models") {
   fmt::print("{} models; {} steps, {} of them with an error; {} conditions.\n", models, tally.steps,
              tally.faults, tally.conditions);
   CHECK(tally.faults * 100 > tally.steps);
+}
+
+// Few configurations and outcomes, so that steps often look alike.
+TEST_CASE("what is remembered of a condition on steps is what the plain evaluator says") {
+  std::size_t truths = 0;
+  const auto trial = [&](const RandomCase& made, std::uint64_t seed) {
+    Protocol protocol(compile(load_program_text("random.pop", made.text()), made.setup), Fairness::Weak,
+                      false);
+    const Model& model = protocol.model();
+    Random random(seed);
+    std::vector<Step> steps = all_meetings(Topology(model.agents()));
+    std::ranges::copy(all_actions(model), std::back_inserter(steps));
+    const std::array pool{any_configuration(model, random), any_configuration(model, random)};
+    for (const Property& property : model.properties) {
+      if (property.step == nullptr || property.reads_silence) continue;
+      for (const std::vector<Value>& arguments : all_arguments(property.parameters)) {
+        for (int round = 0; round < 200; ++round) {
+          const Step step = steps[random.below(steps.size())];
+          Snapshot before;
+          for (int agent = 0; agent < model.agents(); ++agent) before.push_back(pool[random.below(2)][agent]);
+          Snapshot after = before;
+          for (const int agent : {step.first, step.second}) after[agent] = pool[random.below(2)][agent];
+          const std::vector<const Value*> now = view_of(before);
+          const std::vector<const Value*> next = view_of(after);
+          const Scene scene{
+              .agents = now.data(), .next = next.data(), .step = step, .changed = before != after};
+          Stepper& stepper = protocol.stepper();
+          const std::string expected = value_or_fault([&] {
+            return stepper.semantics().evaluate(*property.step, scene, property.parameters, arguments);
+          });
+          if (expected.size() > 1) continue;
+          const bool holds = stepper.holds({&property, property.step, arguments}, protocol.intern(before),
+                                           step, protocol.intern(after));
+          expect(holds == (expected == "1"), property.name);
+          truths += holds ? 1 : 0;
+        }
+      }
+    }
+    return true;
+  };
+  const std::size_t models =
+      for_random_models(500, trial, [](std::uint64_t seed) { return random_case(seed, seed % 2 == 0); });
+  CHECK(truths > models);
+}
+
+TEST_CASE("a condition that its types clear of errors has none") {
+  std::size_t cleared = 0;
+  const auto trial = [&](const RandomCase& made, std::uint64_t seed) {
+    const auto model = compile(load_program_text("random.pop", made.text()), made.setup);
+    StaticFacts facts(*model);
+    Semantics plain(*model);
+    Random random(seed);
+    for (const Property& property : model->properties) {
+      if (property.state == nullptr) continue;
+      for (const std::vector<Value>& arguments : all_arguments(property.parameters)) {
+        if (!facts.has_no_error({&property, property.state, arguments})) continue;
+        ++cleared;
+        for (int round = 0; round < 20; ++round) {
+          const Snapshot snapshot = any_configuration(*model, random);
+          const std::vector<const Value*> view = view_of(snapshot);
+          const Scene scene{.agents = view.data(), .next = view.data()};
+          const std::string value = value_or_fault(
+              [&] { return plain.evaluate(*property.state, scene, property.parameters, arguments); });
+          expect(value.size() == 1, value);
+        }
+      }
+    }
+    return true;
+  };
+  const std::size_t models =
+      for_random_models(500, trial, [](std::uint64_t seed) { return random_case(seed, seed % 2 == 0); });
+  CHECK(cleared > models);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/runs.hpp"
+#include "protocol/static_facts.hpp"
 
 namespace popcheck {
 namespace {
@@ -63,11 +64,15 @@ class Question {
 
   Finding eventually_always() const {
     const Condition good = condition(property_->state);
-    const Bits bad = all().nodes - space_->where(all(), good);
+    // Under global fairness few nodes recur, as a rule, and only an error could make the others matter.
+    const bool only_recurrent = space_->protocol().fairness() == Fairness::Global && !space_->cyclic() &&
+                                StaticFacts(space_->protocol().model()).has_no_error(good);
+    const Set asked = only_recurrent ? space_->recurrent(all(), {}) : all();
+    const Bits bad = asked.nodes - space_->where(asked, good);
     const auto from_bad = std::make_shared<Steps>(Steps{
         [good](Stepper& stepper, auto before, const Step&, auto) { return !stepper.holds(good, before); },
         space_->graph().edges_where([&](NodeId node, const Edge&) { return bad[node]; })});
-    return loop_in(all(), {.through = from_bad}, {});
+    return loop_in(asked, {.through = from_bad}, {});
   }
 
   Finding always_eventually() const { return loop_in(all().without(states(property_->state).nodes), {}, {}); }

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "support/limits.hpp"
+#include "support/errors.hpp"
 
 namespace popcheck {
 
@@ -18,22 +18,22 @@ void Graph::seal(NodeId nodes) {
   has_faults_ = faults;
 }
 
-void Graph::index_backward() {
+void Graph::index_backward(bool loops) {
   if (!first_in_.empty()) return;
+  const auto for_each_edge = [&](const auto& visit) {
+    parallel_for(nodes(), 4096, [&](NodeId node) {
+      for (std::uint32_t index = 0; const Edge& edge : edges(node)) {
+        if (edge.target != kFaultNode && (loops || edge.target != node))
+          visit(edge.target, InEdge{node, index});
+        ++index;
+      }
+    });
+  };
   std::vector<std::size_t> first(std::size_t{nodes()} + 1);
-  for (NodeId node = 0; node < nodes(); ++node) {
-    limits::check();
-    for_each(node, Direction::Forward, nullptr, [&](NodeId target, std::uint32_t) { ++first[target]; });
-  }
+  for_each_edge([&](NodeId target, InEdge) { ++std::atomic_ref(first[target]); });
   std::partial_sum(first.begin(), first.end(), first.begin());
-  in_.resize(first.back());
-  for (NodeId node = 0; node < nodes(); ++node) {
-    limits::check();
-    const std::span<const Edge> out = edges(node);
-    for (std::uint32_t i = 0; i < out.size(); ++i) {
-      if (out[i].target != kFaultNode) in_[--first[out[i].target]] = {node, i};
-    }
-  }
+  in_ = std::make_unique_for_overwrite<InEdge[]>(first.back());
+  for_each_edge([&](NodeId target, InEdge edge) { in_[--std::atomic_ref(first[target])] = edge; });
   first_in_ = std::move(first);
 }
 

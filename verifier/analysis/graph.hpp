@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -48,25 +49,39 @@ class Graph {
     for (std::size_t number = first_edge_[node]; const Edge& edge : edges(node)) visit(edge, number++);
   }
 
-  /// Must come before the first visit backward.
-  void index_backward();
+  bool has_edge(NodeId node, const EdgeMask& mask) const {
+    return std::memchr(mask.data() + first_edge_[node], 1, first_edge_[node + 1] - first_edge_[node]) !=
+           nullptr;
+  }
+
+  /// Must come before the first visit backward. Without `loops`, such visits miss the edges from a node to
+  /// itself.
+  void index_backward(bool loops);
 
   /// Calls visit(other end, label) for each edge of the node that the mask has, if there is a mask.
   template <class Visit>
   void for_each(NodeId node, Direction direction, const EdgeMask* mask, const Visit& visit) const {
     if (direction == Direction::Forward) {
       const std::span<const Edge> out = edges(node);
+      const std::uint8_t* allowed = mask != nullptr ? mask->data() + first_edge_[node] : nullptr;
       for (std::size_t i = 0; i < out.size(); ++i) {
-        if (out[i].target == kFaultNode || (mask != nullptr && (*mask)[first_edge_[node] + i] == 0)) continue;
+        if ((allowed != nullptr && allowed[i] == 0) || out[i].target == kFaultNode) continue;
         visit(out[i].target, out[i].label);
       }
       return;
     }
-    for (std::size_t i = first_in_[node]; i < first_in_[node + 1]; ++i) {
-      const auto [source, index] = in_[i];
+    for (const auto [source, index] : edges_to(node)) {
       if (mask == nullptr || (*mask)[first_edge_[source] + index] != 0)
         visit(source, edges(source)[index].label);
     }
+  }
+
+  struct InEdge {
+    NodeId source;
+    std::uint32_t index;  // among its edges
+  };
+  std::span<const InEdge> edges_to(NodeId node) const {
+    return {in_.get() + first_in_[node], in_.get() + first_in_[node + 1]};
   }
 
   /// The edges for which test(source, edge) is true.
@@ -90,7 +105,7 @@ class Graph {
   PerThread<Arena<Edge>> arenas_;
   std::vector<std::size_t> first_edge_{0};
   std::vector<std::size_t> first_in_;
-  std::vector<std::pair<NodeId, std::uint32_t>> in_;  // the source, and the edge's place among its edges
+  std::unique_ptr<InEdge[]> in_;
   bool has_faults_ = false;
 };
 

@@ -23,6 +23,8 @@ class NodeMap : public Contents {
     items_.resize(total);
   }
 
+  NodeMap(Bits keys, const T& item) : NodeMap(std::move(keys)) { std::ranges::fill(items_, item); }
+
   const Bits& keys() const { return keys_; }
   std::uint32_t rank(NodeId node) const {
     return ranks_[node / 64] + count_bits(keys_.words()[node / 64] & ((Word{1} << (node % 64)) - 1));

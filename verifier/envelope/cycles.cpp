@@ -104,7 +104,7 @@ class CycleFinder {
       keep([&](NodeId node) { return !damaged[component_[node]]; });
       return false;
     }
-    graph_.index_backward();
+    graph_.index_backward(false);
     std::vector<NodeId> gone;
     escaping.for_each([&](NodeId node) { gone.push_back(node); });
     for (std::size_t next = 0; next < gone.size(); ++next) {

@@ -21,17 +21,18 @@ Set first_nodes(NodeId count, NodeId nodes) {
 
 class NodeGuide final : public Guide {
  public:
-  NodeGuide(const Multisets& nodes, std::vector<std::uint32_t> distances)
+  NodeGuide(const Multisets& nodes, NodeMap<std::uint32_t> distances)
       : nodes_(nodes), distances_(std::move(distances)) {}
 
   std::optional<std::uint32_t> distance(const State& state) const override {
     const std::optional<NodeId> node = nodes_.find(state.agents);
-    return node && distances_[*node] != kFar ? std::optional(distances_[*node]) : std::nullopt;
+    if (!node || !distances_.keys()[*node] || distances_[*node] == kFar) return std::nullopt;
+    return distances_[*node];
   }
 
  private:
   const Multisets& nodes_;
-  std::vector<std::uint32_t> distances_;
+  NodeMap<std::uint32_t> distances_;
 };
 
 }  // namespace
@@ -80,14 +81,19 @@ std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) 
         if (!topology.is_plain() && a != b && topology.number(layout.members[a][0], layout.members[b][0]) < 0)
           continue;
         if ((a == b && size_of(groups[b]) == 1) || !expansion.deadlines->allow(a, b)) continue;
-        const bool is_idle = nodes_.add_edges(expansion.node, layout, {a, b, 0, 0}, stepper, found);
-        if (is_idle && !settings_.keeps_idle_meetings && std::exchange(has_idle, true))
-          found.edges.pop_back();
+        const Step step = layout.step({a, b, a, b});
+        const std::span<const Outcome> outcomes = stepper.outcomes(layout.agents, step);
+        if (outcomes.size() != 1 || !layout.is_idle(step, outcomes[0])) {
+          nodes_.add_edges(expansion.node, layout, {a, b, a, b}, outcomes, found);
+        } else if (settings_.keeps_idle_meetings || !std::exchange(has_idle, true)) {
+          found.edges.push_back({expansion.node, Transfer{a, b, a, b}.label()});
+        }
       }
       for (std::size_t action = 0; action < model.actions.size(); ++action) {
         if (!model.can_take(layout.members[b][0], model.actions[action])) continue;
-        nodes_.add_edges(expansion.node, layout, {b, Transfer::kAction, 0, static_cast<std::uint8_t>(action)},
-                         stepper, found);
+        const Transfer transfer{b, Transfer::kAction, b, static_cast<std::uint8_t>(action)};
+        const std::span<const Outcome> outcomes = stepper.outcomes(layout.agents, layout.step(transfer));
+        if (!outcomes.empty()) nodes_.add_edges(expansion.node, layout, transfer, outcomes, found);
       }
     }
     ends.push_back(found.edges.size());
@@ -173,7 +179,7 @@ Counts Envelope::count(const Set& set) const {
   // An orbit's size depends only on how each class is divided, so the long multiplications are done once for
   // each division.
   Interner<std::uint32_t> divisions;
-  PagedArray<std::atomic<std::uint32_t>> nodes;
+  PerThread<std::vector<std::uint32_t>> tallies;  // by division
   PagedArray<NodeId> examples;
   parallel_for_each(set.nodes, [&](NodeId node) {
     thread_local std::vector<std::uint32_t> division;
@@ -184,13 +190,18 @@ Counts Envelope::count(const Set& set) const {
     std::ranges::sort(division);
     const auto [number, is_new] = divisions.intern(division);
     if (is_new) examples[number] = node;
-    nodes[number].fetch_add(1, std::memory_order_relaxed);
+    std::vector<std::uint32_t>& tally = tallies.local();
+    if (number >= tally.size()) tally.resize(number + 1);
+    ++tally[number];
   });
+  std::vector<std::uint32_t> nodes(divisions.size());
+  tallies.for_each(
+      [&](const auto& tally) { std::ranges::transform(tally, nodes, nodes.begin(), std::plus()); });
   PerThread<Count> totals;
   parallel_for(divisions.size(), 256, [&](std::uint32_t number) {
     thread_local Configuration agents;
     configuration(examples[number], agents);
-    totals.local() += orbit_size(symmetry(), agents) *= nodes[number].load();
+    totals.local() += orbit_size(symmetry(), agents) *= nodes[number];
   });
   Counts counts;
   totals.for_each([&](const Count& part) { counts.configurations += part; });
@@ -205,11 +216,17 @@ void Envelope::configuration(NodeId node, Configuration& result) const {
   result.swap(layout.agents);
 }
 
+// A node has just the edges that the ages which it was explored with allow.
+Deadlines Envelope::deadlines_of_edges(const Set& set, NodeId node) const {
+  if (set.contents == reached().contents && !cyclic()) return {protocol(), {}, nullptr};
+  return {protocol(), nodes_[node], ages_in(set, node)};
+}
+
 void Envelope::for_each_step(const Set& set, NodeId node, StepVisitor visit) const {
   thread_local Multisets::Layout layout;
   thread_local Configuration after;
   nodes_.lay_out(node, layout);
-  const Deadlines deadlines(protocol(), nodes_[node], ages_in(set, node));
+  const Deadlines deadlines = deadlines_of_edges(set, node);
   graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
     if (!deadlines.allow(Transfer::of(edge.label))) return;
     const Step step = layout.step(Transfer::of(edge.label));
@@ -221,7 +238,9 @@ void Envelope::for_each_step(const Set& set, NodeId node, StepVisitor visit) con
 }
 
 Set Envelope::reach(const Set& from, const Set& within, const EdgeMask* along) {
-  Flow ages = flow(&within.nodes, along);
+  // No edge can lower the ages that a node is reached with, so none need be followed to one that has them.
+  const Bits open = from.contents == reached().contents ? within.nodes - from.nodes : within.nodes;
+  Flow ages = flow(&open, along);
   parallel_for_each(from.nodes & within.nodes, [&](NodeId node) { ages.offer(node, ages_in(from, node)); });
   ages.run();
   return ages.result();
@@ -229,17 +248,20 @@ Set Envelope::reach(const Set& from, const Set& within, const EdgeMask* along) {
 
 Set Envelope::image(const Set& from, const Set& within, const EdgeMask* along) {
   Flow ages = flow(&within.nodes, along);
-  parallel_for_each(from.nodes, [&](NodeId node) { ages.pass_on(node, ages_in(from, node)); });
+  parallel_for_each(from.nodes, [&](NodeId node) {
+    if (along == nullptr || graph().has_edge(node, *along)) ages.pass_on(node, ages_in(from, node));
+  });
   return ages.result();
 }
 
 Set Envelope::preimage(const Set* to, const Set& within, const EdgeMask& along) {
   Bits sources(nodes_.size());
   parallel_for_each(within.nodes, [&](NodeId node) {
+    if (!graph().has_edge(node, along)) return;
     std::optional<Deadlines> deadlines;
     graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
       if (along[number] == 0 || sources[node] || (to != nullptr && !to->nodes[edge.target])) return;
-      if (!deadlines) deadlines.emplace(protocol(), nodes_[node], ages_in(within, node));
+      if (!deadlines) deadlines = deadlines_of_edges(within, node);
       if (deadlines->allow(Transfer::of(edge.label))) sources.set(node);
     });
   });
@@ -274,31 +296,42 @@ Set Envelope::component(const Set& set, const Cycles& cycles) {
 }
 
 // Breadth first and backward, over the edges that the ages of `within` allow.
-std::vector<std::uint32_t> Envelope::distances(const Set& to, const Set& within, const EdgeMask* along) {
-  growing_graph().index_backward();
-  EdgeMask usable(graph().edge_count());
-  parallel_for_each(within.nodes, [&](NodeId node) {
-    const Deadlines deadlines(protocol(), nodes_[node], ages_in(within, node));
-    graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
-      if (edge.target == node || (along != nullptr && (*along)[number] == 0)) return;
-      if (deadlines.allow(Transfer::of(edge.label))) usable[number] = 1;
+NodeMap<std::uint32_t> Envelope::distances(const Set& to, const Set& within, const EdgeMask* along) {
+  growing_graph().index_backward(false);
+  NodeMap<std::uint32_t> distance(within.nodes, kFar);
+  std::vector<NodeId> level;
+  (to.nodes & within.nodes).for_each([&](NodeId node) { distance[level.emplace_back(node)] = 0; });
+  Bits open = within.nodes - to.nodes;
+  PerThread<std::vector<NodeId>> found;
+  for (std::uint32_t steps = 1; !level.empty(); ++steps) {
+    parallel_ranges(level.size(), 256, [&](std::size_t begin, std::size_t end) {
+      std::vector<NodeId>& sources = found.local();
+      for (std::size_t i = begin; i < end; ++i) {
+        if (i + 4 < end) __builtin_prefetch(graph().edges_to(level[i + 4]).data());
+        for (const auto [source, index] : graph().edges_to(level[i])) {
+          if (!open[source] || (along != nullptr && (*along)[graph().first_edge(source) + index] == 0))
+            continue;
+          const Deadlines deadlines = deadlines_of_edges(within, source);
+          if (deadlines.allow_all() || deadlines.allow(Transfer::of(graph().edges(source)[index].label)))
+            sources.push_back(source);
+        }
+      }
     });
-  });
-  std::vector<std::uint32_t> distance(nodes_.size(), kFar);
-  std::vector<NodeId> queue;
-  (to.nodes & within.nodes).for_each([&](NodeId node) { distance[queue.emplace_back(node)] = 0; });
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    limits::check();
-    const NodeId node = queue[next];
-    graph().for_each(node, Direction::Backward, &usable, [&](NodeId source, std::uint32_t) {
-      if (distance[source] == kFar) distance[queue.emplace_back(source)] = distance[node] + 1;
+    level.clear();
+    found.for_each([&](std::vector<NodeId>& nodes) {
+      for (const NodeId node : nodes) {
+        if (!open[node]) continue;
+        open.reset(level.emplace_back(node));
+        distance[node] = steps;
+      }
+      nodes.clear();
     });
   }
   return distance;
 }
 
 Set Envelope::coreach(const Set& to, const Set& within) {
-  const std::vector<std::uint32_t> distance = distances(to, within, nullptr);
+  const NodeMap<std::uint32_t> distance = distances(to, within, nullptr);
   Bits near(nodes_.size());
   parallel_for_each(within.nodes, [&](NodeId node) {
     if (distance[node] != kFar) near.set(node);
@@ -307,13 +340,14 @@ Set Envelope::coreach(const Set& to, const Set& within) {
 }
 
 Directions Envelope::directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) {
-  std::vector<std::uint32_t> distance = distances(to, within, along);
+  NodeMap<std::uint32_t> distance = distances(to, within, along);
+  const Bits candidates = from.nodes & within.nodes;
   std::uint32_t least = kFar;
-  from.nodes.for_each([&](NodeId node) { least = std::min(least, distance[node]); });
+  candidates.for_each([&](NodeId node) { least = std::min(least, distance[node]); });
   // Where the shortest way may not be real, every start stays a candidate.
   const std::uint32_t most = precision() == Precision::Over ? kFar - 1 : std::min(least, kFar - 1);
   Bits starts(nodes_.size());
-  from.nodes.for_each([&](NodeId node) {
+  candidates.for_each([&](NodeId node) {
     if (distance[node] <= most) starts.set(node);
   });
   return {std::make_unique<NodeGuide>(nodes_, std::move(distance)), from.only(starts)};

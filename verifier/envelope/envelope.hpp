@@ -50,7 +50,8 @@ class Envelope final : public Space {
   NodeId explore_without_ages(const Starts& starts, FunctionRef<void()> between_batches);
   NodeId explore_packed(const Starts& starts, const Watcher& watcher);
   std::span<const NodeId> expand(std::span<const Expansion> expansions);
-  std::vector<std::uint32_t> distances(const Set& to, const Set& within, const EdgeMask* along);
+  Deadlines deadlines_of_edges(const Set& set, NodeId node) const;
+  NodeMap<std::uint32_t> distances(const Set& to, const Set& within, const EdgeMask* along);
 
   Multisets nodes_;
   AgeFormat format_;

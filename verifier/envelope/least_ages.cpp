@@ -4,9 +4,21 @@
 #include "envelope/least_ages.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace popcheck {
+namespace {
+
+// Whether each group of `from` is the group with that number in `to`. If one agent of a crowd keeps its
+// number, and the groups are as many as before, it has stayed in its group or was alone in it.
+bool keeps_groups(unsigned set_apart, Groups from, Groups to, Transfer transfer) {
+  if (from.size() != to.size() || transfer.first != transfer.first_after) return false;
+  if (!transfer.is_meeting()) return true;
+  return transfer.second == transfer.second_after &&
+         (std::min(transfer.first, transfer.second) < set_apart ||
+          std::ranges::equal(from.subspan(set_apart), to.subspan(set_apart)));
+}
+
+}  // namespace
 
 void zero_ages(Groups groups, LeastAge* ages) {
   std::fill_n(ages, age_count(groups.size()), 0);
@@ -17,6 +29,16 @@ void zero_ages(Groups groups, LeastAge* ages) {
 
 void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, Transfer transfer,
            const LeastAge* before, LeastAge* after) {
+  const LeastAge tick = format.ticks && transfer.is_meeting() ? 1 : 0;
+  const auto older = [&](LeastAge age) -> LeastAge { return age + (age < kNeverMet - 1 ? tick : 0); };
+  if (keeps_groups(set_apart, from, to, transfer)) {  // as most edges do
+    const unsigned ages = age_count(from.size());
+    std::transform(before, before + ages, after, older);
+    std::copy(before + ages, before + format.size(from.size()), after + ages);
+    if (transfer.is_meeting()) after[age_index(transfer.first, transfer.second)] = 0;
+    return;
+  }
+
   // Agents that go from one group to another together. Those that take no part keep their order.
   struct Party {
     std::uint8_t from;
@@ -37,8 +59,6 @@ void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, 
   if (transfer.is_meeting()) parties[count++] = {transfer.second, transfer.second_after, false};
 
   std::fill_n(after, format.size(to.size()), kNeverMet);
-  const LeastAge tick = format.ticks && transfer.is_meeting() ? 1 : 0;
-  const auto older = [&](LeastAge age) -> LeastAge { return age + (age < kNeverMet - 1 ? tick : 0); };
   // No two parties of bystanders end in one group, so their ages are copied row by row.
   for (unsigned i = 0; i < bystanders; ++i) {
     const Party party = parties[i];

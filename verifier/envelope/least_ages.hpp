@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 
 #include "envelope/multisets.hpp"
 
@@ -41,7 +42,8 @@ class Deadlines {
   Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ages);
 
   bool feasible() const { return urgency_ > 0; }
-  bool allow(unsigned a, unsigned b) const { return ages_ == nullptr || slack(a, b) <= urgency_; }
+  bool allow_all() const { return urgency_ == std::numeric_limits<int>::max(); }
+  bool allow(unsigned a, unsigned b) const { return allow_all() || slack(a, b) <= urgency_; }
   bool allow(Transfer transfer) const {
     return !transfer.is_meeting() || allow(transfer.first, transfer.second);
   }

@@ -110,12 +110,6 @@ void Multisets::lay_out(NodeId node, Layout& layout) const {
   }
 }
 
-Step Multisets::Layout::step(const Transfer& transfer) const {
-  const int first = members[transfer.first][0];
-  if (!transfer.is_meeting()) return Step::of_action(first, transfer.second_after);
-  return {first, members[transfer.second][transfer.first == transfer.second ? 1 : 0]};
-}
-
 // Takes the step's agents out of their groups and into those of their new states, which it notes in
 // `transfer`.
 void Multisets::move_agents(std::vector<Group>& groups, const Outcome& outcome, Transfer& transfer) const {
@@ -129,25 +123,22 @@ void Multisets::move_agents(std::vector<Group>& groups, const Outcome& outcome, 
   if (groups.size() > before && transfer.second_after <= transfer.first_after) ++transfer.first_after;
 }
 
-bool Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper,
-                          NewEdges& found) {
+void Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer,
+                          std::span<const Outcome> outcomes, NewEdges& found) {
   thread_local Configuration after;
   thread_local std::vector<Group> groups;
   const Step step = layout.step(transfer);
-  const std::span<const Outcome> outcomes = stepper.outcomes(layout.agents, step);
   for (const Outcome& outcome : outcomes) {
     transfer.first_after = transfer.first;
     if (step.is_meeting()) transfer.second_after = transfer.second;
-    const bool idle =
-        outcome.first == layout.agents[step.first] && outcome.second == layout.agents[step.second];
+    const bool idle = layout.is_idle(step, outcome);
     if (idle || outcome.is_fault()) {
       found.edges.push_back({idle ? node : kFaultNode, transfer.label()});
-      if (idle && outcomes.size() == 1) return true;
       continue;
     }
     if (crowds_.empty()) {
       after = layout.agents;
-      stepper.apply(after, step, outcome);
+      protocol_.stepper().apply(after, step, outcome);
       encode(after, groups);
     } else {
       groups.assign(nodes_[node].begin(), nodes_[node].end());
@@ -158,7 +149,6 @@ bool Multisets::add_edges(NodeId node, const Layout& layout, Transfer transfer, 
     found.edges.push_back({node, transfer.label()});
     if (found.targets.length() > kMaxUnnumberedGroups) number_targets(found);
   }
-  return false;
 }
 
 void Multisets::number_targets(NewEdges& found) {

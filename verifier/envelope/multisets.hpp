@@ -56,7 +56,14 @@ class Multisets {
   struct Layout {
     Configuration agents;
     std::vector<std::array<int, 2>> members;
-    Step step(const Transfer& transfer) const;
+    Step step(Transfer transfer) const {
+      const int first = members[transfer.first][0];
+      if (!transfer.is_meeting()) return Step::of_action(first, transfer.second_after);
+      return {first, members[transfer.second][transfer.first == transfer.second ? 1 : 0]};
+    }
+    bool is_idle(const Step& step, const Outcome& outcome) const {
+      return outcome.first == agents[step.first] && outcome.second == agents[step.second];
+    }
   };
   void lay_out(NodeId node, Layout& layout) const;
 
@@ -74,9 +81,9 @@ class Multisets {
       new_nodes.clear();
     }
   };
-  /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for. Returns
-  /// whether that is one edge, which changes nothing.
-  bool add_edges(NodeId node, const Layout& layout, Transfer transfer, Stepper& stepper, NewEdges& found);
+  /// Appends an edge for each outcome of the step that transfer.first and transfer.second stand for.
+  void add_edges(NodeId node, const Layout& layout, Transfer transfer, std::span<const Outcome> outcomes,
+                 NewEdges& found);
   void number_targets(NewEdges& found);
   /// Turns layout.agents into the configuration after the edge.
   void follow(const Step& step, const Edge& edge, Configuration& agents) const;

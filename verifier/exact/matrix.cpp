@@ -24,7 +24,7 @@ Matrix::Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int 
 
 const RowMoves& Matrix::moves(Direction direction) {
   if (direction == Direction::Forward) return forward_;
-  graph_.index_backward();
+  graph_.index_backward(true);
   return backward_ ? *backward_ : backward_.emplace(*automaton_, Direction::Backward);
 }
 

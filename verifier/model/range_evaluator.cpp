@@ -29,6 +29,15 @@ bool RangeEvaluator::may_act(const Node& body, int x, int y, std::span<const Sta
   return unsure_;
 }
 
+bool RangeEvaluator::may_fail(const Node& condition, const std::vector<Parameter>& parameters,
+                              std::span<const Value> arguments, std::span<const StateRange> agents) {
+  begin(agents);
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    frame_[parameters[i].binding.slot] = {arguments[i], arguments[i]};
+  run(condition);
+  return unsure_;
+}
+
 Truth RangeEvaluator::test(std::span<const Node* const> conditions, std::span<const StateRange> agents) {
   begin(agents);
   bool always = true;

@@ -54,6 +54,10 @@ class RangeEvaluator {
   /// False if a rule, run for these two agents, surely writes no variable and has no error.
   bool may_act(const Node& body, int x, int y, std::span<const StateRange> agents);
 
+  /// False if a condition on one configuration surely has no error with these arguments.
+  bool may_fail(const Node& condition, const std::vector<Parameter>& parameters,
+                std::span<const Value> arguments, std::span<const StateRange> agents);
+
  private:
   void begin(std::span<const StateRange> agents);
   Interval run(const Node& code);

@@ -28,6 +28,16 @@ Use first_use(const Node* code, int slot) {
                                                                                           : Use::None;
 }
 
+template <class Test>
+bool has_part(const Node* code, const Test& test) {
+  const auto has = [&](const Node* part) { return has_part(part, test); };
+  return code != nullptr && (test(*code) || has(code->a) || has(code->b) || has(code->c) ||
+                             std::ranges::any_of(code->list, has) ||
+                             std::ranges::any_of(code->bindings, [&](const Binding& one) {
+                               return has(one.low) || has(one.high);
+                             }));
+}
+
 }  // namespace
 
 std::vector<int> slots_seen_by_base(const Model& model) {
@@ -40,6 +50,25 @@ std::vector<int> slots_seen_by_base(const Model& model) {
     if (use == Use::Read) seen.push_back(slot);
   }
   return seen;
+}
+
+std::vector<int> slots_read(const Model& model, const Node& condition) {
+  std::vector<bool> is_read(std::max(model.base.width(), model.mobile.width()));
+  has_part(&condition, [&](const Node& part) {
+    if (part.op == Op::Variable) is_read[part.offset] = true;
+    if (part.op == Op::Element && part.agent != kFrame)
+      std::fill(is_read.begin() + part.offset, is_read.end(), true);
+    return false;
+  });
+  std::vector<int> slots;
+  for (int slot = 0; slot < std::ssize(is_read); ++slot) {
+    if (is_read[slot]) slots.push_back(slot);
+  }
+  return slots;
+}
+
+bool asks_who_takes_part(const Node& condition) {
+  return has_part(&condition, [](const Node& part) { return part.op == Op::Meets || part.op == Op::Took; });
 }
 
 }  // namespace popcheck

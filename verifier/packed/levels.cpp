@@ -2,7 +2,7 @@
 // Which configurations a level has does not depend on the threads, though their order in it does.
 #include "packed/levels.hpp"
 
-#include "protocol/idle_pairs.hpp"
+#include "protocol/static_facts.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
@@ -16,9 +16,9 @@ constexpr std::size_t kWordsInBatch = 1024;
 
 Levels::Levels(Protocol& protocol, Symmetry symmetry, bool all_meetings)
     : protocol_(protocol), symmetry_(std::move(symmetry)), steps_(all_actions(protocol.model())) {
-  IdlePairs idle(protocol.model());
+  StaticFacts facts(protocol.model());
   for (const Step& meeting : popcheck::all_meetings(protocol.topology())) {
-    if (!all_meetings && idle.contains(meeting)) {
+    if (!all_meetings && facts.is_idle(meeting)) {
       idle_meeting_ = meeting;
     } else {
       steps_.push_back(meeting);

@@ -1,8 +1,8 @@
-#include "protocol/idle_pairs.hpp"
+#include "protocol/static_facts.hpp"
 
 namespace popcheck {
 
-IdlePairs::IdlePairs(const Model& model) : model_(model), evaluator_(model) {
+StaticFacts::StaticFacts(const Model& model) : model_(model), evaluator_(model) {
   for (const Semantics semantics(model); std::ssize(least_) < model.agents();) {
     const auto agent = static_cast<int>(least_.size());
     LocalState& low = least_.emplace_back(semantics.blank(agent));
@@ -16,7 +16,11 @@ IdlePairs::IdlePairs(const Model& model) : model_(model), evaluator_(model) {
   }
 }
 
-bool IdlePairs::contains(const Step& meeting) {
+bool StaticFacts::has_no_error(const Condition& condition) {
+  return !evaluator_.may_fail(*condition.code, condition.property->parameters, condition.arguments, ranges_);
+}
+
+bool StaticFacts::is_idle(const Step& meeting) {
   const int a = meeting.first;
   const int b = meeting.second;
   return std::ranges::none_of(model_.rules, [&](const Rule& rule) {

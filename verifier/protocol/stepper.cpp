@@ -20,10 +20,9 @@ Stepper::Stepper(Protocol& protocol)
       semantics_(protocol.model()),
       compiled_(protocol.model()),
       fair_actions_(fair_actions(protocol.model())),
-      face_slots_(compiled_.slots_read_in_others()) {
+      faces_(protocol, compiled_.slots_read_in_others()),
+      memo_(protocol) {
   make_room();
-  // An agent's place in the population gives these away.
-  std::erase_if(face_slots_, [](int slot) { return slot < kFirstVariableSlot; });
   for (const bool of_base : {false, true}) {
     const std::vector<Slot>& slots = (of_base ? protocol.model().base : protocol.model().mobile).slots;
     for (int i = 0; i < std::ssize(slots); ++i) {
@@ -54,15 +53,9 @@ std::optional<std::uint64_t> Stepper::faces_of(ConfigurationView before, const S
   const unsigned bits = 48 / static_cast<unsigned>(before.size());
   std::uint64_t all = static_cast<std::uint64_t>(step.first) << 8U | static_cast<unsigned>(step.second);
   for (const LocalId id : before) {
-    if (id >= faces_.size()) faces_.resize(id + 1);
-    if (faces_[id] == 0) {
-      const std::span<const Value> state = protocol_.state(id);
-      LocalState face;
-      for (const int slot : face_slots_) face.push_back(slot < std::ssize(state) ? state[slot] : 0);
-      faces_[id] = face_numbers_.emplace(face, face_numbers_.size() + 1).first->second;
-    }
-    if (bits == 0 || (faces_[id] - 1) >> bits != 0) return std::nullopt;
-    all = all << bits | (faces_[id] - 1);
+    const std::uint64_t face = faces_.of(id);
+    if (bits == 0 || face >> bits != 0) return std::nullopt;
+    all = all << bits | face;
   }
   return all;
 }
@@ -249,7 +242,14 @@ Value Stepper::evaluate(const Condition& condition, ConfigurationView configurat
 
 bool Stepper::holds(const Condition& condition, ConfigurationView before, const Step& step,
                     ConfigurationView after) {
-  return evaluate(condition, scene(&condition, before, &step, after)) != 0;
+  StepMemo::Entry* entry = memo_.find(condition, before, step, after);
+  if (entry != nullptr && entry->is_known) return entry->holds;
+  const bool is_so = evaluate(condition, scene(&condition, before, &step, after)) != 0;
+  if (entry != nullptr) {
+    entry->is_known = true;
+    entry->holds = is_so;
+  }
+  return is_so;
 }
 
 bool Stepper::satisfies_inits(ConfigurationView configuration) {

@@ -1,11 +1,11 @@
 // Steps and conditions on numbered local states, where each step is evaluated once and then remembered.
 #pragma once
 
-#include <map>
 #include <span>
 #include <vector>
 
 #include "protocol/compiled_semantics.hpp"
+#include "protocol/step_memo.hpp"
 
 namespace popcheck {
 
@@ -127,9 +127,8 @@ class Stepper {
   std::vector<CachedWithOthers> with_others_;  // where a newer entry replaces an older
   std::vector<Outcome> outcomes_;
   Outcome uncached_{};
-  std::vector<int> face_slots_;
-  std::map<LocalState, std::uint32_t> face_numbers_;
-  std::vector<std::uint32_t> faces_;  // by local state: one more than its face's number, or 0
+  Faces faces_;
+  StepMemo memo_;
 
   std::vector<const Value*> values_;  // by local state: a nearer copy of where the protocol has it
   // The configuration that was last looked at. Conditions on steps see one many times in a row.

@@ -19,6 +19,15 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::
       });
 }
 
+std::vector<std::uint32_t> by_component(const Bits& vertices, const std::vector<std::uint32_t>& component) {
+  std::vector<std::uint32_t> sorted(vertices.count());
+  std::vector<std::uint32_t> end(sorted.size());
+  vertices.for_each([&](std::uint32_t vertex) { ++end[component[vertex]]; });
+  std::partial_sum(end.begin(), end.end(), end.begin());
+  vertices.for_each([&](std::uint32_t vertex) { sorted[--end[component[vertex]]] = vertex; });
+  return sorted;
+}
+
 std::vector<std::uint32_t> strong_components(const Digraph& graph) {
   return strong_components(
       graph.size(), [](std::uint32_t) { return true; },

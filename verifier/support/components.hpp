@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/bits.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
@@ -33,7 +34,9 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Conta
   std::deque<std::uint32_t> open;
   std::uint32_t index = 0;
   std::uint32_t finished = kNoVertex;
-  for (std::uint32_t root = 0; root < vertices; ++root) {
+  // Most arcs lead to vertices that were found later. From the last, their targets are finished, and the
+  // graph is read in order.
+  for (std::uint32_t root = vertices; root-- > 0;) {
     if (rank[root] == 0 && contains(root)) path.push_back({root, rank[root] = ++index});
     while (!path.empty()) {
       Frame& top = path.back();
@@ -62,6 +65,9 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Conta
 
 /// The same, for `arcs` that are sorted by their sources.
 std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::vector<Arc>& arcs);
+
+/// The vertices, with those of lower components first.
+std::vector<std::uint32_t> by_component(const Bits& vertices, const std::vector<std::uint32_t>& component);
 
 /// A graph that is too large for a list of arcs.
 struct Digraph {

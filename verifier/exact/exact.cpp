@@ -121,7 +121,7 @@ void Exact::explore(const Starts& starts, const Watcher& watcher) {
   growing_graph().seal(columns_.size());
   Bits first(columns_.size());
   for (NodeId node = 0; node < initial_columns; ++node) first.set(node);
-  set_explored(make_set(first, matrix_.words(), [&](NodeId, RowBuffer& rows) { rows.add(zero_ages); }),
+  set_explored(matrix_.make_set(first, [&](NodeId, RowBuffer& rows) { rows.add(zero_ages); }),
                all.result(columns_.size()));
 }
 
@@ -130,14 +130,20 @@ Counts Exact::count(const Set& set) const {
   const std::uint32_t plain_words = automaton.first_transient() / 64;
   std::atomic<std::uint64_t> stored = 0;
   std::atomic<std::uint64_t> states = 0;
-  parallel_for_each(set.nodes, [&](NodeId node) {
-    const RowSpan rows = rows_in(set, node);
+  std::vector<RowSpan> columns;
+  set.nodes.for_each([&](NodeId node) { columns.push_back(rows_in(set, node)); });
+  std::ranges::sort(columns, {}, &RowSpan::words);  // those that share their words are counted together
+  parallel_for(columns.size(), 64, [&](std::size_t i) {
+    const RowSpan rows = columns[i];
+    if (i > 0 && rows.words == columns[i - 1].words) return;
+    std::uint64_t sharers = 1;
+    while (i + sharers < columns.size() && columns[i + sharers].words == rows.words) ++sharers;
     const std::uint64_t plain = rows.clipped(0, plain_words).count();
     const RowSpan rest = rows.clipped(plain_words, rows.end);
     std::uint64_t weight = plain * automaton.orbit(0);
     rest.for_each([&](Row row) { weight += automaton.orbit(row); });
-    stored += plain + rest.count();
-    states += weight;
+    stored += sharers * (plain + rest.count());
+    states += sharers * weight;
   });
   Counts counts{0, states.load(), stored};
   const Starts orbits = configurations(set);
@@ -193,7 +199,7 @@ Set Exact::preimage(const Set* to, const Set& within, const EdgeMask& along) {
     return states.settle();
   }
   const RowMoves& moves = matrix_.moves(Direction::Forward);
-  return make_set(within.nodes, matrix_.words(), [&](NodeId node, RowBuffer& rows) {
+  return matrix_.make_set(within.nodes, [&](NodeId node, RowBuffer& rows) {
     const RowSpan mine = rows_in(within, node);
     graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
       if (along[number] == 0) return;
@@ -205,7 +211,7 @@ Set Exact::preimage(const Set* to, const Set& within, const EdgeMask& along) {
 }
 
 Set Exact::common(const Set& a, const Set& b) const {
-  return make_set(a.nodes & b.nodes, matrix_.words(), [&](NodeId node, RowBuffer& rows) {
+  return matrix_.make_set(a.nodes & b.nodes, [&](NodeId node, RowBuffer& rows) {
     rows.add(rows_in(a, node));
     rows.keep(rows_in(b, node));
   });
@@ -215,11 +221,7 @@ bool Exact::same(const Set& a, const Set& b) const {
   if (a.nodes != b.nodes) return false;
   std::atomic<bool> differ = false;
   parallel_for_each(a.nodes, [&](NodeId node) {
-    const RowSpan left = rows_in(a, node);
-    const RowSpan right = rows_in(b, node);
-    if (left.begin != right.begin || left.end != right.end ||
-        !std::equal(left.words, left.words + (left.end - left.begin), right.words))
-      differ = true;
+    if (rows_in(a, node) != rows_in(b, node)) differ = true;
   });
   return !differ;
 }
@@ -238,7 +240,7 @@ Set Exact::component(const Set& set, const Cycles& cycles) {
     const Set ahead = reach(seed, rest, nullptr);
     Set own = coreach(seed, ahead);
     if (!recurrent(own, cycles).empty()) return own;
-    rest = make_set(ahead.nodes, matrix_.words(), [&](NodeId node, RowBuffer& rows) {
+    rest = matrix_.make_set(ahead.nodes, [&](NodeId node, RowBuffer& rows) {
       rows.add(rows_in(ahead, node));
       rows.remove(rows_in(own, node));
     });
@@ -299,7 +301,7 @@ Set Exact::set_of(const Cells& cells) const {
   Bits nodes(graph().nodes());
   for (const NodeId node : cells.nodes) nodes.set(node);
   const Word bit = Word{1} << (cells.row % 64);
-  return make_set(nodes, matrix_.words(), [&](NodeId, RowBuffer& rows) {
+  return matrix_.make_set(nodes, [&](NodeId, RowBuffer& rows) {
     rows.add({&bit, cells.row / 64, cells.row / 64 + 1});
   });
 }

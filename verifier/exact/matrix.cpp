@@ -2,15 +2,15 @@
 
 namespace popcheck {
 
-Set make_set(const Bits& candidates, std::uint32_t words, FunctionRef<void(NodeId, RowBuffer&)> make) {
+Set Matrix::make_set(const Bits& candidates, FunctionRef<void(NodeId, RowBuffer&)> make) const {
   const auto rows = std::make_shared<RowMap>(candidates);
   Set set{candidates, rows};
   PerThread<RowBuffer> buffers;
   parallel_for_each(candidates, [&](NodeId node) {
-    RowBuffer& buffer = buffers.local(words);
+    RowBuffer& buffer = buffers.local(words());
     make(node, buffer);
     if (!buffer.trim()) set.nodes.reset(node);
-    (*rows)[node].add(buffer.span());
+    (*rows)[node] = share(buffer.span());
     buffer.clear();
   });
   return set;
@@ -20,7 +20,8 @@ Matrix::Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int 
     : automaton_(std::move(automaton)),
       graph_(graph),
       actions_(actions),
-      forward_(*automaton_, Direction::Forward) {}
+      forward_(*automaton_, Direction::Forward),
+      columns_(words()) {}
 
 const RowMoves& Matrix::moves(Direction direction) {
   if (direction == Direction::Forward) return forward_;

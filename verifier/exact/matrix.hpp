@@ -19,9 +19,6 @@ inline RowSpan rows_in(const Set& set, NodeId node) {
   return set.nodes[node] ? static_cast<const RowMap&>(*set.contents)[node].span() : RowSpan{};
 }
 
-/// The set with the rows that `make` puts into the buffer for each of the candidates.
-Set make_set(const Bits& candidates, std::uint32_t words, FunctionRef<void(NodeId, RowBuffer&)> make);
-
 /// The graph together with the automaton. An edge's label is a label of the automaton, or, beyond those, an
 /// action.
 class Matrix {
@@ -33,6 +30,10 @@ class Matrix {
   std::uint32_t words() const { return forward_.words(); }
   /// The first call for Backward prepares it, and must not come from a parallel loop.
   const RowMoves& moves(Direction direction);
+
+  RowSet share(RowSpan rows) const { return columns_.share(rows); }
+  /// The set with the rows that `make` puts into the buffer for each of the candidates.
+  Set make_set(const Bits& candidates, FunctionRef<void(NodeId, RowBuffer&)> make) const;
 
   /// How many columns are worth visiting at once.
   std::size_t batch() const { return std::clamp<std::size_t>(32768 / words(), 64, 4096); }
@@ -53,6 +54,7 @@ class Matrix {
   int actions_;
   RowMoves forward_;
   std::optional<RowMoves> backward_;
+  mutable RowMemo columns_;
 };
 
 }  // namespace popcheck

@@ -19,7 +19,7 @@ class Peeler {
         worklist_(away_, matrix.batch()) {
     matrix.moves(away_);
     parallel_for_each(set.nodes, [&](NodeId node) {
-      rows_[node].add(rows_in(set, node));
+      rows_[node] = static_cast<const RowMap&>(*set.contents)[node];
       worklist_.push(node);
     });
   }
@@ -33,8 +33,8 @@ class Peeler {
       for (const NodeId node : std::exchange(next_sweep_, {})) worklist_.push(node);
       worklist_.run(visit_all, [&] { commit(); });
     } while (!next_sweep_.empty());
-    return make_set(rows_.keys(), matrix_.words(),
-                    [&](NodeId node, RowBuffer& rows) { rows.add(rows_[node].span()); });
+    return matrix_.make_set(rows_.keys(),
+                            [&](NodeId node, RowBuffer& rows) { rows.add(rows_[node].span()); });
   }
 
  private:
@@ -52,7 +52,7 @@ class Peeler {
     if (rows_[node].empty()) return;
     find_doubtful(node, worker);
     if (!drop_unsupported(node, worker)) return;
-    worker.changes.emplace_back(node, RowSet(worker.kept.span()));
+    worker.changes.emplace_back(node, matrix_.share(worker.kept.span()));
     matrix_.graph().for_each(node, away_, nullptr, [&](NodeId other, std::uint32_t) {
       if (other == node || !rows_.keys()[other]) return;
       const bool is_ahead = (other > node) == (away_ == Direction::Forward);

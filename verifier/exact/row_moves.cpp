@@ -10,7 +10,10 @@
 namespace popcheck {
 
 RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
-    : words_((automaton.rows() + 63) / 64), targets_(automaton.labels().size()), bundles_(words_) {
+    : words_((automaton.rows() + 63) / 64),
+      targets_(automaton.labels().size()),
+      bundles_(words_),
+      memo_(words_) {
   const bool forward = direction == Direction::Forward;
   std::vector<Window> sources(labels());
   std::vector<std::size_t> first(words_ + 1);  // of each word's moves
@@ -25,13 +28,13 @@ RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
   });
   limits::check();
   std::partial_sum(first.begin(), first.end(), first.begin());
+  std::vector<std::vector<Word>> source_words(labels());
   for (std::uint32_t label = 0; label < labels(); ++label) {
     Window& window = targets_[label];
     window.offset = std::exchange(image_words_, image_words_ + window.end - window.begin);
     if (image_words_ >> 26U != 0)
       throw GaveUp(Cause::TooLarge, "the age automaton is too large for the exact engine");
-    const std::vector<Word> zeros(sources[label].end - sources[label].begin);
-    sources_.emplace_back(RowSpan{zeros.data(), sources[label].begin, sources[label].end});
+    source_words[label].resize(sources[label].end - sources[label].begin);
   }
   std::vector<std::uint64_t> moves(first.back());
   automaton.for_each_move([&](Row from, Row to, std::uint32_t label) {
@@ -39,8 +42,10 @@ RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
     const Row target = forward ? to : from;
     const std::uint64_t word = target / 64 - targets_[label].begin + targets_[label].offset;
     moves[--first[source / 64]] = word << 12U | source % 64 << 6U | target % 64;
-    sources_[label].words()[source / 64 - sources[label].begin] |= Word{1} << (source % 64);
+    source_words[label][source / 64 - sources[label].begin] |= Word{1} << (source % 64);
   });
+  for (std::uint32_t label = 0; label < labels(); ++label)
+    sources_.emplace_back(RowSpan{source_words[label].data(), sources[label].begin, sources[label].end});
   parallel_for(words_, 64, [&](std::size_t i) {
     bundle(std::span(moves).subspan(first[i], first[i + 1] - first[i]), bundles_[i]);
   });
@@ -72,6 +77,19 @@ void RowMoves::Images::use(std::uint32_t label) {
 }
 
 void RowMoves::Images::add(RowSpan rows) {
+  if (!RowMemo::is_worth_keeping(rows)) return compute(rows);
+  const auto entry = moves_.memo_.find(rows, [&] {
+    if (!scratch_) scratch_ = std::make_unique<Images>(moves_);
+    scratch_->clear();
+    scratch_->compute(rows);
+    RowMemo::ByLabel images;
+    for (const std::uint32_t label : scratch_->used()) images.emplace_back(label, RowSet((*scratch_)[label]));
+    return images;
+  });
+  for (const auto& [label, image] : entry->images) include(label, image.span());
+}
+
+void RowMoves::Images::compute(RowSpan rows) {
   for (std::uint32_t label = 0; label < moves_.labels(); ++label) {
     if (is_used_[label] == 0 && rows.intersects(moves_.sources(label))) use(label);
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/graph.hpp"
-#include "exact/row_set.hpp"
+#include "exact/row_memo.hpp"
 #include "support/move_bits.hpp"
 
 namespace popcheck {
@@ -36,11 +36,13 @@ class RowMoves {
 
    private:
     void use(std::uint32_t label);
+    void compute(RowSpan rows);
 
     const RowMoves& moves_;
     std::vector<Word> words_;  // the labels' windows, one after another
     std::vector<std::uint32_t> used_;
     std::vector<char> is_used_;
+    std::unique_ptr<Images> scratch_;
   };
 
  private:
@@ -66,6 +68,7 @@ class RowMoves {
   std::vector<RowSet> sources_;
   std::vector<std::vector<Bundle>> bundles_;  // by the word that they come from
   BitMover move_bits_;
+  mutable RowMemo memo_;
 };
 
 }  // namespace popcheck

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <utility>
 
@@ -44,6 +45,11 @@ struct RowSpan {
     return low < high ? RowSpan{words + (low - begin), low, high} : RowSpan{};
   }
 
+  bool operator==(const RowSpan& other) const {
+    return begin == other.begin && end == other.end &&
+           (words == other.words || std::equal(words, words + (end - begin), other.words));
+  }
+
   bool intersects(RowSpan other) const {
     const RowSpan part = clipped(other.begin, other.end);
     for (std::uint32_t i = part.begin; i < part.end; ++i) {
@@ -61,32 +67,39 @@ struct RowSpan {
 };
 
 /// The ages with which one configuration is in a set: a column of the matrix. It keeps only the words from
-/// its first row to its last, and a single word in place.
+/// its first row to its last, and a single word in place. Copies share their words until one changes.
 class RowSet {
  public:
   RowSet() = default;
   explicit RowSet(RowSpan rows) { add(rows); }
+  RowSet(const RowSet& other) : begin_(other.begin_), end_(other.end_), storage_(other.storage_) {
+    if (has_many()) ++owners();
+  }
   RowSet(RowSet&& other) noexcept { swap(other); }
-  RowSet& operator=(RowSet&& other) noexcept {
+  RowSet& operator=(RowSet other) noexcept {
     swap(other);
     return *this;
   }
   ~RowSet() {
-    if (end_ - begin_ > 1) delete[] storage_.many;
+    if (has_many() && --owners() == 0) delete[] storage_.many;
   }
 
-  RowSpan span() const { return {end_ - begin_ > 1 ? storage_.many : &storage_.one, begin_, end_}; }
-  Word* words() { return end_ - begin_ > 1 ? storage_.many : &storage_.one; }
+  RowSpan span() const { return {has_many() ? storage_.many + 1 : &storage_.one, begin_, end_}; }
   bool empty() const { return begin_ == end_; }
 
   void add(RowSpan rows) {
     if (rows.empty()) return;
-    if (empty() || rows.begin < begin_ || rows.end > end_) widen(rows.begin, rows.end);
+    if (empty() || rows.begin < begin_ || rows.end > end_ || (has_many() && owners() > 1))
+      widen(rows.begin, rows.end);
     Word* __restrict mine = words() + (rows.begin - begin_);
     for (std::size_t i = 0; i < rows.end - rows.begin; ++i) mine[i] |= rows.words[i];
   }
 
  private:
+  bool has_many() const { return end_ - begin_ > 1; }
+  std::atomic_ref<Word> owners() const { return std::atomic_ref(storage_.many[0]); }
+  Word* words() { return has_many() ? storage_.many + 1 : &storage_.one; }
+
   void swap(RowSet& other) noexcept {
     std::swap(begin_, other.begin_);
     std::swap(end_, other.end_);
@@ -99,7 +112,7 @@ class RowSet {
       end = std::max(end, end_);
     }
     RowSet wider;
-    if (end - begin > 1) wider.storage_.many = new Word[end - begin]();
+    if (end - begin > 1) wider.storage_.many = new Word[1 + end - begin]{1};
     wider.begin_ = begin;
     wider.end_ = end;
     if (!empty()) std::copy_n(words(), end_ - begin_, wider.words() + (begin_ - begin));
@@ -110,7 +123,7 @@ class RowSet {
   std::uint32_t end_ = 0;
   union Storage {
     Word one;
-    Word* many;
+    Word* many;  // how many sets share them, and then the words
   } storage_{0};
 };
 

@@ -84,7 +84,7 @@ Spread::Layer Spread::settle_layer() {
   parallel_for(nodes.size(), matrix_.batch() / 16, [&](std::size_t i) {
     RowBuffer& fresh = workers_.local(moves_).fresh;
     take_offers(nodes[i], fresh);
-    if (admit(nodes[i], fresh)) layer[i] = {nodes[i], RowSet(fresh.span())};
+    if (admit(nodes[i], fresh)) layer[i] = {nodes[i], matrix_.share(fresh.span())};
     fresh.clear();
   });
   std::erase_if(layer, [](const auto& column) { return column.second.empty(); });
@@ -132,6 +132,8 @@ void Spread::visit(std::uint32_t index) {
         });
   }
   if (total.span().empty()) return;
+  if (RowSet& seen = cells_[index].seen; RowMemo::is_worth_keeping(seen.span()))
+    seen = matrix_.share(seen.span());
   if (settings_.expand) limits::add_states(total.span().count());
   send(node, plane, total.span(), images, settings_.along, true);
   images.clear();
@@ -150,7 +152,7 @@ Set Spread::settle() {
   POPCHECK_ASSERT(planes_ == 1);
   Bits offered(matrix_.graph().nodes());
   for (const NodeId node : worklist_.take_all()) offered.set(node);
-  return make_set(offered, moves_.words(), [&](NodeId node, RowBuffer& fresh) {
+  return matrix_.make_set(offered, [&](NodeId node, RowBuffer& fresh) {
     take_offers(node, fresh);
     admit(node, fresh);
   });
@@ -162,7 +164,7 @@ Set Spread::result(NodeId nodes) {
     if (!cells_[index].seen.empty()) candidates.set(index / planes_);
   });
   if (planes_ > 1) {
-    return make_set(candidates, moves_.words(), [&](NodeId node, RowBuffer& all) {
+    return matrix_.make_set(candidates, [&](NodeId node, RowBuffer& all) {
       all.add(cells_[node * planes_].seen.span());
       for (std::uint32_t plane = 1; plane < planes_; ++plane)
         all.keep(cells_[node * planes_ + plane].seen.span());

@@ -53,6 +53,11 @@ class CommandLine(ProgramTest):
         self.popcheck(command, 1)
         self.popcheck(command + " --init 'all(x | x.input == Y)'")
 
+    def test_an_error_in_a_condition_counts_where_nothing_recurs(self):
+        self.write("m.pop", "agent { v: 0..1 = 0 }\nrule up(x, y) both ways { x.v = 1 }\n"
+                            "property settles: eventually always all(x | 1 / x.v == 1)\n")
+        self.refused("check m.pop --agents 3 --fairness global", "m.pop:3:45", "division by zero")
+
     def test_trace_is_a_story(self):
         text = self.popcheck(f"check {BROKEN} --property safety", 1).stdout
         self.assertIn("Counterexample to safety: 31 steps", text)

@@ -23,7 +23,9 @@ TEST_CASE("a set of rows that changes leaves its copies as they were") {
 
 TEST_CASE("remembered images are those of the automaton's moves") {
   const std::vector cover(4, 9);
-  const AgeAutomaton automaton(Topology(cover), Symmetry(cover), AgeAutomaton::kMaxRows);
+  const Topology topology(cover);
+  const Symmetry symmetry(cover);
+  const AgeAutomaton automaton(topology, symmetry, AgeAutomaton::kMaxRows);
   const RowMoves moves(automaton, Direction::Forward);
   REQUIRE(moves.words() > 16);
   RowMoves::Images images(moves);

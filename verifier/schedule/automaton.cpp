@@ -18,8 +18,8 @@ constexpr double kBytesPerRow = 250;  // with the exact engine's own tables
 
 // Rows with the same recent meetings end up side by side, so a label's moves lead into one short run of rows.
 struct Recency {
-  std::array<std::uint64_t, 2>
-      meetings;  // `transient`, and the latest ten: 8 bits of age, then 4 of the pair
+  // `transient`, and the latest ten meetings: 8 bits of age, then 4 of the pair.
+  std::array<std::uint64_t, 2> meetings;
   bool transient;
   std::uint32_t id;
 
@@ -159,8 +159,8 @@ struct AgeAutomaton::Worker {
   Interner<Age>::Batch targets;
   std::vector<std::size_t> ways;  // for each of the targets, how many moves lead to it
   std::vector<std::vector<Move>> moves;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>>
-      orbits;  // of those that it found, if they have a stabilizer
+  // Of those that it found, if they have a stabilizer.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> orbits;
 };
 
 // A move gets every permutation that suits it. That keeps what a row reaches closed under its stabilizer, so

@@ -20,6 +20,16 @@ rule apart(x, y) { x.met = false; y.met = false }
 property apart_once: at most 1 steps where meets(base) while some(x | x.met) and not all(x | x.met)
 """
 
+# The one meeting that counts avoids the violation, which an action reaches without it.
+SHORTCUT = """
+base { s: 0..2 = 2 }
+agent { v: bool = false }
+rule rest(base, x) { base.s = 2 }
+action slip(base) when base.s == 0 { base.s = 1 }
+fair action mend(base) when base.s == 1 { base.s = 2 }
+property ok: always base.s != 1
+"""
+
 COUNTDOWN = """
 base { left: 0..3 = 0 }
 agent { v: bool = false }
@@ -117,6 +127,13 @@ class Time(ProgramTest):
         report = self.report(f"check m.pop {ANY} --legitimate base.left==0 --stabilization-time --traces t")
         self.assertEqual((report["stabilization_time"], report["stabilization"]["properties"]), (5, ["convergence"]))
         self.assertIn("has not yet been true", self.popcheck("replay t/stabilization-time.json").stdout)
+
+    def test_the_trace_reaches_a_violation_that_lies_on_no_longest_run(self):
+        for oracle in ("", "action unused(base) when count(x | x.v) > 5 { base.s = 2 }"):
+            self.write("m.pop", SHORTCUT + oracle)
+            report = self.report("check m.pop --cover 1,1 --start any --stabilization-time")
+            self.assertEqual(report["stabilization_time"], 1)
+            self.assertEqual(report["stabilization"]["trace"]["figure"], 0, oracle)
 
     def test_a_sweep_has_its_column(self):
         text = self.popcheck(f"sweep mutex --cover 3,3,3..4 --start any {TIMED} --csv -").stdout

@@ -11,7 +11,8 @@ namespace popcheck {
 
 struct Runs {
   std::optional<Value> figure;
-  /// If they were asked for: one for each counted step, and then one more that does not cross.
+  /// If they were asked for: one for each counted step, and then one more that does not cross. A leg may lack
+  /// the states that lie on no run with the figure.
   std::vector<Leg> legs;
 };
 

@@ -7,18 +7,19 @@ namespace {
 
 // The last counted meeting may itself start in a violation, or come before one; or it may be an alternative
 // to the way there, and then the trace has one meeting less.
-std::optional<Trace> trace_along(Space& space, std::vector<Leg> legs, const SharedSteps& counted,
-                                 const SharedSteps& breaking) {
-  const Leg after = legs.back();
-  legs.pop_back();
-  const SharedSteps both = select_steps(
-      space, legs.back().within, [=](Stepper& stepper, auto before, const Step& step, auto next) {
-        return counted->test(stepper, before, step, next) && breaking->test(stepper, before, step, next);
-      });
-  if (!after.within.empty()) {
-    legs.push_back({after.entry, after.within, nullptr, breaking});
+std::optional<Trace> trace_along(Space& space, const Set& region, std::vector<Leg> legs,
+                                 const SharedSteps& counted, const SharedSteps& breaking) {
+  if (!legs.back().within.empty()) {
+    legs.back().cross = breaking;
   } else {
-    legs.back().cross = both->any() ? both : breaking;
+    legs.pop_back();
+    Leg& last = legs.back();
+    last.within = space.reach(last.entry, region, nullptr);  // the way there may leave the longest runs
+    const SharedSteps both =
+        select_steps(space, last.within, [=](Stepper& stepper, auto before, const Step& step, auto next) {
+          return counted->test(stepper, before, step, next) && breaking->test(stepper, before, step, next);
+        });
+    last.cross = both->any() ? both : breaking;
   }
   return follow(space, {legs, {}, {}}, 0);
 }
@@ -51,7 +52,7 @@ Slowest slowest_in(Space& space, const Unrest& unrest) {
   if (!runs.figure) return result;
   result.total =
       counted->mask == meetings->mask ? runs.figure : longest_run(space, region, meetings, false).figure;
-  if (runs.figure > 0) result.trace = trace_along(space, runs.legs, counted, breaking);
+  if (runs.figure > 0) result.trace = trace_along(space, region, runs.legs, counted, breaking);
   if (result.trace) unrest.describe(space.protocol(), *result.trace);
   return result;
 }

@@ -8,9 +8,9 @@
 #include "decide/random_steps.hpp"
 #include "harness.hpp"
 #include "protocol/counted_start.hpp"
+#include "protocol/random_starts.hpp"
 #include "protocol/starts.hpp"
 #include "studies/random_runs.hpp"
-#include "protocol/random_starts.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -91,8 +91,8 @@ TEST_CASE("simulation: a start is found by counting if there is one") {
         if (states(1).size() > 4) return false;  // a search that finds nothing may then meet its limit
         Random random(seed);
         std::optional<Configuration> found;
-        for_each_counted_start(protocol, model.has_base ? states(0) : std::vector<LocalId>(), states(1), random,
-                               [&](const Configuration& start) {
+        for_each_counted_start(protocol, model.has_base ? states(0) : std::vector<LocalId>(), states(1),
+                               random, [&](const Configuration& start) {
                                  found = start;
                                  return false;
                                });

@@ -60,7 +60,8 @@ class Runs(ProgramTest):
         # Of 24 starts, the 8 in which the one lit agent has a low id are done at once.
         self.write("m.pop", "agent { lit: bool = any }\ninit count(x | x.lit) == 1\nproperty p: always true\n"
                    "def done = some(x | x.lit and x.id < 8)\n")
-        until = self.report("simulate m.pop --fairness global --agents 24 --until done --runs 3000 --steps 1", 3)["until"]
+        until = self.report("simulate m.pop --fairness global --agents 24 --until done --runs 3000 --steps 1",
+                            3)["until"]
         self.assertTrue(until["uniform_starts"])
         self.assertAlmostEqual(until["unfinished"] / 3000, 2 / 3, delta=0.04)
         # Orbits count by their sizes: one start has no lit agent, and each of the others has one.

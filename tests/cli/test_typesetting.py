@@ -38,7 +38,8 @@ class Typesetting(ProgramTest):
         self.popcheck("step mutex --cover 3,3,3 --tikz e.tex", input="")
         self.assertIn("no trace", self.popcheck("check mutex --cover 3,3,3 --property safety --tikz f.tex").stderr)
         self.assertIn("taller", self.popcheck("simulate mutex --agents 30 --cover 500 --steps 5 --tikz g", 3).stderr)
-        self.assertIn("not 'x.token'", self.popcheck("replay t/safety.json --show x.state --show x.token --tikz h").stderr)
+        self.assertIn("not 'x.token'",
+                      self.popcheck("replay t/safety.json --show x.state --show x.token --tikz h").stderr)
         text = self.typeset(*"abcdef")
         for phrase in ("safety violated", "a meeting", "one with no effect", "an action", "steps that change nothing",
                        "e1, lifted", "a11", "nothing to show"):

@@ -27,7 +27,8 @@ function drawLegend(diagram) {
 
   // A value may have no room in its lane, and paper has no tooltips.
   const shown = (diagram.onPaper ? scene.panels : []).flatMap(({ label, shown: variables }) =>
-    variables.map((one) => ({ title: `${label} ${one.name}`.trim(), colours: coloursOf([one], theme, true) })));
+    variables.map((one) =>
+      ({ title: `${label} ${one.name}`.trim(), colours: coloursOf([one], theme, true) })));
   for (const { title, colours } of [...distinct([scales.mobile, scales.base]), ...shown]) {
     if (colours.size === 0) continue;
     const left = claim(widthOf(title, "bold 11px") + 10);

@@ -69,7 +69,8 @@ function drawPlot(points, across) {
     const style = `color: hsl(${(215 + 137 * i) % 360} 60% var(--series))`;
     const lines = greatestOf(own).map((stretch) =>
       svg("polyline", { points: stretch.map(([x, y]) => `${xOf(x)},${yOf(y)}`).join(" ") }));
-    const marks = own.filter(({ low, high }) => low !== null || high !== null).map(({ x, low, high, item }) => {
+    const known = own.filter(({ low, high }) => low !== null || high !== null);
+    const marks = known.map(({ x, low, high, item }) => {
       if (low === Infinity) {
         return svg("text", { class: "infinite", x: xOf(x), y: 12, "text-anchor": "middle" }, "∞",
           svg("title", {}, `${caseName(item)} ${item.parameters}`));
@@ -100,7 +101,8 @@ function plotsOf(cases) {
     return { name, low, high, item };
   }));
   const isUnknown = (/** @type {typeof points[0]} */ { low, high }) => low === null && high === null;
-  const figures = new Map([...groupBy(points, ({ name }) => name)].filter(([, all]) => !all.every(isUnknown)));
+  const byName = groupBy(points, ({ name }) => name);
+  const figures = new Map([...byName].filter(([, all]) => !all.every(isUnknown)));
   if (options.length === 0 || figures.size === 0) return "";
   const plots = html("div", { class: "maps" });
   const draw = (/** @type {string} */ across) => plots.replaceChildren(...[...figures].map(([name, all]) => {

@@ -11,7 +11,7 @@
 namespace popcheck::testing {
 namespace {
 
-struct Tally {
+struct EvaluationTally {
   std::size_t steps = 0, faults = 0, conditions = 0;
 };
 
@@ -30,7 +30,7 @@ std::string value_or_fault(const Evaluate& evaluate) {
 
 class Comparison {
  public:
-  Comparison(const Model& model, Tally& tally)
+  Comparison(const Model& model, EvaluationTally& tally)
       : model_(model), plain_(model), compiled_(model), tally_(tally) {}
 
   void try_step(const Snapshot& before, const Step& step) {
@@ -77,7 +77,7 @@ class Comparison {
   const Model& model_;
   Semantics plain_;
   CompiledSemantics compiled_;
-  Tally& tally_;
+  EvaluationTally& tally_;
 };
 
 Snapshot any_configuration(const Model& model, Random& random) {
@@ -93,7 +93,7 @@ Snapshot any_configuration(const Model& model, Random& random) {
 }
 
 TEST_CASE("the compiled and the plain evaluator agree on random models") {
-  Tally tally;
+  EvaluationTally tally;
   const auto trial = [&](const RandomCase& made, std::uint64_t seed) {
     const auto model = compile(load_program_text("random.pop", made.text()), made.setup);
     Comparison comparison(*model, tally);

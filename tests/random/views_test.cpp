@@ -20,7 +20,7 @@ struct Share {
   }
 };
 
-struct Tally {
+struct ViewTally {
   Share invariants, from_any, by_configurations, narrowed;
   std::size_t proofs = 0;
   std::map<std::pair<int, bool>, std::size_t> sizes;  // by agents, and whether there are cover times
@@ -53,7 +53,7 @@ void compare_sense(const CheckResult& result, const Reference& reference, const 
   }
 }
 
-bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
+bool compare_views(const RandomCase& random, std::uint64_t seed, ViewTally& tally) {
   const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
   const bool from_any = random.options.start == Start::Any;
   CheckOptions options = random.options;
@@ -105,9 +105,9 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
 }
 
 TEST_CASE("views agree with the reference on random models") {
-  Tally tally;
+  ViewTally tally;
   const std::size_t models = for_random_models(
-      1500, [&](const RandomCase& random, std::uint64_t seed) { return compare(random, seed, tally); },
+      1500, [&](const RandomCase& random, std::uint64_t seed) { return compare_views(random, seed, tally); },
       random_case_for_views);
   fmt::print("{} models, {} with --legitimate\n", models, tally.proofs);
   for (const auto& [size, count] : tally.sizes)

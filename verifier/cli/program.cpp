@@ -45,10 +45,14 @@ int run_program(int argc, char** argv, Cluster cluster) {
     complain(fmt::format("{}{}", error.diagnostic().at ? "" : "popcheck: error: ", error.what()));
     return kBadInput;
   } catch (const std::exception& error) {
-    complain(
-        fmt::format("popcheck: internal error, so there is no verdict; please report it: {}", error.what()));
-    return kUndecided;
+    return report_internal_error(error);
   }
+}
+
+int report_internal_error(const std::exception& error) {
+  complain(
+      fmt::format("popcheck: internal error, so there is no verdict; please report it: {}", error.what()));
+  return kUndecided;
 }
 
 }  // namespace popcheck::cli

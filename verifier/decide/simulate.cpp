@@ -17,7 +17,7 @@ namespace popcheck {
 namespace {
 
 constexpr std::size_t kMaxRunCells = 200'000;  // steps times agents, of a run that is kept for its own sake
-constexpr double kBytesPerCell = 600;          // of a trace, with its reports
+constexpr double kBytesPerTraceCell = 600;     // with its reports
 
 constexpr Method kByRun{.engine = "simulation", .how = "in a random run"};
 
@@ -178,7 +178,7 @@ class Simulator {
 }  // namespace
 
 void require_room_for_trace(std::size_t steps, int agents) {
-  limits::require_memory(static_cast<double>(steps + 1) * agents * kBytesPerCell, "the trace");
+  limits::require_memory(static_cast<double>(steps + 1) * agents * kBytesPerTraceCell, "the trace");
 }
 
 Simulation simulate(const std::shared_ptr<const Model>& model, const CheckOptions& options,

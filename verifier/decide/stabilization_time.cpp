@@ -12,8 +12,8 @@ namespace popcheck {
 namespace {
 
 // In steps.
-constexpr std::size_t kShortSearch = 10'000;
-constexpr std::size_t kLongSearch = 1'000'000;
+constexpr std::size_t kShortSearchSteps = 10'000;
+constexpr std::size_t kLongSearchSteps = 1'000'000;
 constexpr int kLongSearches = 20;
 
 // Sorts the selected properties into `time`.
@@ -48,7 +48,7 @@ StabilizationMeter::StabilizationMeter(std::shared_ptr<const Model> model, const
     search_.emplace(protocol_, *walker_, unrest_);
     try {
       // Under cover times, the exact figure is seldom in reach for more agents.
-      search(protocol_.has_ages() && protocol_.agents() > 4 ? kLongSearch : kShortSearch);
+      search(protocol_.has_ages() && protocol_.agents() > 4 ? kLongSearchSteps : kShortSearchSteps);
     } catch (const ConditionError&) {  // it is reported later, if it is met then
       search_.reset();
     }
@@ -100,7 +100,7 @@ StabilizationTime StabilizationMeter::finish(const CheckResult& result) {
       time_.obstacle = obstacle->what();
   }
   limits::attempt([&] {
-    for (int round = 0; round < kLongSearches && search_ && !time_.settled; ++round) search(kLongSearch);
+    for (int round = 0; round < kLongSearches && search_ && !time_.settled; ++round) search(kLongSearchSteps);
   });
   return time_;
 }

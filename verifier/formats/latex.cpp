@@ -18,7 +18,7 @@ constexpr double kLetter = 1.65;
 constexpr double kGap = 2.9;
 constexpr double kVerdictWidth = 40;
 
-struct Column {
+struct TableColumn {
   std::string format;
   std::vector<std::string> cells;  // the heading first
   double width = 0;
@@ -32,7 +32,7 @@ double width_of(std::string_view latex) {
                                        }));
 }
 
-std::size_t lines_of(const Column& column, std::size_t row) {
+std::size_t lines_of(const TableColumn& column, std::size_t row) {
   std::size_t lines = 1;
   double used = 0;
   for (const std::string& word :
@@ -63,16 +63,16 @@ std::string range_cell(std::optional<Value> lower, std::optional<Value> upper, b
   return lower ? fmt::format("$\\geq {}$", *lower) : "?";
 }
 
-std::vector<Column> columns_of(const SweepResult& result) {
-  std::vector<Column> columns;
+std::vector<TableColumn> columns_of(const SweepResult& result) {
+  std::vector<TableColumn> columns;
   const auto add = [&](const std::string& format, const std::string& heading,
                        FunctionRef<std::string(const CheckResult&)> cell) {
     // A long name is stacked, so that the table stays narrow.
     const std::string stacked = replaced(latex_text(heading), "\\_", "\\_\\\\{}");
-    Column& column =
-        columns.emplace_back(Column{format,
-                                    {fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
-                                                 format == "r" ? "r" : "l", stacked)}});
+    TableColumn& column = columns.emplace_back(
+        TableColumn{format,
+                    {fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
+                                 format == "r" ? "r" : "l", stacked)}});
     for (const std::string& part : split(heading, '_'))
       column.width = std::max(column.width, width_of(part + "_"));
     for (const CheckResult& one : result.cases)
@@ -92,7 +92,7 @@ std::vector<Column> columns_of(const SweepResult& result) {
   for (std::size_t i = 0; i < result.grid.parameters.size(); ++i)
     add("l", result.grid.parameters[i].first,
         [&](const CheckResult& one) { return latex_text(one.system.setup.parameters[i].second); });
-  for (Column& column : columns) column.names_the_case = true;
+  for (TableColumn& column : columns) column.names_the_case = true;
   for (std::size_t i = 0; i < first.properties.size(); ++i) {
     if (!first.properties[i].bound) continue;
     add("r", first.properties[i].name, [&](const CheckResult& one) {
@@ -123,14 +123,14 @@ std::vector<Column> columns_of(const SweepResult& result) {
 }
 
 // Columns that are too many for a page go into several tables, each with those that name the case.
-std::vector<std::vector<Column>> fitted(std::vector<Column> columns) {
-  const auto figures = std::ranges::find(columns, false, &Column::names_the_case);
-  const auto width = [](const std::vector<Column>& table) {
+std::vector<std::vector<TableColumn>> fitted(std::vector<TableColumn> columns) {
+  const auto figures = std::ranges::find(columns, false, &TableColumn::names_the_case);
+  const auto width = [](const std::vector<TableColumn>& table) {
     double sum = 0;
-    for (const Column& column : table) sum += column.width + kGap;
+    for (const TableColumn& column : table) sum += column.width + kGap;
     return sum;
   };
-  std::vector<std::vector<Column>> tables;
+  std::vector<std::vector<TableColumn>> tables;
   for (auto next = figures; next != columns.end(); ++next) {
     if (tables.empty() || width(tables.back()) + next->width > kPageWidth)
       tables.emplace_back(columns.begin(), figures);
@@ -140,15 +140,15 @@ std::vector<std::vector<Column>> fitted(std::vector<Column> columns) {
 }
 
 // A tabular cannot break, so a long table is several.
-std::string tabulars(const std::vector<Column>& columns) {
+std::string tabulars(const std::vector<TableColumn>& columns) {
   const auto row = [&](std::size_t i) {
     std::vector<std::string> cells;
-    for (const Column& column : columns)
+    for (const TableColumn& column : columns)
       cells.push_back((column.format[0] == 'p' ? "\\raggedright " : "") + column.cells[i]);
     return join(cells, " & ") + " \\tabularnewline\n";
   };
   std::string formats;
-  for (const Column& column : columns) formats += column.format;
+  for (const TableColumn& column : columns) formats += column.format;
   std::string text;
   for (std::size_t i = 1, end = columns[0].cells.size(); i < end;) {
     text += fmt::format("\\noindent\\begin{{tabular}}{{@{{}}{}@{{}}}}\n\\toprule\n{}\\midrule\n", formats,
@@ -222,7 +222,7 @@ std::string sweep_latex(const SweepResult& result) {
   std::string text =
       "% Made by popcheck. It needs "
       "\\usepackage{booktabs}.\n\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
-  for (const std::vector<Column>& table : fitted(columns_of(result))) text += tabulars(table);
+  for (const std::vector<TableColumn>& table : fitted(columns_of(result))) text += tabulars(table);
   return text + fmt::format("\\noindent\\parbox{{\\linewidth}}{{\\raggedright {}}}\\par\n\\endgroup\n",
                             latex_text(fmt::format("{}: {}. Checked: {}.", result.model,
                                                    describe_sweep(result), listed(names))));

@@ -7,7 +7,7 @@
 namespace popcheck {
 namespace {
 
-using Kind = syntax::Declaration::Kind;
+using Declared = syntax::Declaration::Kind;
 
 // A built-in function is known by its bracket, so an enum may use its name.
 void reject_built_in(const syntax::Name& name, bool is_enum_name) {
@@ -28,21 +28,21 @@ bool is_built_in_value(const std::string& name) {
 Globals::Globals(Model& model) {
   for (const syntax::Declaration& declared : model.program->declarations) {
     const std::string& name = declared.name.text;
-    const Kind kind =
-        declared.kind == Kind::Param || declared.kind == Kind::Const ? Kind::Def : declared.kind;
-    if (kind == Kind::Def) reject_built_in(declared.name, false);
+    const Declared kind =
+        declared.kind == Declared::Param || declared.kind == Declared::Const ? Declared::Def : declared.kind;
+    if (kind == Declared::Def) reject_built_in(declared.name, false);
     const bool quantifier = name == "count" || name == "all" || name == "some" || name == "sum";
-    if ((kind == Kind::Type && (name == "bool" || name == "int" || name == "stamp")) ||
-        (kind == Kind::Property && name == kNoErrors) ||
-        (quantifier && (kind == Kind::Proc || (kind == Kind::Def && !declared.binders.empty())))) {
+    if ((kind == Declared::Type && (name == "bool" || name == "int" || name == "stamp")) ||
+        (kind == Declared::Property && name == kNoErrors) ||
+        (quantifier && (kind == Declared::Proc || (kind == Declared::Def && !declared.binders.empty())))) {
       throw ModelError(declared.name.at, fmt::format("'{}' is built in; choose another name", name));
     }
-    if (kind == Kind::Action) action_numbers_.emplace(name, static_cast<int>(action_numbers_.size()));
+    if (kind == Declared::Action) action_numbers_.emplace(name, static_cast<int>(action_numbers_.size()));
     declarations_.emplace(std::pair(kind, name), &declared);
   }
   for (const syntax::Name& name : model.program->enum_names) {
     reject_built_in(name, true);
-    if (const syntax::Declaration* other = find(Kind::Def, name.text)) {
+    if (const syntax::Declaration* other = find(Declared::Def, name.text)) {
       throw ModelError(name.at,
                        fmt::format("the enum name '{}' clashes with a param, const or def", name.text),
                        other->name.at, "which is declared here");
@@ -53,12 +53,12 @@ Globals::Globals(Model& model) {
   }
 }
 
-const syntax::Declaration* Globals::find(Kind kind, const std::string& name) const {
+const syntax::Declaration* Globals::find(Declared kind, const std::string& name) const {
   const auto found = declarations_.find({kind, name});
   return found == declarations_.end() ? nullptr : found->second;
 }
 
-std::vector<std::string> Globals::names(Kind kind) const {
+std::vector<std::string> Globals::names(Declared kind) const {
   std::vector<std::string> found;
   for (const auto& [key, declared] : declarations_) {
     if (key.first == kind) found.push_back(key.second);

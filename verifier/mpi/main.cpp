@@ -25,7 +25,7 @@ int ranks_on_this_machine() {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace popcheck;
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &threading);
@@ -47,4 +47,6 @@ int main(int argc, char** argv) {
   }
   MPI_Finalize();
   return code;
+} catch (const std::exception& error) {
+  return MPI_Abort(MPI_COMM_WORLD, popcheck::cli::report_internal_error(error));
 }

@@ -91,6 +91,7 @@ void Levels::search(const Starts& starts, const Observer& observer) {
     in_rounds(bounds_.end()[-2], bounds_.back(), steps_.size() + 1,
               [&](Cursor& cursor, NodeId node, std::vector<Word>& found) {
                 cursor.go_to(node);
+                cursor.stepper().fetch_ahead(cursor.now, steps_);
                 if (observer.node) observer.node(cursor);
                 cursor.for_each_step([&](const Step& step, std::span<const Outcome> outcomes) {
                   for (const Outcome& outcome : outcomes) {

@@ -63,8 +63,8 @@ class Packing {
   unsigned words_ = 0;
   std::vector<Field> fields_;
   std::deque<Kind> kinds_;
-  PagedArray<std::atomic<std::uint32_t>>
-      ranks_;  // by local state: one more than its number in its kind, or 0
+  // By local state: one more than its number in its kind, or 0.
+  PagedArray<std::atomic<std::uint32_t>> ranks_;
   SpinLock lock_;
 };
 

@@ -49,11 +49,16 @@ class Stepper {
   /// Each outcome, in the order of the evaluator, then one for all faults. Empty for an action that is not
   /// enabled. The result lasts until the next call.
   std::span<const Outcome> outcomes(ConfigurationView before, const Step& step) {
-    const std::uint64_t key = static_cast<std::uint64_t>(step.action + 1) << (2 * kLocalIdBits) |
-                              std::uint64_t{before[step.first]} << kLocalIdBits | before[step.second];
+    const std::uint64_t key = key_of(before, step);
     const Cached& known = cached(key);
     return known.key == key && known.outcome.first != kReadsOthers ? unpack(known.outcome)
                                                                    : look_further(before, step, key);
+  }
+
+  /// Announces calls of outcomes(), so that their waits for memory overlap.
+  void fetch_ahead(ConfigurationView before, std::span<const Step> steps) const {
+    if (cache_.size() <= kFewEntries) return;
+    for (const Step& step : steps) __builtin_prefetch(&cache_[home(key_of(before, step))]);
   }
 
   /// A fault leaves no agents.
@@ -78,6 +83,7 @@ class Stepper {
   // is kList plus how many there are, and `second` is where in outcomes_ they begin.
   static constexpr LocalId kList = LocalId{1} << 30U;
   static constexpr LocalId kReadsOthers = kList - 1;
+  static constexpr std::size_t kFewEntries = 1U << 16U;  // they stay in the processor's cache
 
   struct Cached {
     std::uint64_t key = ~std::uint64_t{0};
@@ -89,8 +95,14 @@ class Stepper {
     std::uint64_t faces = 0;
   };
 
+  static std::uint64_t key_of(ConfigurationView before, const Step& step) {
+    return static_cast<std::uint64_t>(step.action + 1) << (2 * kLocalIdBits) |
+           std::uint64_t{before[step.first]} << kLocalIdBits | before[step.second];
+  }
+  std::size_t home(std::uint64_t key) const { return (key * 0x9E3779B97F4A7C15U) >> shift_; }
+
   Cached& cached(std::uint64_t key) {
-    std::size_t at = (key * 0x9E3779B97F4A7C15U) >> shift_;
+    std::size_t at = home(key);
     while (cache_[at].key != key && cache_[at].key != Cached().key) at = (at + 1) & mask_;
     return cache_[at];
   }
@@ -137,8 +149,8 @@ class Stepper {
   std::vector<int> runs_;                        // for each agent, the end of its run of equal neighbours
   std::vector<int> run_end_;                     // the same, with some agents singled out
   std::array<std::vector<int>, 2> stamp_slots_;  // of a mobile agent and of the base station
-  std::vector<std::uint64_t>
-      stamp_sets_;  // by local state: a bit for each stamp that it has, or 0 if not known yet
+  // By local state: a bit for each stamp that it has, or 0 if not known yet.
+  std::vector<std::uint64_t> stamp_sets_;
   std::vector<Value> ranks_;
   LocalState scratch_;
 };

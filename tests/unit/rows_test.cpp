@@ -9,16 +9,16 @@ namespace popcheck {
 namespace {
 
 TEST_CASE("a set of rows that changes leaves its copies as they were") {
-  const std::vector<Word> low(20, 1);
-  const std::vector<Word> high(20, 2);
-  RowMemo memo(20);
-  RowSet first = memo.share({low.data(), 0, 20});
-  const RowSet second = memo.share({low.data(), 0, 20});
+  const std::vector<Word> low(80, 1);
+  const std::vector<Word> high(80, 2);
+  RowMemo memo(80);
+  RowSet first = memo.share({low.data(), 0, 80});
+  const RowSet second = memo.share({low.data(), 0, 80});
   CHECK(first.span().words == second.span().words);
-  first.add({high.data(), 0, 20});
-  CHECK(first.span().count() == 40);
-  CHECK((second.span() == RowSpan{low.data(), 0, 20}));
-  CHECK(memo.share({low.data(), 1, 21}).span() != second.span());
+  first.add({high.data(), 0, 80});
+  CHECK(first.span().count() == 160);
+  CHECK((second.span() == RowSpan{low.data(), 0, 80}));
+  CHECK(memo.share({low.data(), 1, 81}).span() != second.span());
 }
 
 TEST_CASE("remembered images are those of the automaton's moves") {
@@ -27,7 +27,7 @@ TEST_CASE("remembered images are those of the automaton's moves") {
   const Symmetry symmetry(cover);
   const AgeAutomaton automaton(topology, symmetry, AgeAutomaton::kMaxRows);
   const RowMoves moves(automaton, Direction::Forward);
-  REQUIRE(moves.words() > 16);
+  REQUIRE(RowMemo::is_worth_keeping({nullptr, 0, moves.words()}));
   RowMoves::Images images(moves);
   for (int round = 0; round < 12; ++round) {
     Random random(round % 4);  // so each set comes again

@@ -38,7 +38,7 @@ std::shared_ptr<const RowMemo::Entry> RowMemo::find(RowSpan rows, FunctionRef<By
   const std::uint64_t code = hash(rows);
   std::shared_ptr<const Entry> entry;
   {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(lock_);
     if (const auto known = by_hash_.find(code); known != by_hash_.end()) entry = known->second;
   }
   if (entry && entry->rows.span() == rows) return entry;
@@ -46,7 +46,7 @@ std::shared_ptr<const RowMemo::Entry> RowMemo::find(RowSpan rows, FunctionRef<By
   entry = std::make_shared<const Entry>(Entry{RowSet(rows), make()});
   std::size_t words = words_of(entry->rows);
   for (const auto& [label, image] : entry->images) words += words_of(image);
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(lock_);
   if (words_ + words > most_words_) {
     by_hash_.clear();
     words_ = 0;

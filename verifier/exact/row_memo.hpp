@@ -9,6 +9,7 @@
 
 #include "exact/row_set.hpp"
 #include "support/function_ref.hpp"
+#include "support/parallel.hpp"
 
 namespace popcheck {
 
@@ -24,7 +25,7 @@ class RowMemo {
   /// For columns of so many words.
   explicit RowMemo(std::uint32_t words);
 
-  static bool is_worth_keeping(RowSpan rows) { return rows.end - rows.begin >= 16; }
+  static bool is_worth_keeping(RowSpan rows) { return rows.end - rows.begin >= 64; }
 
   /// `make` gives the images of rows that are new.
   std::shared_ptr<const Entry> find(RowSpan rows, FunctionRef<ByLabel()> make);
@@ -32,7 +33,7 @@ class RowMemo {
 
  private:
   std::size_t most_words_;
-  std::mutex mutex_;
+  SpinLock lock_;
   std::unordered_map<std::uint64_t, std::shared_ptr<const Entry>> by_hash_;
   std::size_t words_ = 0;
 };

@@ -22,7 +22,7 @@ TEST_CASE("a set of rows that changes leaves its copies as they were") {
 }
 
 TEST_CASE("remembered images are those of the automaton's moves") {
-  const std::vector cover(4, 9);
+  const std::vector cover(4, 10);
   const Topology topology(cover);
   const Symmetry symmetry(cover);
   const AgeAutomaton automaton(topology, symmetry, AgeAutomaton::kMaxRows);

@@ -14,8 +14,6 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
 
 # A folder uses only those before it.
 set(folders support syntax model bytecode schedule protocol trace explain analysis packed envelope exact views stabilization chain decide studies report formats popcheck)
-list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 list(TRANSFORM folders APPEND "/*.?pp" OUTPUT_VARIABLE patterns)
 file(GLOB identifying CONFIGURE_DEPENDS ${patterns})
 add_custom_command(
@@ -25,38 +23,54 @@ add_custom_command(
   DEPENDS ${identifying} "${PROJECT_SOURCE_DIR}/cmake/identity.cmake"
   COMMENT "Identifying the build"
   VERBATIM)
-add_library(popcheck STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp" "${CMAKE_CURRENT_BINARY_DIR}/identity.cpp")
+add_library(popcheck STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp" "${CMAKE_CURRENT_BINARY_DIR}/identity.cpp")
 add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
-target_include_directories(popcheck SYSTEM PRIVATE "${UTF8_INCLUDE_DIR}")
-# It may go into a shared library. Nothing there replaces its functions, so they can still be inlined.
 set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(popcheck PRIVATE -fno-semantic-interposition)
-target_compile_definitions(popcheck PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads
-                      $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-                      $<BUILD_INTERFACE:tomlplusplus::tomlplusplus> $<BUILD_INTERFACE:Eigen3::Eigen>)
+target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-file(GLOB cool_sources CONFIGURE_DEPENDS syntax/*.cpp model/check_*.cpp model/compile*.cpp model/builder.cpp explain/*.cpp
-     studies/*.cpp report/*.cpp formats/*.cpp cli/*.cpp mpi/*.cpp)
-set_source_files_properties(${cool_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set(cool_folders syntax explain decide studies report formats popcheck cli)
+
+# Most of a file's time goes to the headers that it shares with its folder, so a folder is compiled as one unit.
+function(popcheck_folder folder)
+  set(target popcheck_${folder}_objects)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${target} OBJECT ${sources})
+  popcheck_configure(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON)
+  # It may go into a shared library. Nothing there replaces its functions, so they can still be inlined.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  if(folder IN_LIST cool_folders)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  target_include_directories(${target} SYSTEM PRIVATE "${UTF8_INCLUDE_DIR}")
+  target_link_libraries(${target} PRIVATE TBB::tbb Boost::headers nlohmann_json::nlohmann_json)
+endfunction()
+
+foreach(folder IN LISTS folders)
+  popcheck_folder(${folder})
+  target_sources(popcheck PRIVATE $<TARGET_OBJECTS:popcheck_${folder}_objects>)
+endforeach()
+target_link_libraries(popcheck_chain_objects PRIVATE Eigen3::Eigen)
+target_link_libraries(popcheck_formats_objects PRIVATE tomlplusplus::tomlplusplus)
+target_compile_definitions(popcheck_popcheck_objects PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
 
 if(POPCHECK_SANITIZE MATCHES "thread")
   set_source_files_properties(support/parallel.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DPOPCHECK_TSAN")
 endif()
 
 # All of the program but main().
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
-list(FILTER program_sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(popcheck_commands OBJECT ${program_sources})
-popcheck_configure(popcheck_commands)
-target_link_libraries(popcheck_commands PUBLIC popcheck nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+popcheck_folder(cli)
+# GCC would inline its operator delete, and then take that for a mismatch.
+set_source_files_properties(cli/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(popcheck_cli_objects PRIVATE CLI11::CLI11)
 
 function(popcheck_program target name)
   add_executable(${target} ${ARGN})
   popcheck_configure(${target})
-  target_link_libraries(${target} PRIVATE popcheck_commands)
+  target_link_libraries(${target} PRIVATE popcheck_cli_objects popcheck nlohmann_json::nlohmann_json)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endfunction()
 

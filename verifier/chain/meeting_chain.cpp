@@ -71,21 +71,16 @@ void MeetingChain::expand(std::uint32_t state) {
 void MeetingChain::add_meeting(std::uint32_t state, const Step& step, int edges) {
   Stepper& stepper = protocol_.stepper();
   const ConfigurationView before = states_[state];
-  std::vector<Configuration> afters;
-  for (const Outcome& outcome : stepper.outcomes(before, step)) {
-    if (outcome.is_fault()) throw GaveUp(Cause::NotApplicable, "a step has an error");
+  const std::span<const Outcome> outcomes = stepper.outcomes(before, step);
+  if (outcomes.back().is_fault()) throw GaveUp(Cause::NotApplicable, "a step has an error");
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
     Configuration after(before.begin(), before.end());
-    stepper.apply(after, step, outcome);
-    // Renumbering stamps can make two outcomes one.
-    if (protocol_.model().stamps == 0 || std::ranges::count(afters, after) == 0)
-      afters.push_back(std::move(after));
-  }
-  for (const Configuration& after : afters) {
-    const std::uint32_t to = std::ranges::equal(after, before) ? state : number(after);
+    stepper.apply(after, step, outcomes[i]);
+    const std::uint32_t to = std::ranges::equal(after, before) ? state : number(std::move(after));
     if (to == state) continue;
     chain_.moves.targets.push_back(to);
-    chain_.chances.push_back(static_cast<double>(edges) / protocol_.topology().size() /
-                             static_cast<double>(afters.size()));
+    chain_.chances.push_back((outcomes.size() == 1 ? 1 : stepper.chances(outcomes)[i]) * edges /
+                             protocol_.topology().size());
   }
 }
 

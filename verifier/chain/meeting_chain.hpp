@@ -1,5 +1,5 @@
 // A protocol under the random scheduler: each meeting is an edge drawn uniformly, and then one of its
-// outcomes drawn uniformly. A state is a configuration up to symmetry.
+// outcomes by its chance. A state is a configuration up to symmetry.
 #pragma once
 
 #include "chain/hitting_times.hpp"

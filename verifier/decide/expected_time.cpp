@@ -36,17 +36,24 @@ ExpectedTime measure(Protocol& protocol, Start start) {
   const MeetingChain chain(protocol, start == Start::Any ? Universe(protocol).all() : clean_starts(protocol),
                            {&target, target.state, {}});
   const std::vector<double> times = hitting_times(chain.chain());
-  const double most = std::ranges::max(std::span(times).first(chain.starts()));
-  // Of those that tie but for rounding, the first.
-  const auto worst = std::ranges::find_if(times, [&](double time) { return time >= most * (1 - 1e-11); });
+  const auto [least, most] = std::ranges::minmax(std::span(times).first(chain.starts()));
+  // Of the starts that tie but for rounding, the first.
+  const auto start_with = [&](double wanted) {
+    const auto start = std::ranges::find_if(
+        times, [&](double time) { return time >= wanted * (1 - 1e-11) && time <= wanted * (1 + 1e-11); });
+    return in_words(protocol.model(), protocol.snapshot(chain.configuration(start - times.begin())));
+  };
+  // No further digit is known to be right. Rounding to these again, when it is printed, changes nothing.
+  const auto figure = [](double time) {
+    return std::isinf(time) ? std::nullopt : std::optional(std::stod(format_time(time)));
+  };
   ExpectedTime found{.settled = true,
-                     .worst_start = in_words(protocol.model(),
-                                             protocol.snapshot(chain.configuration(worst - times.begin())))};
-  if (std::isinf(most)) {
+                     .least = figure(least),
+                     .meetings = figure(most),
+                     .least_start = start_with(least),
+                     .greatest_start = start_with(most)};
+  if (!found.meetings)
     found.reason = "the meetings can lead from there to a configuration from which it is never true";
-  } else {
-    found.meetings = std::stod(fmt::format("{:.10g}", most));
-  }
   return found;
 }
 

@@ -43,6 +43,10 @@ struct PropertyResult {
   std::string engine = "none";
   std::string how;  // how it was settled, or what was tried and what might help
   std::optional<Bound> bound;
+  /// From any start: the bound is about the system once it has stabilized, and is no time to converge.
+  bool once_stabilized = false;
+  /// Where that leaves nothing to count: the figure of the runs from arbitrary starts.
+  std::optional<Bound> from_any_start;
   /// From any start: whether it is proved that every fair execution reaches a configuration from which, at
   /// zero ages, the property holds.
   bool by_configurations = false;
@@ -66,9 +70,9 @@ struct StabilizationTime {
 /// Until the setup's target is first true, where each meeting is an edge drawn uniformly.
 struct ExpectedTime {
   bool settled = false;
-  std::optional<double> meetings;  // not set if it is infinite
-  std::string reason;              // why it is not settled, or infinite
-  std::string worst_start;         // in words
+  std::optional<double> least, meetings;    // the least and the greatest over the starts; not set if infinite
+  std::string reason;                       // why it is not settled, or infinite
+  std::string least_start, greatest_start;  // in words
 };
 
 /// Of the branches of rules, actions and procs.

@@ -4,6 +4,7 @@
 
 #include "decide/words.hpp"
 #include "report/summary.hpp"
+#include "support/text.hpp"
 
 namespace popcheck {
 namespace {
@@ -71,7 +72,7 @@ std::string sweep_csv(const SweepResult& result) {
         cells.push_back(figure ? std::to_string(*figure) : (time->settled ? "unbounded" : ""));
     }
     if (const std::optional<ExpectedTime>& time = one.expected)
-      cells.push_back(time->meetings ? show_figure(*time->meetings) : (time->settled ? "infinite" : ""));
+      cells.push_back(time->meetings ? format_time(*time->meetings) : (time->settled ? "infinite" : ""));
     if (one.coverage)
       cells.push_back(one.coverage->obstacle.empty() ? std::to_string(one.coverage->untaken.size()) : "");
     if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));

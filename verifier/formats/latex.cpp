@@ -108,7 +108,7 @@ std::vector<TableColumn> columns_of(const SweepResult& result) {
   }
   if (first.expected) {
     add("r", "expected_time", [](const CheckResult& one) {
-      return one.expected->meetings ? show_figure(*one.expected->meetings)
+      return one.expected->meetings ? format_time(*one.expected->meetings)
                                     : range_cell({}, {}, one.expected->settled);
     });
   }

@@ -17,6 +17,10 @@ Json property_json(const PropertyResult& result, Start start) {
     json["bound"] = {{"lower", or_null(bound->lower)}, {"upper", or_null(bound->upper)}};
     json["infinite"] = bound->infinite;
   }
+  if (result.once_stabilized) json["once_stabilized"] = true;
+  if (const std::optional<Bound>& bound = result.from_any_start)
+    json["from_any_start"] = {
+        {"lower", or_null(bound->lower)}, {"upper", or_null(bound->upper)}, {"infinite", bound->infinite}};
   if (result.evidence) json["trace"] = trace_json(*result.evidence);
   return json;
 }
@@ -25,6 +29,12 @@ std::optional<Value> read_value(const Item& owner, const std::string& key) {
   const std::optional<Item> item = owner.find(key);
   if (item && !item->is_value()) item->fail("expected a whole number");
   return item ? std::optional(item->json().get<Value>()) : std::nullopt;
+}
+
+std::optional<double> read_time(const Item& owner, const std::string& key) {
+  const std::optional<Item> item = owner.find(key);
+  if (item && !item->json().is_number()) item->fail("expected a number");
+  return item ? std::optional(item->json().get<double>()) : std::nullopt;
 }
 
 std::optional<Count> read_count(const Item& owner, const std::string& key) {
@@ -52,6 +62,11 @@ PropertyResult read_property(const Item& item, const ProgramFinder& find) {
     result.bound = {.lower = read_value(*bound, "lower"),
                     .upper = read_value(*bound, "upper"),
                     .infinite = item["infinite"].flag()};
+  result.once_stabilized = item.find("once_stabilized").has_value();
+  if (const std::optional<Item> bound = item.find("from_any_start"))
+    result.from_any_start = {.lower = read_value(*bound, "lower"),
+                             .upper = read_value(*bound, "upper"),
+                             .infinite = (*bound)["infinite"].flag()};
   return result;
 }
 
@@ -99,7 +114,10 @@ Json check_json(const CheckResult& result) {
                         {"settled", time->settled},
                         {"infinite", time->settled && !time->meetings},
                         {"reason", time->reason},
-                        {"worst_start", time->worst_start}};
+                        {"least", or_null(time->least)},
+                        {"greatest", or_null(time->meetings)},
+                        {"least_start", time->least_start},
+                        {"worst_start", time->greatest_start}};
   }
   if (const std::optional<Coverage>& coverage = result.coverage) {
     json["coverage"] = {{"branches", coverage->branches},
@@ -153,11 +171,11 @@ CheckResult read_result(const Item& root, const ProgramFinder& find) {
   if (const std::optional<Item> time = root.find("expected")) {
     result.system.setup.target = (*time)["until"].text();
     result.expected = {.settled = (*time)["settled"].flag(),
+                       .least = read_time(*time, "least"),
+                       .meetings = read_time(*time, "greatest"),
                        .reason = (*time)["reason"].text(),
-                       .worst_start = (*time)["worst_start"].text()};
-    const std::optional<Item> figure = root.find("expected_time");
-    if (figure && !figure->json().is_number()) figure->fail("expected a number");
-    if (figure) result.expected->meetings = figure->json().get<double>();
+                       .least_start = (*time)["least_start"].text(),
+                       .greatest_start = (*time)["worst_start"].text()};
   }
   if (const std::optional<Item> coverage = root.find("coverage")) {
     result.coverage = {.branches = static_cast<std::uint64_t>((*coverage)["branches"].integer()),

@@ -35,6 +35,7 @@ class Evaluator {
   /// May throw Fault.
   Value run(const Node& code);
   bool another_way() { return ways_.another_way(); }
+  double chance() const { return ways_.chance(); }
 
  private:
   Value statement(const Node& node);

@@ -62,6 +62,12 @@ class Ways {
   /// Which of so many options to take this time.
   std::uint64_t fork(std::uint64_t options);
   bool another_way() { return !forks_.empty() && backtrack(); }
+  /// Of the way just taken, if the options of each fork are equally likely.
+  double chance() const {
+    double chance = 1;
+    for (const Fork& fork : forks_) chance /= static_cast<double>(fork.options);
+    return chance;
+  }
 
   /// Counts a round of a loop or a choice, and gives up on a step that has too many.
   void tick(const Node* place) {

@@ -1,5 +1,6 @@
 #include "protocol/compiled_semantics.hpp"
 
+#include <map>
 #include <set>
 
 namespace popcheck {
@@ -73,7 +74,8 @@ CompiledSemantics::Offset CompiledSemantics::keep_registers(Offset from) {
 }
 
 // Returns whether some way through the code changes something or has a fault.
-bool CompiledSemantics::run_ways(bytecode::Entry entry, Offset from) {
+bool CompiledSemantics::run_ways(bytecode::Entry entry, Reached start) {
+  const Offset from = start.at;
   Value* registers = machine_.registers();
   bool acts = false;
   do {
@@ -85,7 +87,8 @@ bool CompiledSemantics::run_ways(bytecode::Entry entry, Offset from) {
       if (registers[result_] == 0) {
         in_registers_ = from;  // a guard changes nothing
       } else {
-        acts |= next_.emplace_back(keep_registers(from)) != from;
+        next_.push_back({keep_registers(from), start.weight * machine_.chance()});
+        acts |= next_.back().at != from;
       }
     } catch (Fault& fault) {
       if (!fault_) fault_ = std::move(fault);
@@ -95,31 +98,34 @@ bool CompiledSemantics::run_ways(bytecode::Entry entry, Offset from) {
   return acts;
 }
 
-// Keeps the first of each, in order, and makes them the outcomes.
+// Keeps the first of each, in order and with the weight of all, and makes them the outcomes.
 void CompiledSemantics::drop_repeats() {
   outcomes_.clear();
   const auto state = [&](Offset at) { return std::span<const Value>(&states_[at], stride_); };
+  const auto add = [&](std::size_t place, const Reached& one) {
+    if (place == outcomes_.size()) return outcomes_.push_back(one);
+    outcomes_[place].weight += one.weight;
+  };
   if (next_.size() <= 16) {
-    for (const Offset at : next_) {
-      const auto is_same = [&](Offset kept) {
-        return kept == at || std::ranges::equal(state(kept), state(at));
+    for (const Reached& one : next_) {
+      const auto is_same = [&](const Reached& kept) {
+        return kept.at == one.at || std::ranges::equal(state(kept.at), state(one.at));
       };
-      if (std::ranges::none_of(outcomes_, is_same)) outcomes_.push_back(at);
+      add(std::ranges::find_if(outcomes_, is_same) - outcomes_.begin(), one);
     }
   } else {
     const auto before = [&](Offset a, Offset b) {
       return std::ranges::lexicographical_compare(state(a), state(b));
     };
-    std::set<Offset, decltype(before)> seen(before);
-    std::ranges::copy_if(next_, std::back_inserter(outcomes_),
-                         [&](Offset at) { return seen.insert(at).second; });
+    std::map<Offset, std::size_t, decltype(before)> places(before);
+    for (const Reached& one : next_) add(places.try_emplace(one.at, outcomes_.size()).first->second, one);
   }
   next_.clear();
 }
 
 void CompiledSemantics::meet(const std::vector<Part>& parts, bool with_base) {
   for (const Part& part : parts) {
-    for (const Offset from : outcomes_) {
+    for (const Reached& from : outcomes_) {
       const auto start = std::ssize(next_);
       const bool forward_acts = run_ways(part.forward, from);
       if (with_base) continue;
@@ -131,9 +137,12 @@ void CompiledSemantics::meet(const std::vector<Part>& parts, bool with_base) {
       const bool backward_acts = run_ways(part.backward, from);
       if (forward_acts || backward_acts) machine_.effective.set(part.rule);
       // An assignment with which the rule changes nothing is dropped when the other changes something.
-      if (model_.rules[part.rule].roles != Roles::Ordered && forward_acts != backward_acts)
+      if (model_.rules[part.rule].roles != Roles::Ordered && forward_acts != backward_acts) {
         next_.erase(next_.begin() + (forward_acts ? middle : start),
                     forward_acts ? next_.end() : next_.begin() + middle);
+      } else {
+        for (Reached& one : std::span(next_).subspan(start)) one.weight /= 2;
+      }
     }
     drop_repeats();
   }
@@ -156,7 +165,7 @@ std::size_t CompiledSemantics::take(View agents, const Step& step) {
   fault_.reset();
   next_.clear();
   outcomes_.clear();
-  outcomes_.push_back(keep_registers(kNone));
+  outcomes_.push_back({keep_registers(kNone), 1});
 
   if (step.is_meeting()) {
     const bool with_base = model_.is_base(step.first);
@@ -165,7 +174,7 @@ std::size_t CompiledSemantics::take(View agents, const Step& step) {
   }
   for (const std::vector<Value>& arguments : arguments_[step.action]) {
     machine_.set(model_.actions[step.action].parameters, arguments);
-    if (run_ways(actions_[step.action], 0)) effective_actions_.set(step.action);
+    if (run_ways(actions_[step.action], {0, 1})) effective_actions_.set(step.action);
   }
   drop_repeats();
   return outcomes_.size();

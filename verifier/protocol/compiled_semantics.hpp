@@ -21,10 +21,13 @@ class CompiledSemantics {
 
   /// Returns the number of outcomes. They come in the order of Semantics::take, and last until the next call.
   std::size_t take(View agents, const Step& step);
-  std::span<const Value> first(std::size_t i) const { return {&states_[outcomes_[i]], split_}; }
+  std::span<const Value> first(std::size_t i) const { return {&states_[outcomes_[i].at], split_}; }
   std::span<const Value> second(std::size_t i) const {
-    return {states_.data() + outcomes_[i] + split_, stride_ - split_};
+    return {states_.data() + outcomes_[i].at + split_, stride_ - split_};
   }
+  /// In proportion to the outcome's chance. The candidates of a choice are equally likely, whatever they do,
+  /// and so are the assignments of a pair that are kept, and the arguments with which an action is enabled.
+  double weight(std::size_t i) const { return outcomes_[i].weight; }
   const std::optional<Fault>& fault() const { return fault_; }
   /// Whether that step may have read agents that take no part in it.
   bool read_others() const { return machine_.has_loaded(); }
@@ -47,8 +50,13 @@ class CompiledSemantics {
   using Offset = std::uint32_t;  // in states_
   static constexpr Offset kNone = ~Offset{0};
 
+  struct Reached {
+    Offset at;
+    double weight;
+  };
+
   void meet(const std::vector<Part>& parts, bool with_base);
-  bool run_ways(bytecode::Entry entry, Offset from);
+  bool run_ways(bytecode::Entry entry, Reached from);
   Offset keep_registers(Offset from);
   void drop_repeats();
 
@@ -67,7 +75,7 @@ class CompiledSemantics {
   std::vector<Value> states_;  // of the step's agents: at its start, and after each change
   Offset used_ = 0;
   Offset in_registers_ = kNone;
-  std::vector<Offset> outcomes_, next_;
+  std::vector<Reached> outcomes_, next_;
   std::vector<const Value*> agents_;
   std::optional<Fault> fault_;
   std::bitset<kMaxActions> effective_actions_;

@@ -36,6 +36,7 @@ void Stepper::make_room() {
     std::ranges::fill(cache_, Cached());
     with_others_.clear();
     outcomes_.clear();
+    chances_.clear();
     cached_ = 0;
   } else if (2 * cached_ >= cache_.size()) {
     const std::vector<Cached> old =
@@ -98,13 +99,17 @@ Outcome Stepper::compute(ConfigurationView before, const Step& step) {
     return std::equal(state.begin(), state.end(), before_[agent]) ? before[agent] : protocol_.intern(state);
   };
   const auto begin = static_cast<std::uint32_t>(outcomes_.size());
+  double all = 0;
+  for (std::size_t i = 0; i < found; ++i) all += compiled_.weight(i);
   for (std::size_t i = 0; i < found; ++i) {
     const LocalId first = number(compiled_.first(i), step.first);
     const Outcome outcome{first, step.is_meeting() ? number(compiled_.second(i), step.second) : first};
     if (found == 1 && !compiled_.fault()) return outcome;
     outcomes_.push_back(outcome);
+    chances_.push_back(compiled_.weight(i) / all);
   }
   if (compiled_.fault()) outcomes_.push_back({Outcome::kFault, Outcome::kFault});
+  chances_.resize(outcomes_.size());
   return {kList + static_cast<std::uint32_t>(outcomes_.size() - begin), begin};
 }
 

@@ -55,6 +55,11 @@ class Stepper {
                                                                    : look_further(before, step, key);
   }
 
+  /// Of what outcomes() has just returned, if that is several and none is a fault: the chance of each.
+  std::span<const double> chances(std::span<const Outcome> several) const {
+    return std::span(chances_).subspan(several.data() - outcomes_.data(), several.size());
+  }
+
   /// Announces calls of outcomes(), so that their waits for memory overlap.
   void fetch_ahead(ConfigurationView before, std::span<const Step> steps) const {
     if (cache_.size() <= kFewEntries) return;
@@ -138,6 +143,7 @@ class Stepper {
   std::size_t cached_ = 0;
   std::vector<CachedWithOthers> with_others_;  // where a newer entry replaces an older
   std::vector<Outcome> outcomes_;
+  std::vector<double> chances_;  // of each of those
   Outcome uncached_{};
   Faces faces_;
   StepMemo memo_;

@@ -32,14 +32,22 @@ std::vector<std::string> describe_options(const CheckOptions& options) {
   return parts;
 }
 
-std::string describe_bound(const PropertyResult& result) {
-  if (!result.bound) return "";
-  const Bound& bound = *result.bound;
-  if (bound.infinite) return result.form == Form::AtLeast ? "no complete run" : "unbounded";
+std::string describe_bound(const Bound& bound, Form form) {
+  if (bound.infinite) return form == Form::AtLeast ? "no complete run" : "unbounded";
   if (const std::optional<Value> figure = bound.exact()) return fmt::format("exactly {}", *figure);
   if (bound.lower && bound.upper) return fmt::format("between {} and {}", *bound.lower, *bound.upper);
   if (bound.upper) return fmt::format("at most {}", *bound.upper);
   return bound.lower ? fmt::format("at least {}", *bound.lower) : "";
+}
+
+std::string describe_bound(const PropertyResult& result) {
+  if (!result.bound) return "";
+  std::string text = describe_bound(*result.bound, result.form);
+  if (result.once_stabilized && (!text.empty() || result.verdict != Verdict::Inconclusive))
+    text += text.empty() ? "once stabilized" : " once stabilized";
+  if (!result.from_any_start) return text;
+  const std::string figure = describe_bound(*result.from_any_start, result.form);
+  return fmt::format("{} ({} from arbitrary starts)", text, figure.empty() ? "not known" : figure);
 }
 
 std::string describe_stabilization(const StabilizationTime& time) {
@@ -69,16 +77,20 @@ std::string describe_stabilization(const StabilizationTime& time) {
       text, listed(time.left_out));
 }
 
-std::string show_figure(double number) { return fmt::format("{:.9g}", number); }
-
 std::string describe_expected(const CheckResult& result) {
   const ExpectedTime& time = *result.expected;
   const std::string head = fmt::format("Expected time until `{}`: ", result.system.setup.target);
   if (!time.settled) return head + "not known, because " + time.reason + ".";
-  if (!time.meetings)
-    return fmt::format("{}infinite from {}, because {}.", head, time.worst_start, time.reason);
-  return fmt::format("{}{} meetings from the worst start, which is {}.", head, show_figure(*time.meetings),
-                     time.worst_start);
+  if (!time.least)
+    return fmt::format("{}infinite from every start, such as {}, because {}.", head, time.greatest_start,
+                       time.reason);
+  if (time.least == time.meetings)
+    return fmt::format("{}{} meetings from every start.", head, format_time(*time.least));
+  return fmt::format(
+      "{}from {} to {} meetings, according to the start. It is least from {}, and {} from {}{}.", head,
+      format_time(*time.least), time.meetings ? format_time(*time.meetings) : "infinitely many",
+      time.least_start, time.meetings ? "greatest" : "infinite", time.greatest_start,
+      time.meetings ? "" : ", because " + time.reason);
 }
 
 std::string describe_coverage(const Coverage& coverage) {

@@ -16,10 +16,10 @@ inline System system_of(const Evidence& evidence) {
 /// "engine exact", and the like: what the options change beyond the system.
 std::vector<std::string> describe_options(const CheckOptions& options);
 /// "exactly 12", "between 9 and 12", "unbounded"; empty if nothing is known.
+std::string describe_bound(const Bound& bound, Form form);
+/// The same, with what it means from any start.
 std::string describe_bound(const PropertyResult& result);
 std::string describe_stabilization(const StabilizationTime& time);
-/// To nine digits.
-std::string show_figure(double number);
 std::string describe_expected(const CheckResult& result);
 /// Without its list of branches.
 std::string describe_coverage(const Coverage& coverage);

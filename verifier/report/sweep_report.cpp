@@ -144,7 +144,7 @@ std::string case_line(const CheckResult& one, const Style& style) {
       details.push_back(property.name + " " + describe_bound(property));
   }
   if (const std::optional<ExpectedTime>& time = one.expected)
-    details.push_back("expected time " + (time->meetings ? show_figure(*time->meetings)
+    details.push_back("expected time " + (time->meetings ? format_time(*time->meetings)
                                                          : (time->settled ? "infinite" : "not known")));
   if (const std::optional<StabilizationTime>& time = one.stabilization) {
     const std::string figure = time->at_least

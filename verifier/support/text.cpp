@@ -69,6 +69,8 @@ std::string format_bytes(double bytes) {
   return format_estimate(bytes) + " PiB";
 }
 
+std::string format_time(double meetings) { return fmt::format("{:.9g}", meetings); }
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   return fmt::to_string(fmt::join(parts, separator));
 }

@@ -21,6 +21,8 @@ std::string counted(std::uint64_t number, std::string_view noun);
 
 /// An estimate: with commas, or as a power of ten where that is shorter.
 std::string format_estimate(double number);
+/// To nine significant digits.
+std::string format_time(double meetings);
 std::string format_bytes(double bytes);
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -90,9 +90,8 @@ class Runs(ProgramTest):
         for system, exact in ((f"{EPIDEMIC} --until done", sum((n - 1) / k for k in range(1, n))),
                               ("classic/leader_elimination --fairness global --until silent", (n - 1) ** 2)):
             until = self.report(f"simulate {system} --agents {n} --runs 12", 3)["until"]
-            low, high = until["interval"]
             self.assertEqual(until["unfinished"], 0)
-            self.assertLess(abs(exact - until["mean"]), high - low)
+            self.assertAlmostEqual(until["mean"] / exact, 1, delta=0.6 if "silent" in system else 0.1)
 
     def test_ordered_pairs_and_a_base_station_in_a_large_population(self):
         self.write("m.pop", "pairs ordered\nbase { met: bool = false }\nagent { v: bool = false }\n"

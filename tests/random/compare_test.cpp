@@ -75,7 +75,7 @@ void compare_search(const std::shared_ptr<const Model>& model, const CheckOption
                     const Reference& reference) {
   Protocol protocol(model, options.fairness, true);
   Ledger ledger(protocol, select_properties(*model, {}), true);
-  Sampler sampler(protocol, ledger, options.start, require_acceptable(protocol.topology()));
+  Sampler sampler(protocol, ledger, options.start, require_acceptable(protocol));
   const Starts starts = options.start == Start::Any ? Universe(protocol).all() : clean_starts(protocol);
   sampler.run(starts, 9000, Wanted::Open);
   std::vector<PropertyResult> results = ledger.results("");

@@ -6,32 +6,42 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "chances.hpp"
 #include "harness.hpp"
 #include "state_graph.hpp"
 
 namespace popcheck::testing {
 namespace {
 
-// For each configuration, the mean of `values` after one meeting; 0 for one that has arrived.
-std::vector<double> after_a_meeting(const StateGraph& graph, const std::vector<bool>& arrived, int edges,
-                                    const std::vector<double>& values) {
+// For each configuration, where a meeting leads and with what chance; nowhere from one that has arrived.
+using Moves = std::vector<std::vector<std::pair<std::size_t, double>>>;
+
+Moves moves_of(const Model& model, const StateGraph& graph, const std::vector<bool>& arrived) {
+  const std::vector<Step> meetings = all_meetings(topology_of(model, Fairness::Global));
+  const std::vector<Snapshot>& all = graph.configurations;
+  Moves moves(all.size());
+  for (std::size_t from = 0; from < all.size(); ++from) {
+    for (const Step& meeting : arrived[from] ? std::vector<Step>() : meetings) {
+      for (const auto& [after, chance] : chances_after(model, all[from], meeting))
+        moves[from].emplace_back(std::ranges::find(all, after) - all.begin(),
+                                 chance / static_cast<double>(meetings.size()));
+    }
+  }
+  return moves;
+}
+
+std::vector<double> after_a_meeting(const Moves& moves, const std::vector<double>& values) {
   std::vector<double> means(values.size());
   for (std::size_t from = 0; from < values.size(); ++from) {
-    for (const auto& [step, after] :
-         arrived[from] ? std::vector<StateGraph::Transition>() : graph.transitions[from]) {
-      const auto ways = std::ranges::count(graph.transitions[from], step, &StateGraph::Transition::step);
-      means[from] += values[after] / edges / static_cast<double>(ways);
-    }
+    for (const auto& [to, chance] : moves[from]) means[from] += chance * values.at(to);
   }
   return means;
 }
 
 RandomCase make(std::uint64_t seed) {
-  RandomCase random = random_case(seed);
-  std::erase_if(random.lines, [](const std::string& line) {
-    return line.starts_with("property") || line.find("action ") != std::string::npos;
-  });
-  random.options = {.fairness = Fairness::Global, .start = random.options.start, .symmetry = seed % 4 != 0};
+  RandomCase random = with_choices(random_case(seed), seed);
+  if (seed % 2 == 0) random.lines.pop_back();
+  random.options.symmetry = seed % 4 != 0;
   random.setup.target = std::array{"all(z | z.v == 0)", "some(z | z.v == top)", "silent",
                                    "sum(z | z.v) % 2 == 1"}[seed / 4 % 4];
   return random;
@@ -56,20 +66,22 @@ TEST_CASE("the expected time agrees with the reference on random models") {
     const auto worst = [&](const std::vector<double>& values) {
       return std::ranges::max(std::span(values).first(graph->starts));
     };
-    const int edges = topology_of(*model, Fairness::Global).size();
+    const Moves moves = moves_of(*model, *graph, arrived);
     std::vector<double> times(arrived.size());
     bool is_stuck = false;
     for (int meetings = 0; worst(under_way) > 1e-13 && !is_stuck; ++meetings) {
       if (meetings == 3000) return false;
       std::ranges::transform(times, under_way, times.begin(), std::plus());
       const double before = worst(under_way);
-      under_way = after_a_meeting(*graph, arrived, edges, under_way);
+      under_way = after_a_meeting(moves, under_way);
       is_stuck = meetings > std::ssize(times) && before - worst(under_way) < 1e-13 * before;
     }
     const ExpectedTime found = check_on(1, model, random.options).expected.value();
     expect(found.settled && found.meetings.has_value() != is_stuck, "whether it is finite: " + found.reason);
     expect(is_stuck || std::abs(*found.meetings - worst(times)) <= 1e-8 * worst(times),
            fmt::format("{} is not {}", found.meetings.value_or(0), worst(times)));
+    const double least = std::ranges::min(std::span(times).first(graph->starts));
+    expect(is_stuck || std::abs(*found.least - least) <= 1e-8 * least, fmt::format("the least is {}", least));
     finite += found.meetings > 0 ? 1 : 0;
     return true;
   };

@@ -5,12 +5,14 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "chances.hpp"
 #include "decide/random_steps.hpp"
+#include "decide/simulate.hpp"
 #include "harness.hpp"
 #include "protocol/counted_start.hpp"
 #include "protocol/random_starts.hpp"
 #include "protocol/starts.hpp"
-#include "studies/random_runs.hpp"
+#include "support/budget.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -45,8 +47,9 @@ TEST_CASE("simulation: a census gives each condition its value") {
         Protocol protocol(model_of(one), Fairness::Global, true);
         if (protocol.model().reads_ids || count_starts(protocol) == 0) return false;
         Random random(seed);
-        RandomSteps steps(protocol, {}, random);
-        Population now(protocol, steps.start(Start::Any, random_start(protocol, random)));
+        const RandomSchedules schedules(protocol.topology(), {}, false);
+        RandomSteps steps(protocol, schedules, random);
+        Population now(protocol, RandomStarts(protocol, Start::Any).draw(random));
         Stepper& stepper = protocol.stepper();
         for (int taken = 0; taken < 40; ++taken) {
           const auto [step, outcome] = steps.next(now.agents());
@@ -108,17 +111,14 @@ TEST_CASE("simulation: a start is found by counting if there is one") {
 // With one start, so that the worst is also the mean.
 TEST_CASE("simulation: its interval has the exact expected time") {
   const auto make = [](std::uint64_t seed) {
-    RandomCase random = seed % 2 == 0 ? larger(seed) : random_case(seed);
-    std::erase_if(random.lines, [](const std::string& line) {
-      return line.starts_with("property") || line.find("action ") != std::string::npos;
-    });
+    RandomCase random = with_choices(seed % 2 == 0 ? larger(seed) : random_case(seed), seed);
     random.lines.emplace_back("init all(z | z.v == 0) and true");
-    random.options = {.fairness = Fairness::Global};
-    random.setup.legitimate.clear();
+    random.options.start = Start::Clean;
     random.setup.target = std::array{"all(z | z.v > 0)", "some(z | z.v == top)", "silent"}[seed % 3];
     return random;
   };
   std::size_t inside = 0;
+  std::size_t intervals = 0;
   const std::size_t models = for_random_models(
       100,
       [&](const RandomCase& one, std::uint64_t seed) {
@@ -129,17 +129,23 @@ TEST_CASE("simulation: its interval has the exact expected time") {
         const CheckResult result = check_on(1, model, one.options);
         const double exact = result.expected->meetings.value_or(0);
         if (result.verdict() != Verdict::Holds || exact < 2 || exact > 300) return false;
-        const RandomRuns runs = run_until(model, one.options, seed, 400, 1'000'000);
-        expect(runs.unfinished == 0, "a run did not get there");
-        const auto [low, high] = runs.figures->interval.value();
-        expect(std::abs(runs.figures->mean - exact) <= 1.25 * (high - low) + 1e-6,  // five standard errors
+        Budget budget({.threads = 1});
+        const Estimate runs =
+            *simulate(model, one.options, {.seed = seed, .steps = 1'000'000, .runs = 400}, budget).until;
+        expect(runs.arrived == 400, "a run did not get there");
+        expect(runs.mean_at_least <= 1.05 * exact, "the lower bound");
+        if (!runs.interval) return true;
+        const auto [low, high] = *runs.interval;
+        expect(std::abs(*runs.mean - exact) <= 1.25 * (high - low),  // five standard errors
                fmt::format("{} is far from {} to {}", exact, low, high));
-        inside += low - 1e-6 <= exact && exact <= high + 1e-6 ? 1 : 0;
+        ++intervals;
+        inside += low <= exact && exact <= high ? 1 : 0;
         return true;
       },
       make);
-  fmt::print("{} models; in {} the interval has the exact figure\n", models, inside);
-  CHECK(inside * 100 >= models * 88);
+  fmt::print("{} models; of {} intervals, {} have the exact figure\n", models, intervals, inside);
+  CHECK(intervals * 10 >= models * 9);
+  CHECK(inside * 100 >= intervals * 88);
 }
 
 }  // namespace

@@ -1,21 +1,18 @@
 #include "analysis/walker.hpp"
 
-#include "schedule/random_scheduler.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
 
-Walker::Walker(Protocol& protocol, std::vector<Pair> period)
+Walker::Walker(Protocol& protocol, const std::vector<Pair>& period)
     : protocol_(protocol),
-      period_(std::move(period)),
+      schedules_(protocol.topology(), period, false),
       actions_(all_actions(protocol.model())),
       fair_actions_(fair_actions(protocol.model())) {}
 
 void Walker::run(Configuration start, std::uint64_t seed, Visitor visit) const {
   Random random(seed);
-  const Topology& topology = protocol_.topology();
-  const std::unique_ptr<RandomScheduler> scheduler =
-      topology.has_deadlines() ? quick_scheduler(topology, period_, random) : free_scheduler(topology);
+  const std::unique_ptr<RandomScheduler> scheduler = schedules_.begin(random);
   Stepper& stepper = protocol_.stepper();
   Configuration now = std::move(start);
   Configuration next;

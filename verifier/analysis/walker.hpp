@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/protocol.hpp"
+#include "schedule/random_scheduler.hpp"
 #include "support/function_ref.hpp"
 
 namespace popcheck {
@@ -9,7 +10,7 @@ namespace popcheck {
 class Walker {
  public:
   /// Under cover times, `period` keeps them.
-  Walker(Protocol& protocol, std::vector<Pair> period);
+  Walker(Protocol& protocol, const std::vector<Pair>& period);
 
   /// Returns whether to go on.
   using Visitor = FunctionRef<bool(ConfigurationView before, const Step&, ConfigurationView after)>;
@@ -18,7 +19,7 @@ class Walker {
 
  private:
   Protocol& protocol_;
-  std::vector<Pair> period_;
+  RandomSchedules schedules_;
   std::vector<Step> actions_, fair_actions_;
 };
 

@@ -21,7 +21,6 @@
 #include "report/story.hpp"
 #include "report/summary.hpp"
 #include "support/limits.hpp"
-#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
@@ -93,32 +92,20 @@ int run_check(const Arguments& arguments, Outputs& outputs) {
 int run_simulate(const Arguments& arguments, Outputs& outputs) {
   constexpr std::uint64_t kMaxSteps = 1'000'000'000'000'000;
   const CheckOptions options = check_options(arguments);
-  const SimulationOptions wanted{
-      whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),
-      arguments.steps.empty() ? 10'000 : whole_number(arguments.steps, "--steps", 0, kMaxSteps),
-      options.attain_bounds};
+  SimulationOptions wanted{
+      .seed = whole_number(arguments.seed, "--seed", 0, std::numeric_limits<std::uint64_t>::max()),
+      .keep_run = options.attain_bounds};
+  if (!arguments.steps.empty()) wanted.steps = whole_number(arguments.steps, "--steps", 0, kMaxSteps);
   if (!arguments.runs.empty() && arguments.target.empty()) throw InputError("--runs needs '--until EXPR'");
-  const std::uint64_t runs =
-      arguments.runs.empty() ? 100 : whole_number(arguments.runs, "--runs", 1, 10'000'000);
-  std::optional<RandomRuns> until;
+  if (!arguments.runs.empty()) wanted.runs = whole_number(arguments.runs, "--runs", 1, 10'000'000);
   Simulation simulation;
   std::shared_ptr<const Model> model;
   within_limits(arguments, [&](Budget& budget) {
     model = load_model(arguments, options.fairness, outputs);
-    SimulationOptions watched = wanted;
-    if (model->target) watched.steps = std::min<std::uint64_t>(wanted.steps, 10'000);
-    simulation = simulate(model, options, watched, budget);
-    if (!model->target) return;
-    const Stopwatch watch;
-    const auto agents = static_cast<std::uint64_t>(model->agents());
-    until = run_until(model, options, wanted.seed, runs,
-                      wanted.steps + (arguments.steps.empty() ? 100 * agents * agents : 0));
-    simulation.result.notes.push_back(describe_runs(*until));
-    PropertyResult& no_errors = simulation.result.properties.back();
-    if (until->error && !no_errors.evidence) no_errors = *until->error;
-    simulation.result.limits = budget.hits();
-    simulation.result.seconds += watch.seconds();
+    simulation = simulate(model, options, wanted, budget);
   });
+  const std::optional<Estimate>& until = simulation.until;
+  if (until) simulation.result.notes.push_back(describe_runs(*until));
 
   const CheckResult& result = simulation.result;
   outputs.write(arguments.json, [&] {

@@ -1,5 +1,6 @@
 #include "decide/check.hpp"
 
+#include "decide/before_stabilizing.hpp"
 #include "decide/coverage.hpp"
 #include "decide/expected_time.hpp"
 #include "decide/remarks.hpp"
@@ -48,7 +49,8 @@ CheckResult check_proof(const std::shared_ptr<const Model>& model, const CheckOp
   for (PropertyResult& property : result.properties)
     property.by_configurations &= convergence.verdict == Verdict::Holds || property.form == Form::NoErrors;
   result.properties.insert(result.properties.end() - 1, convergence);
-  std::ranges::move(diagnostics(approach.ledger.warnings()), std::back_inserter(result.warnings));
+  std::ranges::move(diagnostics(approach.ledger.warnings("once the system has stabilized")),
+                    std::back_inserter(result.warnings));
   return result;
 }
 
@@ -69,6 +71,7 @@ CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& option
     if (options.stabilization_time) meter.emplace(model, options);
     result = (model->convergence != nullptr ? check_proof(model, options, properties)
                                             : decide(model, options, properties));
+    if (options.start == Start::Any) qualify_bounds(model, options, result);
     if (meter) result.stabilization = meter->finish(result);
     if (model->target) result.expected = measure_expected_time(model, options, result);
     if (options.coverage) result.coverage = measure_coverage(*model, options, result, own);

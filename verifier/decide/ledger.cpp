@@ -309,19 +309,18 @@ std::vector<PropertyResult> Ledger::results(std::string_view advice) const {
   return results;
 }
 
-std::vector<Warning> Ledger::warnings() const {
+std::vector<Warning> Ledger::warnings(std::string_view scope) const {
   std::vector<Warning> warnings;
   for (const std::vector<const Task*>& own : by_property()) {
     const Property& property = *own.front()->property;
     const auto warn = [&](const Location& at, bool is_whole) {
-      warnings.push_back(
-          {at,
-           fmt::format(
-               fmt::runtime(
-                   is_whole
-                       ? "the condition of '{}' is never true, so the property says nothing"
-                       : "this condition in '{}' is never true, so that part of the property says nothing"),
-               property.name)});
+      if (!scope.empty() && property.is_bound() && is_whole)
+        return;  // its figure from arbitrary starts says more
+      const std::string when = scope.empty() ? "is never true" : fmt::format("stays false {}", scope);
+      warnings.push_back({at, fmt::format("{} '{}' {}, so {} says nothing{}",
+                                          is_whole ? "the condition of" : "this condition in", property.name,
+                                          when, is_whole ? "the property" : "that part of the property",
+                                          scope.empty() ? "" : " of that time")});
     };
     if (std::ranges::all_of(own, &Task::vacuous)) {
       warn(property.state != nullptr ? property.state_at : property.step_at, true);

@@ -75,8 +75,9 @@ class Ledger {
   std::shared_ptr<const Evidence> accept(Trace trace) const;
 
   std::vector<PropertyResult> results(std::string_view advice) const;
-  /// Of properties that hold and say nothing, and of doubtful traces.
-  std::vector<Warning> warnings() const;
+  /// Of properties that hold and say nothing, and of doubtful traces. `scope` says when the
+  /// verdicts apply, unless that is from the start.
+  std::vector<Warning> warnings(std::string_view scope) const;
 
  private:
   void take_up(Task& task, Space& space);

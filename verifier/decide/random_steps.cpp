@@ -4,26 +4,12 @@
 
 namespace popcheck {
 
-RandomSteps::RandomSteps(Protocol& protocol, std::vector<Pair> period, Random& random)
+RandomSteps::RandomSteps(Protocol& protocol, const RandomSchedules& schedules, Random& random)
     : protocol_(protocol),
       random_(random),
-      scheduler_(protocol.has_ages() ? covering_scheduler(protocol.topology(), std::move(period), random)
-                                     : free_scheduler(protocol.topology())),
-      stepper_(&protocol.stepper()) {}
-
-Configuration RandomSteps::start(Start kind, Configuration clean) {
-  const Model& model = protocol_.model();
-  if (kind == Start::Clean) return clean;
-  Snapshot snapshot = protocol_.snapshot(clean);
-  for (int agent = 0; agent < model.agents(); ++agent) {
-    for (std::size_t i = 0; const Slot& slot : model.role_of(agent).slots) {
-      if (!slot.fixed) snapshot[agent][i] = slot.type->at(random_.below(slot.type->size()));
-      ++i;
-    }
-  }
-  renumber_stamps(model, snapshot);
-  return protocol_.intern(snapshot);
-}
+      for_actions_(random.below(~std::uint64_t{0})),
+      scheduler_(schedules.begin(random)),
+      stepper_(protocol.stepper()) {}
 
 int RandomSteps::any_mobile() {
   const int first = protocol_.model().first_mobile();
@@ -41,14 +27,25 @@ Step RandomSteps::any_meeting() {
   }
 }
 
-// Half the time it tries an action; if that one is not enabled, there is a meeting.
+const std::vector<Step>& RandomSteps::enabled_actions(ConfigurationView now, int agent) {
+  const Model& model = protocol_.model();
+  enabled_.clear();
+  for (int action = 0; action < std::ssize(model.actions); ++action) {
+    const Step step = Step::of_action(agent, action);
+    if (model.can_take(agent, model.actions[action]) && !stepper_.outcomes(now, step).empty())
+      enabled_.push_back(step);
+  }
+  return enabled_;
+}
+
+// Half the time an agent gets a turn to act. Only enabled actions are drawn from, so no other changes a
+// chance.
 Step RandomSteps::step(const Configuration& now) {
   const Model& model = protocol_.model();
-  if (!model.actions.empty() && random_.below(2) == 0) {
-    const auto action = static_cast<int>(random_.below(model.actions.size()));
-    const int agent = model.actions[action].of_base ? 0 : any_mobile();
-    if (!stepper_->outcomes(now, Step::of_action(agent, action)).empty())
-      return Step::of_action(agent, action);
+  if (!model.actions.empty() && for_actions_.below(2) == 0) {
+    const std::vector<Step>& enabled =
+        enabled_actions(now, static_cast<int>(for_actions_.below(model.agents())));
+    if (!enabled.empty()) return enabled[for_actions_.below(enabled.size())];
   }
   if (model.agents() > kMaxAgents) return any_meeting();
   const Pair pair = scheduler_->next(random_);
@@ -56,8 +53,13 @@ Step RandomSteps::step(const Configuration& now) {
 }
 
 Outcome RandomSteps::outcome(const Configuration& now, const Step& step) {
-  const std::span<const Outcome> outcomes = stepper_->outcomes(now, step);
-  return outcomes.back().is_fault() ? outcomes.back() : outcomes[random_.below(outcomes.size())];
+  const std::span<const Outcome> outcomes = stepper_.outcomes(now, step);
+  if (outcomes.size() == 1 || outcomes.back().is_fault()) return outcomes.back();
+  const std::span<const double> chances = stepper_.chances(outcomes);
+  std::size_t chosen = 0;
+  for (double left = random_.fraction(); chosen + 1 < outcomes.size() && (left -= chances[chosen]) > 0;)
+    ++chosen;
+  return outcomes[chosen];
 }
 
 std::pair<Step, Outcome> RandomSteps::next(const Configuration& now) {
@@ -65,12 +67,16 @@ std::pair<Step, Outcome> RandomSteps::next(const Configuration& now) {
   return {taken, outcome(now, taken)};
 }
 
-bool RandomSteps::can_leap(const Population& now) const {
-  return now.has_census() && !protocol_.has_ages() && protocol_.model().actions.empty();
+bool RandomSteps::can_leap(const Population& now) {
+  if (!now.has_census() || protocol_.has_ages()) return false;
+  if (protocol_.model().has_base && !enabled_actions(now.agents(), 0).empty()) return false;
+  return std::ranges::all_of(now.census(), [&](const Population::Group& group) {
+    return enabled_actions(std::array{now.agents()[0], group.state}, 1).empty();
+  });
 }
 
 // Meetings are drawn independently, so the number of idle ones in a row is geometric.
-std::optional<std::pair<double, Step>> RandomSteps::leap(const Population& now) {
+std::optional<std::pair<double, Step>> RandomSteps::leap(Population& now, std::span<const Condition> kept) {
   const Model& model = protocol_.model();
   const Configuration& agents = now.agents();
   struct Kind {
@@ -87,8 +93,16 @@ std::optional<std::pair<double, Step>> RandomSteps::leap(const Population& now) 
     const auto changes = [&](const Outcome& one) {
       return one.first != sample[step.first] || one.second != second;
     };
+    const auto breaks = [&](const Condition& condition) {
+      try {
+        return !now.holds_if_idle(condition, step, {sample[step.first], second});
+      } catch (const ConditionError&) {  // it counts only if that meeting comes
+        return true;
+      }
+    };
     all += weight;
-    if (weight > 0 && std::ranges::any_of(stepper_->outcomes(sample, step), changes))
+    if (weight > 0 &&
+        (std::ranges::any_of(stepper_.outcomes(sample, step), changes) || std::ranges::any_of(kept, breaks)))
       kinds.push_back({first, second, active += weight});
   };
   for (const auto& [second, size] : now.census()) {

@@ -1,4 +1,4 @@
-// The choices of a simulation.
+// The choices of a random run.
 #pragma once
 
 #include "protocol/population.hpp"
@@ -9,30 +9,31 @@ namespace popcheck {
 /// For one run, on one thread.
 class RandomSteps {
  public:
-  /// Under cover times, `period` keeps them.
-  RandomSteps(Protocol& protocol, std::vector<Pair> period, Random& random);
+  RandomSteps(Protocol& protocol, const RandomSchedules& schedules, Random& random);
 
-  /// For an arbitrary one, all but the fixed variables are drawn anew.
-  Configuration start(Start kind, Configuration clean);
   /// A step that may have a fault has it.
   std::pair<Step, Outcome> next(const Configuration& now);
+  const RandomScheduler& scheduler() const { return *scheduler_; }
 
-  /// Whether leap() can be used: only meetings happen, each drawn uniformly, and `now` has a census.
-  bool can_leap(const Population& now) const;
-  /// Draws at once how many meetings pass in which nothing can change, and the one that follows them. Nothing
-  /// if none does.
-  std::optional<std::pair<double, Step>> leap(const Population& now);
+  /// Whether leap() can be used: only meetings can happen, each drawn uniformly, and `now` has a census.
+  bool can_leap(const Population& now);
+  /// Draws at once how many meetings pass that change nothing and keep these conditions on steps, and the one
+  /// that follows them. Nothing if none does.
+  std::optional<std::pair<double, Step>> leap(Population& now, std::span<const Condition> kept);
   Outcome outcome(const Configuration& now, const Step& step);
 
  private:
   Step step(const Configuration& now);
+  const std::vector<Step>& enabled_actions(ConfigurationView now, int agent);
   Step any_meeting();
   int any_mobile();
 
   Protocol& protocol_;
   Random& random_;
+  Random for_actions_;  // apart, so that a model's meetings are the same with an action that is never enabled
   std::unique_ptr<RandomScheduler> scheduler_;
-  Stepper* stepper_ = nullptr;
+  Stepper& stepper_;
+  std::vector<Step> enabled_;
 };
 
 }  // namespace popcheck

@@ -53,7 +53,10 @@ void add_remarks(Case& one) {
   std::vector<Warning> warnings;
   if (one.saw_every_step && one.ledger.no_errors().verdict() == Verdict::Holds)
     warnings = idle_warnings(one.protocol);
-  std::ranges::move(one.ledger.warnings(), std::back_inserter(warnings));
+  const std::string_view scope = one.from_any()
+                                     ? "once the system has stabilized"
+                                     : (one.from_legitimate() ? "from the legitimate configurations on" : "");
+  std::ranges::move(one.ledger.warnings(scope), std::back_inserter(warnings));
   std::ranges::move(diagnostics(warnings), std::back_inserter(one.result.warnings));
   std::ranges::move(notes_on(one.protocol), std::back_inserter(one.result.notes));
 }

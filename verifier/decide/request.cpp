@@ -7,6 +7,24 @@
 #include "support/text.hpp"
 
 namespace popcheck {
+namespace {
+
+// A graph may read the cover times, so other times may give it other edges. What is advised has been tried.
+std::string cover_times_that_do(const Model& model, int edges) {
+  if (!model.program->declares_edges())
+    return fmt::format(" Cover times of {} or more always do for {} agents.", edges, model.agents());
+  try {
+    Setup setup = model.setup;
+    for (int time = 0; time < edges;
+         edges = topology_of(*compile(model.program, setup), Fairness::Weak).size())
+      setup.cover.assign(model.agents(), time = edges);
+    return fmt::format(" The cover time {} for every agent does.", setup.cover[0]);
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
+}  // namespace
 
 void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness, int most_agents) {
   if (cover.empty() && fairness == Fairness::Cover) {
@@ -92,7 +110,9 @@ std::vector<Diagnostic> examine_inits(const Model& model, Start start) {
   return warnings;
 }
 
-std::vector<Pair> require_acceptable(const Topology& topology) {
+std::vector<Pair> require_acceptable(const Protocol& protocol) {
+  if (!protocol.has_ages()) return {};
+  const Topology& topology = protocol.topology();
   Acceptability found = examine(topology);
   if (!found.acceptable) {
     throw GaveUp(Cause::TooLarge, fmt::format("it is not known whether the cover times {} are acceptable: {}",
@@ -102,9 +122,8 @@ std::vector<Pair> require_acceptable(const Topology& topology) {
     throw InputError(fmt::format("the cover times {} are not acceptable: no schedule exists that keeps them.",
                                  show_cover(topology.cover())),
                      {fmt::format("That is because {}.", found.reason),
-                      fmt::format("With no execution every property would hold. Cover times of {} or more "
-                                  "always do for {} agents.",
-                                  topology.size(), topology.agents())});
+                      "With no execution every property would hold." +
+                          cover_times_that_do(protocol.model(), topology.size())});
   }
   return std::move(found.period);
 }

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/semantics.hpp"
-#include "schedule/topology.hpp"
+#include "protocol/protocol.hpp"
 
 namespace popcheck {
 
@@ -17,9 +16,9 @@ std::vector<const Property*> select_properties(const Model& model, const std::ve
 /// than it says.
 std::vector<Diagnostic> examine_inits(const Model& model, Start start);
 
-/// A periodic schedule, if one is known. Throws InputError if the vector is not acceptable, and GaveUp
-/// if that cannot be told.
-std::vector<Pair> require_acceptable(const Topology& topology);
+/// A periodic schedule, if cover times bind and one is known. Throws InputError if the vector is not
+/// acceptable, and GaveUp if that cannot be told.
+std::vector<Pair> require_acceptable(const Protocol& protocol);
 
 /// Settles the population from --agents (0 if not given) and --cover. Throws InputError.
 void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness,

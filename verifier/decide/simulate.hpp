@@ -1,30 +1,31 @@
-// One seeded random run. It can refute an invariant, and proves nothing.
+// Seeded random runs. They can refute an invariant and estimate a time, and prove nothing.
 #pragma once
 
 #include "decide/check.hpp"
+#include "decide/estimate.hpp"
 
 namespace popcheck {
 
 struct SimulationOptions {
   std::uint64_t seed = 1;
-  std::uint64_t steps = 0;
-  bool keep_run = false;  // whether the run itself is wanted as a trace
+  std::optional<std::uint64_t> steps;  // of each run
+  bool keep_run = false;               // whether the first run is wanted as a trace
+  std::uint64_t runs = 100;            // further ones, if the setup has a target
 };
 
 struct Simulation {
-  CheckResult result;  // nothing in it holds
-  std::uint64_t steps = 0;
+  CheckResult result;                   // nothing in it holds
+  std::uint64_t steps = 0;              // of the first run
   std::shared_ptr<const Evidence> run;  // if it was asked for; a long one is cut short, and a note says so
+  std::optional<Estimate> until;
 };
 
+/// The same for a seed, whatever the threads.
 Simulation simulate(const std::shared_ptr<const Model>& model, const CheckOptions& options,
                     const SimulationOptions& simulation, Budget& budget);
 
-/// Throws GaveUp if such a trace, with its reports, would not fit in memory.
-void require_room_for_trace(std::size_t steps, int agents);
-
 struct Case;
-/// Takes up the violations that a run of so many steps finds.
+/// Takes up the violations that a run of so many steps finds, from one of the case's starts.
 void refute_by_run(Case& one, std::uint64_t steps);
 
 }  // namespace popcheck

@@ -274,7 +274,7 @@ const std::vector<Plan>& plans() {
 void prepare(Work& work) {
   Case& one = work.one;
   if (work.has_ages()) {
-    work.period = require_acceptable(one.protocol.topology());
+    work.period = require_acceptable(one.protocol);
     work.sampler.emplace(one.protocol, one.ledger, one.options.start, work.period);
   }
   work.may_search = !work.needs_views;

@@ -58,21 +58,30 @@ Json impossibility_json(const Construction& construction) {
   return json;
 }
 
-Json runs_json(const RandomRuns& runs) {
-  const std::optional<RandomRuns::Figures>& figures = runs.figures;
+Json runs_json(const Estimate& runs) {
+  const auto finite = [](std::uint64_t time) { return time == Estimate::kNever ? Json() : Json(time); };
   Json quantiles;
-  const RandomRuns::Figures none;
-  for (const auto& [percent, time] : (figures ? *figures : none).quantiles)
-    quantiles[std::to_string(percent)] = time;
+  Json intervals;
+  for (const auto& [percent, time, low, high] : runs.quantiles) {
+    if (runs.arrived > 0) quantiles[std::to_string(percent)] = finite(time.value_or(Estimate::kNever));
+    intervals[std::to_string(percent)] = Json::array({finite(low), finite(high)});
+  }
+  const auto if_any = [&](Json figure) { return runs.runs > 0 ? std::move(figure) : Json(); };
   return {{"condition", runs.until},
           {"runs", runs.runs},
+          {"runs_wanted", runs.runs_wanted},
           {"most_steps", runs.most_steps},
           {"obstacle", runs.obstacle},
-          {"unfinished", runs.obstacle.empty() ? Json(runs.unfinished) : Json()},
+          {"unfinished", if_any(runs.runs - runs.arrived)},
+          {"never", if_any(runs.never)},
+          {"errors", if_any(runs.errors)},
+          {"share_interval", if_any(runs.share)},
           {"uniform_starts", runs.has_uniform_starts},
-          {"mean", figures ? Json(figures->mean) : Json()},
-          {"interval", figures ? or_null(figures->interval) : Json()},
-          {"quantiles", std::move(quantiles)}};
+          {"mean", or_null(runs.mean)},
+          {"mean_at_least", if_any(runs.mean_at_least)},
+          {"interval", or_null(runs.interval)},
+          {"quantiles", std::move(quantiles)},
+          {"quantile_intervals", std::move(intervals)}};
 }
 
 Json sweep_json(const SweepResult& result) {

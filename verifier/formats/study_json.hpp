@@ -1,11 +1,11 @@
 // The JSON of the commands that study more than one check.
 #pragma once
 
+#include "decide/estimate.hpp"
 #include "formats/json.hpp"
 #include "studies/cover_study.hpp"
 #include "studies/gate.hpp"
 #include "studies/impossibility.hpp"
-#include "studies/random_runs.hpp"
 #include "studies/sweep.hpp"
 
 namespace popcheck {
@@ -15,6 +15,6 @@ Json impossibility_json(const Construction& construction);
 Json sweep_json(const SweepResult& result);
 Json gate_json(const std::vector<GateOutcome>& outcomes);
 
-Json runs_json(const RandomRuns& runs);
+Json runs_json(const Estimate& runs);
 
 }  // namespace popcheck

@@ -18,7 +18,7 @@ InitialStates::InitialStates(Protocol& protocol) {
   }
 }
 
-void InitialStates::shuffle(FunctionRef<void(std::vector<LocalId>&)> one_list) {
+void InitialStates::change(FunctionRef<void(std::vector<LocalId>&)> one_list) {
   for (auto& [blank, list] : shared_) one_list(list);
 }
 

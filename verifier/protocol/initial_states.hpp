@@ -18,7 +18,7 @@ class InitialStates {
   InitialStates& operator=(const InitialStates&) = delete;
 
   const StateLists& lists() const { return lists_; }
-  void shuffle(FunctionRef<void(std::vector<LocalId>&)> one_list);
+  void change(FunctionRef<void(std::vector<LocalId>&)> one_list);
 
  private:
   std::map<LocalState, std::vector<LocalId>> shared_;

@@ -57,17 +57,18 @@ bool Population::change(const Step& step, const Outcome& outcome) {
 }
 
 bool Population::holds(const Condition& condition) {
-  return has_census_ ? test(condition, nullptr, {}) : stepper_.holds(condition, agents_);
+  return has_census_ ? test(condition, nullptr, {}, {}) : stepper_.holds(condition, agents_);
 }
 
 bool Population::holds(const Condition& condition, const Step& step, const Outcome& outcome) {
-  if (has_census_) return test(condition, &step, outcome);
+  if (has_census_) return test(condition, &step, {agents_[step.first], agents_[step.second]}, outcome);
   stepper_.apply(after_ = agents_, step, outcome);
   return stepper_.holds(condition, agents_, step, after_);
 }
 
 // The base station comes first, then each mobile agent of the step on its own, and then the others by groups.
-bool Population::test(const Condition& condition, const Step* step, const Outcome& outcome) {
+bool Population::test(const Condition& condition, const Step* step, const Outcome& old,
+                      const Outcome& outcome) {
   const auto [known, is_new] = depths_.try_emplace(condition.code);
   if (is_new) known->second = std::max(quantifier_depth(condition.code), 1);
   int placed = 0;
@@ -87,13 +88,13 @@ bool Population::test(const Condition& condition, const Step* step, const Outcom
   if (model.has_base && (step == nullptr || step->first != 0)) place(agents_[0], agents_[0], 1);
   if (step != nullptr) {
     scene.step = *step;
-    scene.step.first = scene.step.second = place(agents_[step->first], outcome.first, 1);
-    if (step->is_meeting()) scene.step.second = place(agents_[step->second], outcome.second, 1);
-    scene.changed = outcome.first != agents_[step->first] || outcome.second != agents_[step->second];
+    scene.step.first = scene.step.second = place(old.first, outcome.first, 1);
+    if (step->is_meeting()) scene.step.second = place(old.second, outcome.second, 1);
+    scene.changed = outcome.first != old.first || outcome.second != old.second;
   }
   for (auto [state, agents] : census_) {
-    agents -= step != nullptr && agents_[step->first] == state ? 1 : 0;
-    agents -= step != nullptr && step->is_meeting() && agents_[step->second] == state ? 1 : 0;
+    agents -= step != nullptr && old.first == state ? 1 : 0;
+    agents -= step != nullptr && step->is_meeting() && old.second == state ? 1 : 0;
     place(state, state, agents);
   }
   if (condition.property->reads_silence) {

@@ -32,11 +32,16 @@ class Population {
   /// These conditions have no arguments. The second is of a step that has not been taken yet.
   bool holds(const Condition& condition);
   bool holds(const Condition& condition, const Step& step, const Outcome& outcome);
+  /// With a census: of a meeting that leaves two such agents as they are. Agent 0 is the base station, if
+  /// any.
+  bool holds_if_idle(const Condition& condition, const Step& meeting, const Outcome& states) {
+    return test(condition, &meeting, states, states);
+  }
 
  private:
   bool change(const Step& step, const Outcome& outcome);
   void count(LocalId state, int more);
-  bool test(const Condition& condition, const Step* step, const Outcome& outcome);
+  bool test(const Condition& condition, const Step* step, const Outcome& old, const Outcome& outcome);
 
   Protocol& protocol_;
   Stepper& stepper_;

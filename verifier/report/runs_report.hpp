@@ -1,10 +1,10 @@
 #pragma once
 
-#include "studies/random_runs.hpp"
+#include "decide/estimate.hpp"
 
 namespace popcheck {
 
 /// As a note, with no full stop.
-std::string describe_runs(const RandomRuns& runs);
+std::string describe_runs(const Estimate& runs);
 
 }  // namespace popcheck

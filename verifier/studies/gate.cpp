@@ -24,8 +24,9 @@ Comparison compare_bound(const Expectation& expected, const PropertyResult& resu
                       (!expected.least || bound.infinite || bound.lower >= expected.least);
   return {
       result.name, fails ? Status::Failed : (passes ? Status::Passed : Status::Undecided),
-      fmt::format("expected a bound of {}, {} it is {}", range_text(expected.least, expected.most),
-                  passes ? "and" : "but", bound.infinite ? "infinite" : range_text(bound.lower, bound.upper)),
+      fmt::format("expected a bound of {}, {} it is {}{}", range_text(expected.least, expected.most),
+                  passes ? "and" : "but", bound.infinite ? "infinite" : range_text(bound.lower, bound.upper),
+                  result.once_stabilized ? " once stabilized" : ""),
       result.evidence};
 }
 
@@ -45,7 +46,9 @@ Comparison compare(const Expectation& expected, const PropertyResult& result) {
             result.evidence};
   }
   if (expected.least || expected.most) return compare_bound(expected, result);
-  return {result.name, Status::Passed, word(wanted) + ", as expected", result.evidence};
+  return {result.name, Status::Passed,
+          word(wanted) + (result.once_stabilized ? " once stabilized" : "") + ", as expected",
+          result.evidence};
 }
 
 Comparison compare_figure(const std::string& subject, const std::string& expected,
@@ -70,14 +73,15 @@ Comparison compare_coverage(std::uint64_t expected, const Coverage& coverage) {
 // With no figure to expect, any will do.
 Comparison compare_time(std::optional<double> expected, const ExpectedTime& time) {
   if (!time.settled) return {"expected_time", Status::Undecided, "it is not known, because " + time.reason};
-  const auto shown = [](double number) {
-    return std::isinf(number) ? "infinite" : fmt::format("{:.9g}", number);
-  };
+  const auto shown = [](double number) { return std::isinf(number) ? "infinite" : format_time(number); };
   const double found = time.meetings.value_or(std::numeric_limits<double>::infinity());
   const double wanted = expected.value_or(found);
   const bool agrees = wanted == found || std::abs(wanted - found) <= 1e-8 * std::min(wanted, found);
   return {"expected_time", agrees ? Status::Passed : Status::Failed,
-          fmt::format("expected {}, {} it is {}", shown(wanted), agrees ? "and" : "but", shown(found))};
+          fmt::format("expected {}, {} it is {}{}", shown(wanted), agrees ? "and" : "but", shown(found),
+                      time.least == time.meetings
+                          ? ""
+                          : fmt::format(" at the greatest, and {} at the least", shown(*time.least)))};
 }
 
 std::vector<Comparison> compare_check(const GateCase& expected, const CheckResult& result) {
@@ -101,6 +105,10 @@ std::vector<Comparison> compare_check(const GateCase& expected, const CheckResul
                                           fmt::format("at least {}", *time->at_least));
     }
     comparisons.back().evidence = time->evidence;
+    if (time->total != time->counted || !time->settled)
+      comparisons.back().message += fmt::format(
+          " without the meetings at which a fair action is enabled ({} in all)",
+          time->total ? std::to_string(*time->total) : (time->settled ? "unbounded" : "not known"));
     comparisons.back().message += ", for " + listed(time->about);
   }
   if (expected.untaken_branches)

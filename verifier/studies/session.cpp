@@ -14,7 +14,7 @@ Session::Session(const std::shared_ptr<const Model>& model, const CheckOptions& 
     : protocol_(model, options.fairness, false),
       trace_{.claim = Claim::Run, .fairness = options.fairness, .start = options.start} {
   watch(options.properties);
-  if (protocol_.has_ages()) require_acceptable(protocol_.topology());
+  require_acceptable(protocol_);
   examine_inits(*model, options.start);
   const std::vector<Configuration> starts = first_starts(protocol_);
   trace_.initial = protocol_.snapshot(starts[0]);

@@ -3,6 +3,7 @@
 
 #include "model/checker.hpp"
 #include "support/text.hpp"
+#include "syntax/advice.hpp"
 
 namespace popcheck {
 namespace {
@@ -114,7 +115,7 @@ std::optional<Operand> Checker::built_in_value(const syntax::Name& name) {
   return value(build_.integer(), word == "cv_min" ? std::ranges::min(cover) : std::ranges::max(cover));
 }
 
-void Checker::unknown_name(const syntax::Name& name) {
+void Checker::unknown_name(const syntax::Name& name, bool is_called) {
   if (name.text == "base")
     throw ModelError(name.at, "'base' is not a value; name one of its variables, as in base.v");
   for (const bool of_base : {false, true}) {
@@ -132,7 +133,9 @@ void Checker::unknown_name(const syntax::Name& name) {
                              "changed", "base",   "min",    "max",     "abs",   "now",      "next",
                              "meets",   "took",   "silent", "enabled", "log2",  "initiates"});
   for (const Local& local : locals_) known.push_back(local.name);
-  throw ModelError(name.at, fmt::format("unknown name '{}'{}", name.text, did_you_mean(name.text, known)));
+  const std::string near = did_you_mean(name.text, known);
+  const std::string advice = is_called && near.empty() ? advice_on_name(name.text) : near;
+  throw ModelError(name.at, fmt::format("unknown name '{}'{}", name.text, advice));
 }
 
 Operand Checker::variable(const Operand& agent, const syntax::Name& name) {
@@ -218,7 +221,7 @@ Operand Checker::call(const Expression& written) {
   if (def != nullptr || find_local(name.text) != nullptr || globals_.enum_value(name.text)) {
     throw ModelError(name.at, fmt::format("'{}' is a value, and takes no arguments", name.text));
   }
-  unknown_name(name);
+  unknown_name(name, true);
 }
 
 Operand Checker::step_function(const Expression& written) {

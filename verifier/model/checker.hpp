@@ -68,7 +68,7 @@ class Checker {
   // Names and calls.
   Operand name(const syntax::Expression& written);
   std::optional<Operand> built_in_value(const syntax::Name& name);
-  [[noreturn]] void unknown_name(const syntax::Name& name);
+  [[noreturn]] void unknown_name(const syntax::Name& name, bool is_called = false);
   Operand member(const syntax::Expression& written);
   Operand call(const syntax::Expression& written);
   Operand step_function(const syntax::Expression& written);

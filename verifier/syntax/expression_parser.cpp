@@ -7,7 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "support/override.hpp"
 #include "support/text.hpp"
+#include "syntax/advice.hpp"
 
 namespace popcheck {
 namespace {
@@ -43,16 +45,6 @@ constexpr auto kOperators = std::to_array<Operator>({{"iff", Iff},
                                                      {"/", Product},
                                                      {"%", Product},
                                                      {"^", Power}});
-
-// Words of logic that parse as names, so that the mistake shows only at the token after them.
-struct Advice {
-  std::string_view word;
-  std::string_view text;
-};
-constexpr auto kBorrowedWords =
-    std::to_array<Advice>({{"forall", "write 'all(x | ...)'"},
-                           {"exists", "write 'some(x | ...)'"},
-                           {"eventually", "'eventually' does not nest; write 'P leadsto Q'"}});
 
 bool is_reserved(std::string_view word) {
   constexpr auto kWords =
@@ -147,16 +139,20 @@ void ExpressionParser::expect(std::string_view text) {
   if (!accept(text)) expected(fmt::format("'{}'", text), {std::string(text)});
 }
 
+std::string ExpressionParser::advice() const {
+  const bool is_about_expression = is_in_expression_ || next_ == expression_end_;
+  return is_about_expression
+             ? advice_on_expression(tokens_, expression_start_, std::min(next_, tokens_.size() - 1))
+             : "";
+}
+
 void ExpressionParser::expected(std::string_view what, const std::vector<std::string>& words) const {
   const Token& found = peek();
   const std::string shown =
       found.kind == Token::Kind::End ? "the end of the text" : fmt::format("'{}'", found.at.text());
   std::string hint = found.kind == Token::Kind::Word ? did_you_mean(found.text, words) : "";
   if (at("=") && !found.starts_line && what != "a name") hint = "; did you mean '=='?";
-  if (next_ > 0 && !found.starts_line) {
-    const auto* advice = std::ranges::find(kBorrowedWords, previous().text, &Advice::word);
-    if (advice != kBorrowedWords.end()) hint = fmt::format("; {}", advice->text);
-  }
+  if (const std::string better = advice(); !better.empty()) hint = better;
   throw ModelError(found.at, fmt::format("expected {}, but found {}{}", what, shown, hint));
 }
 
@@ -175,7 +171,11 @@ Expression ExpressionParser::whole_expression() {
 
 Expression ExpressionParser::expression() {
   const Nesting nesting(*this);
-  return binary(Iff);
+  if (!is_in_expression_) expression_start_ = next_;
+  const Override inside(is_in_expression_, true);
+  Expression result = binary(Iff);
+  expression_end_ = next_;
+  return result;
 }
 
 bool ExpressionParser::is_expression_before(std::string_view word) {
@@ -295,6 +295,7 @@ Expression ExpressionParser::enclosed(std::string_view close) {
 
 Expression ExpressionParser::primary() {
   const Location start = peek().at;
+  reject_fraction();
   if (peek().kind == Token::Kind::Number) return number();
   Expression result;
   if (accept("(")) {
@@ -323,13 +324,29 @@ Expression ExpressionParser::primary() {
   return result;
 }
 
+void ExpressionParser::reject_fraction() const {
+  const std::size_t point = peek().kind == Token::Kind::Number ? 1 : 0;
+  if (!at(".", point) || peek(point + 1).kind != Token::Kind::Number) return;
+  const Location whole = peek().at.through(peek(point + 1).at);
+  const std::string better = advice();
+  throw ModelError(
+      whole,
+      fmt::format(
+          "'{}' is not a whole number, and there are no others{}", whole.text(),
+          better.empty()
+              ? "; multiply both sides, as in '2 * k >= n' for 'k >= 0.5 * n', or for a chance use 'choose'"
+              : better));
+}
+
 Expression ExpressionParser::number() {
   const Token& digits = take();
   Expression result = make(Kind::Number, digits.at);
   const char* end = digits.text.data() + digits.text.size();
   const auto [rest, error] = std::from_chars(digits.text.data(), end, result.number);
   if (rest != end)
-    throw ModelError(digits.at, fmt::format("'{}' is neither a number nor a name", digits.text));
+    throw ModelError(digits.at, fmt::format("'{}' is neither a number nor a name; a number has only the "
+                                            "digits 0 to 9, and a million may be written 10^6",
+                                            digits.text));
   if (error != std::errc()) throw ModelError(digits.at, "this number does not fit in 64 bits");
   return result;
 }

@@ -47,6 +47,8 @@ class ExpressionParser {
   bool accept(std::string_view text);
   void expect(std::string_view text);
   [[noreturn]] void expected(std::string_view what, const std::vector<std::string>& words = {}) const;
+  /// On a mistake at the next token, if the expression before it has a word of another language.
+  std::string advice() const;
   /// From `start` to the last token taken.
   Location since(const Location& start) const { return start.through(previous().at); }
 
@@ -88,6 +90,7 @@ class ExpressionParser {
   syntax::Expression postfix();
   syntax::Expression primary();
   syntax::Expression number();
+  void reject_fraction() const;
   syntax::Expression call(syntax::Expression callee);
   syntax::Expression enclosed(std::string_view close);
   bool operator_follows(int level) const;
@@ -101,6 +104,8 @@ class ExpressionParser {
   std::size_t next_ = 0;
   int open_brackets_ = 0;
   int depth_ = 0;
+  bool is_in_expression_ = false;
+  std::size_t expression_start_ = 0, expression_end_ = 0;  // of the last that is part of no other
   std::vector<syntax::Name> enum_names_;
 };
 

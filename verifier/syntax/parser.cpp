@@ -216,8 +216,10 @@ class Parser : public ExpressionParser {
   }
 
   [[noreturn]] void unknown_form(const Token& first) const {
+    if (const std::string better = advice(); !better.empty())
+      throw ModelError(first.at, "this is no form of property" + better);
     if (&first != &previous())
-      expected("'leadsto' (or 'until', or 'always' or another form before the condition)",
+      expected("'always' or another form before the condition, or 'leadsto' or 'until' after it",
                {"leadsto", "until"});
     throw ModelError(
         first.at,

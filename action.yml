@@ -14,7 +14,7 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/gate-action" key >> "$GITHUB_OUTPUT"'
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.build.outputs.folder }}
         key: ${{ steps.build.outputs.key }}
@@ -22,7 +22,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/gate-action" build'
     # Before the gate, since a job that fails saves no cache at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.build.outputs.folder }}
         key: ${{ steps.build.outputs.key }}

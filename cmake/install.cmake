@@ -37,7 +37,10 @@ install(FILES cmake/popcheck-config.cmake "${PROJECT_BINARY_DIR}/popcheck-config
 
 if(top_level)
   set(CPACK_GENERATOR DEB)
-  set(CPACK_PACKAGE_CONTACT "The popcheck authors")
+  # Debian's policy wants a name and an address. The project has none, and no mail can reach this domain.
+  set(POPCHECK_MAINTAINER "The popcheck authors <maintainer@popcheck.invalid>" CACHE STRING
+      "The Maintainer of the .deb, as Name <address>")
+  set(CPACK_PACKAGE_CONTACT "${POPCHECK_MAINTAINER}")
   set(CPACK_PACKAGE_VENDOR "The popcheck authors")
   set(CPACK_PACKAGE_DESCRIPTION
       "popcheck decides safety, liveness, bounds and self-stabilization of a protocol

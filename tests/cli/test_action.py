@@ -53,6 +53,11 @@ class Action(ProgramTest):
                          ["$(touch ran).html", "popcheck.toml"])
         self.assertEqual(self.job(POPCHECK_OPTIONS="--only 'a b")[0], 2)
 
+    def test_no_action_runs_on_node_20(self):
+        text = (ROOT / "action.yml").read_text() + (ROOT / "docs/gate.md").read_text()
+        versions = re.findall(r"uses: actions/(?:cache|checkout)\S*@v(\d+)", text)
+        self.assertEqual([int(version) >= 5 for version in versions], [True] * 3)
+
 
 if __name__ == "__main__":
     unittest.main()

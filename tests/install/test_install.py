@@ -114,6 +114,7 @@ class Installing(InScratch):
         for library in ("libc6", "libstdc++", "libtbb"):
             self.assertIn(library, depends)
         self.assertNotIn("-dev", depends)
+        self.assertRegex(run("dpkg-deb", "--field", package, "Maintainer"), r"^[^<>]+ <[^@ ]+@[^@ ]+>$")
         run("dpkg-deb", "--extract", package, self.scratch / "root")
         self.assert_complete(self.scratch / "root/usr")
         self.assert_checks_models(self.scratch / "root/usr/bin/popcheck")
@@ -211,6 +212,24 @@ class Grammar(unittest.TestCase):
         self.assertEqual(scopes("0..max(a, b)", "max"), ["support.function.pop"])
         self.assertEqual(scopes("0..base.top", "base"), ["variable.language.pop"])
         self.assertEqual(scopes("x.max(", "max") + scopes("x.n", "n") + scopes("0..id", "id"), [])
+
+    def test_a_field_may_be_named_like_a_keyword(self) -> None:
+        def coloured(line: str) -> list[str]:
+            """As an editor goes: the earliest match, and of those the first rule."""
+            rules = "|".join(f"(?:{rule['match']})" for rule in self.rules(self.grammar) if "match" in rule)
+            return [match[0] for match in re.finditer(rules, line)]
+
+        for word in "type rule def proc action property transitions param const let agent base in steps".split():
+            self.assertEqual(coloured(f"x.{word} and y"), ["and"], word)
+            self.assertEqual(coloured(f"if base.{word} {{"), ["if", "base"], word)
+        self.assertEqual(coloured("type Phase rule grant"), ["type Phase", "rule grant"])
+
+
+class Manual(unittest.TestCase):
+    def test_says_what_it_asks_of_the_system(self) -> None:
+        self.assertIn("is for Linux", (ROOT / "docs/install.md").read_text())
+        self.assertEqual("MADV_HUGEPAGE" in (ROOT / "verifier/support/pages.cpp").read_text(),
+                         "asks for transparent huge pages" in (ROOT / "docs/performance.md").read_text())
 
 
 if __name__ == "__main__":

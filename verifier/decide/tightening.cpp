@@ -18,6 +18,16 @@ std::string duration(double seconds) {
                         : counted(static_cast<std::uint64_t>(seconds / 3600), "hour");
 }
 
+// In the units that machines are sold in.
+std::string rough_size(double bytes) {
+  double amount = bytes / 1e6;
+  for (const char* unit : {"MB", "GB", "TB", "PB", "EB"}) {
+    if (amount < 999.5) return fmt::format("{:.{}f} {}", amount, amount < 9.95 ? 1 : 0, unit);
+    amount /= 1000;
+  }
+  return format_estimate(std::min(bytes, 1e300)) + " bytes";
+}
+
 std::string remedy(const Work& work, const Symmetry& symmetry, const std::string& options) {
   if (!work.has_ages() || work.one.options.engine == "exact")
     return "With more time or memory, the exact engine would give the figure";
@@ -27,9 +37,9 @@ std::string remedy(const Work& work, const Symmetry& symmetry, const std::string
   const double bytes = AgeAutomaton::bytes_for(rows) + cells * kBytesPerCell;
   if (rows > AgeAutomaton::kMaxRows || bytes > kMostBytes || work.one.protocol.symmetry().order() > 5040) {
     return fmt::format(
-        "Only the exact engine would give the figure, and at some {} bytes this is beyond it. Fewer agents "
+        "Only the exact engine would give the figure, and at some {} this is beyond it. Fewer agents "
         "or smaller cover times bring it within reach",
-        format_estimate(std::min(bytes, 1e300)));
+        rough_size(bytes));
   }
   return fmt::format("'--engine exact{}' would give the figure, for {} {} of memory and {} on one core",
                      options, columns ? "roughly" : "at least", format_bytes(bytes),

@@ -67,7 +67,7 @@ _popcheck_offer_options() {
     check) options="$limits $model $setting $search $traces $lens --tikz --junit --dot" ;;
     schedule) options=$limits ;;
     replay) options="$limits $lens --tikz --model --itf --html" ;;
-    step) options="$model $setting $lens --tikz --html --from" ;;
+    step) options="$limits $model $setting $lens --tikz --html --from" ;;
     simulate) options="$limits $model $setting $traces $lens --tikz --seed --steps --until --runs" ;;
     impossibility) options="$limits $model $traces $lens --tikz --critical --token" ;;
     sweep) options="$limits $model $setting $search $batch $lens --html --csv --latex" ;;

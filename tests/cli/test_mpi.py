@@ -11,12 +11,13 @@ import unittest
 from pathlib import Path
 
 from batches import CASES, SWEEP, BatchTest
-from program import ENVIRONMENT, POPCHECK, gate
+from program import ENVIRONMENT, POPCHECK, ROOT, gate
 
 PROGRAM = POPCHECK + "-mpi"
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--host", "localhost", "--mca", "plm", "isolated",
           "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo",
           "--mca", "odls_base_sigkill_timeout", "0"]
+SCRIPT = [str(ROOT / "scripts/popcheck-mpirun"), *MPIRUN[1:]]
 KILLS = int(os.environ.get("POPCHECK_KILLS", 8))
 
 
@@ -30,17 +31,22 @@ def ranks_of(process):
 
 
 class Cluster(BatchTest):
-    def launch(self, ranks, command):
+    def launch(self, ranks, command, mpirun=MPIRUN):
         """The other ranks start in a folder that has none of the files."""
         (self.here / "elsewhere").mkdir(exist_ok=True)
         words = [PROGRAM, *shlex.split(command)]
         others = [":", "-n", str(ranks - 1), "--wdir", str(self.here / "elsewhere"), *words] if ranks > 1 else []
-        process = subprocess.Popen([*MPIRUN, "-n", "1", *words, *others], cwd=self.here, text=True,
+        process = subprocess.Popen([*mpirun, "-n", "1", *words, *others], cwd=self.here, text=True,
                                    env={**ENVIRONMENT, "TMPDIR": str(self.here)}, stdin=subprocess.DEVNULL,
                                    stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.addCleanup(process.communicate)
         self.addCleanup(process.terminate)
         return process
+
+    def await_journal(self, process, name):
+        while not (self.here / name).exists():
+            self.assertIsNone(process.poll())
+            time.sleep(0.01)
 
     def on(self, ranks):
         def run(command, code):
@@ -73,8 +79,7 @@ class Cluster(BatchTest):
     def test_a_signal_to_the_first_rank_ends_all_with_a_report(self):
         self.write("popcheck.toml", gate('agents = "10..12"', "cover = 70"))
         process = self.launch(3, "gate --resume j")
-        while not (self.here / "j").exists():
-            time.sleep(0.01)
+        self.await_journal(process, "j")
         os.kill(ranks_of(process)[0], signal.SIGTERM)
         self.assertIn("3 undecided", process.communicate(timeout=30)[0])
 
@@ -93,6 +98,29 @@ class Cluster(BatchTest):
         self.popcheck(SWEEP.replace("3..6", "3..5") + " --resume j", 1)
         self.assert_same(self.reports(f"{SWEEP} --resume j", self.on(2)), self.reports(SWEEP))
         self.assert_none_repeated(CASES)
+
+    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two cores")
+    def test_a_rank_is_bound_only_on_request(self):
+        for name, options in (("free", []), ("bound", ["--bind-to", "hwthread"])):
+            process = self.launch(1, f"sweep mutex --agents 10 --cover 70 --resume {name}", MPIRUN + options)
+            self.await_journal(process, name)
+            rank = ranks_of(process)[0]
+            cores = os.sched_getaffinity(rank)
+            os.kill(rank, signal.SIGTERM)
+            process.communicate(timeout=60)
+            self.assertEqual(len(cores), 1 if options else len(os.sched_getaffinity(0)))
+
+    def test_through_the_script_1_is_a_violation_and_nothing_else(self):
+        for command, options, code in (("sweep mutex --cover 3,3,3", [], 0), ("gate", [], 1), ("gate none", [], 2),
+                                       ("sweep mutex --agents 10 --cover 70 --timeout 100ms", [], 3),
+                                       ("gate", ["--bind-to", "nonsense"], 2), ("gate", ["--no-such-option"], 2)):
+            process = self.launch(2, command, SCRIPT + options)
+            errors = process.communicate(timeout=300)[1]
+            self.assertEqual((process.returncode, "there is no verdict" in errors), (code, bool(options)), errors)
+        process = self.launch(2, "sweep mutex --agents 10 --cover 70 --resume j", SCRIPT)
+        self.await_journal(process, "j")
+        process.terminate()
+        self.assertEqual(process.wait(60), 3)
 
 
 if __name__ == "__main__":

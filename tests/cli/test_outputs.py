@@ -96,6 +96,59 @@ class Outputs(ProgramTest):
         self.assertEqual({path: path.read_text() for path in self.here.iterdir()}, before)
         self.refused("check m.pop --cover 3,3 --traces out --json out/p.json", "another output")
 
+    def keepsakes(self):
+        """Files that this run does not read, with names that give nothing away."""
+        self.popcheck("sweep mutex --cover 3,3,3 --resume journal")
+        self.write("gate", "\ufeff# Nightly\r\nversion = oops\r\n" + gate("cover = [3, 3]"))
+        self.write("script", "# A session\nmeet base a1\n")
+        self.write("model", MODEL)
+        self.write("popcheck.toml", "")
+        return {path: path.read_bytes() for path in self.here.iterdir()}
+
+    def test_no_output_replaces_a_journal_a_gate_a_script_or_a_model(self):
+        kept = self.keepsakes()
+        for path in kept:
+            (self.here / f"to-{path.name}").symlink_to(path)
+            for command in (f"{ENDLESS} --json", f"{ENDLESS} --dot", "sweep mutex --cover 3,3,3 --csv", "list --json"):
+                self.refused(f"{command} {path.name}", "would destroy it")
+            self.refused(f"{ENDLESS} --html to-{path.name}", "would destroy it")
+            self.assertIn("destroy", self.popcheck("step mutex --cover 3,3,3", 2, input=f"save {path.name}").stderr)
+        self.assertEqual({path: path.read_bytes() for path in kept}, kept)
+
+    def test_nor_does_a_trace_or_a_step_summary(self):
+        kept = self.keepsakes()
+        self.write("m.pop", MODEL)
+        self.write("g.toml", gate("cover = [3, 3, 3]"))
+        for path in kept:
+            folder = self.here / f"for-{path.name}"
+            folder.mkdir()
+            (folder / "p.json").symlink_to(path)
+            (folder / "p.itf.json").symlink_to(path)
+            message = self.refused(f"check m.pop --cover 3,3 --traces {folder} --itf {folder}")
+            self.assertEqual(message.count("would destroy it"), 2)
+            self.popcheck("gate g.toml", 2, env={"GITHUB_STEP_SUMMARY": str(path)})
+        self.assertEqual({path: path.read_bytes() for path in kept}, kept)
+
+    def test_nor_one_that_has_come_there_since_the_run_began(self):
+        process = self.start("check mutex --agents 10 --cover 70 --json j --traces begun", stderr=subprocess.DEVNULL)
+        self.popcheck("sweep mutex --cover 3,3,3 --resume j")
+        journal = (self.here / "j").read_text()
+        self.interrupt(process, "begun")
+        self.assertEqual((process.wait(120), (self.here / "j").read_text()), (2, journal))
+
+    def test_standard_input_is_an_input(self):
+        for option in ("--json", "--html", "--tikz"):
+            with open(self.write("s.txt", "# nothing yet\n")) as script:
+                message = self.popcheck(f"step mutex --cover 3,3,3 {option} s.txt", 2, stdin=script).stderr
+            self.assertIn("is an input", message)
+            self.assertEqual((self.here / "s.txt").read_text(), "# nothing yet\n")
+
+    def test_every_output_replaces_an_earlier_one(self):
+        self.write("m.pop", "/*\n[[check]]\n*/\n" + MODEL)
+        for _ in range(2):
+            self.popcheck("check m.pop --cover 3,3 --json a --html b --junit c --dot d --tikz e --traces t --itf t", 1)
+            self.popcheck("sweep m.pop --cover 3,3 --csv f --latex g", 1)
+
 
 if __name__ == "__main__":
     unittest.main()

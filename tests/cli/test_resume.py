@@ -1,15 +1,48 @@
 """Cases side by side, their time limit, and the journal."""
 
+import re
 import resource
 import shutil
+import subprocess
 import time
 import unittest
+import zlib
 
 from batches import CASES, PART, SWEEP, BatchTest, timeless
-from program import ROOT, SANITIZED, gate
+from program import ENVIRONMENT, ROOT, SANITIZED, gate
 
 SMALL = "sweep m.pop --agents 3 --cover 3..4 --resume j"
 HARD = "mutex --cover 45 --agents 10"
+# A file system as some clusters have them. It notes what is synced.
+FILE_SYSTEM = r"""
+#include <cerrno>
+#include <cstdio>
+#include <sys/stat.h>
+extern "C" int flock(int, int) { return errno = ENOSYS, -1; }
+extern "C" int fsync(int file) {
+  struct stat status;
+  return fstat(file, &status), std::fprintf(stderr, "synced %lu\n", status.st_ino), 0;
+}
+#ifdef NO_LOCKS
+extern "C" int fcntl(int, int, ...) { return errno = ENOSYS, -1; }
+#endif
+"""
+
+
+def reflected(number):
+    return int(f"{number:032b}"[::-1], 2)
+
+
+def with_checksums(journal):
+    """As popcheck would have written these lines."""
+    header, *lines = journal.splitlines()
+    seed = 0
+    for i, line in enumerate(lines):
+        start, body = line.rpartition(",\t")[0].split(",\t", 1)
+        crc = zlib.crc32(body.encode(), reflected(seed) ^ 0xFFFFFFFF)
+        seed = seed or crc
+        lines[i] = f'{start},\t{body},\t"crc":"{crc:08x}"}}'
+    return "\n".join([header, *lines, ""])
 
 
 class SideBySide(BatchTest):
@@ -145,6 +178,40 @@ class Resume(BatchTest):
         self.assertIn("has 0 of 2 cases", message)  # only the build that made it takes its results
         self.assertNotIn("warning", message)
         self.assertTrue((self.here / "sweep.journal").read_text().startswith((stored / "sweep.journal").read_text()))
+
+    def test_a_stored_violation_is_replayed(self):
+        fresh = self.popcheck(SMALL, 1).stdout
+        whole = (self.here / "j").read_text()
+        self.assertEqual(with_checksums(whole), whole)
+        for old, new in ((r'("traces":.*?)"inside"', r'\1"idle"'), ('"property":"safety"', '"property":"no_errors"'),
+                         (r'("name":"no_errors",[^{}]*"verdict":)"holds"', r'\1"violated"')):
+            forged = re.sub(old, new, whole, count=1)
+            self.assertTrue(forged != whole, old)
+            self.write("j", with_checksums(forged))
+            done = self.popcheck(SMALL, 1)
+            self.assertIn("has 5 of 6", done.stderr)
+            self.assertEqual(timeless(done.stdout), timeless(fresh))
+
+    def file_system(self, *options):
+        subprocess.run(["c++", "-shared", "-fPIC", *options, self.write("fs.cpp", FILE_SYSTEM), "-o",
+                        self.here / "fs.so"], check=True)
+        return {"LD_PRELOAD": str(self.here / "fs.so")}
+
+    @unittest.skipIf(SANITIZED, "a sanitizer must be loaded first")
+    def test_without_flock(self):
+        env = self.file_system()
+        self.assertEqual(self.popcheck(SMALL, 1, env=env).stderr, f"synced {self.here.stat().st_ino}\n")
+        self.assertIn("has 6 of 6", self.popcheck(SMALL, 1, env=env).stderr)
+        process = self.start(f"sweep {HARD} --resume k -q", env={**ENVIRONMENT, **env}, stderr=subprocess.PIPE)
+        with process.stderr:
+            self.assertIn(b"synced", process.stderr.readline())
+        self.assertIn("another run", self.popcheck("gate --resume k", 2, env=env).stderr)
+
+    @unittest.skipIf(SANITIZED, "a sanitizer must be loaded first")
+    def test_without_any_lock(self):
+        env = self.file_system("-DNO_LOCKS")
+        self.assertIn("has no locks", self.popcheck(SMALL, 1, env=env).stderr)
+        self.assertIn("has 6 of 6", self.popcheck(SMALL, 1, env=env).stderr)
 
 
 if __name__ == "__main__":

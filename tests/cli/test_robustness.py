@@ -201,5 +201,40 @@ class Inputs(ProgramTest):
             self.refused("check mutex --cover 3,3,3 " + option, "empty")
 
 
+class Wording(ProgramTest):
+    def test_a_number_may_begin_with_zeros(self):
+        for command, code in (("check mutex --agents 03 --cover 08 --threads 08 --memory 0900M --timeout 0900", 0),
+                              ("sweep mutex --agents 03..03 --cover 08..09 --threads 09 --case-timeout 09m", 0),
+                              ("simulate mutex --cover 08,08,08 --seed 08 --steps 09 --until true --runs 08", 3)):
+            self.popcheck(command, code)
+        for threads in ("0", "0257", "2.5"):  # 0257 is not octal
+            self.refused(f"check mutex --cover 3,3,3 --threads {threads}", "--threads", "from 1 to 256")
+
+    def test_a_size_has_a_unit(self):
+        notes = self.report("check mutex --agents 6 --cover 15 --property bounded_exit --engine envelope")["notes"]
+        self.assertRegex(notes[0], r"at some [\d.]{1,3} PB this")
+
+    def test_advice_fits_what_was_written(self):
+        for condition, advice in (
+                ("some(x | eventually always x.v == 1)", "forms do not nest"),
+                ("always some(x | x.v == 0 implies eventually x.v == 1)", "forms do not nest"),
+                ("always (true implies eventually always false)", "forms do not nest"),
+                ("eventually some(x | always(x.v == 1))", "forms do not nest"),
+                ("probability(eventually all(x | x.v == 1)) >= 1", "no probability"),
+                ("probability(all(x | x.v == 1)) == 1", "no probability"),
+                ("always probability(true) == 1", "no probability"), ("Pr[true] > 0.5", "no probability"),
+                ("always sum(x | x.v) <= 0.5 * n", "'0.5' is not a whole"), ("always n > .5", "'.5' is not a whole"),
+                ("forall x: x.v == 0", "'all(x | ...)'"), ("always forall(x | x.v == 0)", "'all(x | ...)'"),
+                ("always for all x: x.v == 0", "'all(x | ...)'"), ("always all x: x.v == 0", "'all(x | ...)'"),
+                ("reachable exists(x, x.v == 0)", "'some(x | ...)'"), ("AG(true)", "with 'always'")):
+            with self.subTest(condition):
+                self.write("m.pop", f"agent {{ v: 0..1 = 0 }}\nproperty p: {condition}\n")
+                self.assertNotIn("leadsto", self.refused("check m.pop --cover 3,3,3", advice))
+
+    def test_no_advice_on_a_model_s_own_names(self):
+        self.write("m.pop", "agent { v: 0..1 = 0 }\ndef exists(k) = k > 0\nproperty p: always exists(1) true\n")
+        self.assertNotIn("some(", self.refused("check m.pop --cover 3,3,3", "found 'true'"))
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import subprocess
 import unittest
 
 from program import ProgramTest
@@ -122,6 +123,53 @@ class Step(ProgramTest):
         os.write(ours, b"do put a0 1\nmeet a0\nmeet a0 a1\n7\n1\nsave t.json\n\x04")
         self.assertIn("write it as", self.popcheck(f"step {WEAK}", stdin=its).stderr)
         self.assertEqual(len(self.read_json("t.json")["steps"]), 2)
+
+    def test_a_name_may_have_the_mark_of_a_comment(self):
+        self.step(WEAK, 'save "run #1.json"', "meet a0 a1", "save 'run #2.json' # it's \"two\"", 'save "a # b"',
+                  "save plain.json #1", "save bare # the last")
+        for line in ("save run #3.json", "save run # 3.json", "save run #3", 'save "run', 'save "run" 3'):
+            self.assertIn("quote", self.step(WEAK, line, code=2))
+        self.assertEqual({path.name for path in self.here.iterdir()},
+                         {"m.pop", "run #1.json", "run #2.json", "a # b", "plain.json", "bare"})
+        self.assertEqual([len(self.read_json(f"run #{i}.json")["steps"]) for i in (1, 2)], [0, 1])
+
+    def test_ctrl_c_writes_the_outputs(self):
+        for name, (its, ours) in (("pipe", os.pipe()), ("terminal", pty.openpty()[::-1])):
+            self.addCleanup(os.close, ours)
+            self.addCleanup(os.close, its)
+            os.write(ours, f"meet a0 a1\nsave {name}\n".encode())
+            process = self.start(f"step {WEAK} --json {name}.json --html {name}.html --tikz {name}.tex", stdin=its,
+                                 stderr=subprocess.DEVNULL)
+            self.interrupt(process, name)
+            self.assertEqual(process.wait(120), 3)
+            self.assertEqual(self.read_json(f"{name}.json"), self.read_json(name))
+            self.assertEqual(len(self.page(f"{name}.html")["scene"]["panels"][0]["steps"]), 1)
+            self.assertIn("tikzpicture", (self.here / f"{name}.tex").read_text())
+
+    def test_a_limit_ends_a_script_and_on_a_terminal_one_command(self):
+        self.write("m.pop", "agent { v: 0..1 = 0 }\nproperty p: always true\n"
+                   "action slow(x, k: 1..900000) when count(j: 1..900000 | (j * k + x.v) % 7 == 9) > 0 { x.v = 1 }\n")
+        command, lines = f"step {WEAK} --timeout 2s --json t.json", "meet a0 a1\nsteps\nmeet a0 a2\n"
+        self.assertIn("line 2: the time limit", self.popcheck(command, 3, input=lines).stderr)
+        self.assertEqual(len(self.read_json("t.json")["steps"]), 1)
+        ours, its = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, its)
+        os.write(ours, lines.encode() + b"\x04")
+        self.assertIn("the time limit", self.popcheck(command, stdin=its).stderr)
+        self.assertEqual(len(self.read_json("t.json")["steps"]), 2)
+
+    def test_the_steps_of_a_large_population(self):
+        for cover in ("50000", ",".join(["1000"] + ["200000"] * 299)):
+            text = self.step(f"mutex --agents 300 --cover {cover}", "steps")
+            self.assertEqual(text.count("\n  meet "), 300 * 299 // 2)
+
+    def test_steps_shows_what_an_expression_or_renumbering_changes(self):
+        self.write("m.pop", "agent { t: stamp = never }\naction mark(x) { x.t = now() }\nproperty p: always true\n")
+        script = ("do mark a0", "do mark a1", "steps")
+        plain, shown = (self.step(WEAK + option, *script).split("> steps")[1] for option in ("", " --show n"))
+        self.assertEqual(plain, shown)
+        self.assertRegex(plain, r"do mark a0 +a0.t=\S+ a1.t=\S+\n +do mark a1 +no change")
 
 
 if __name__ == "__main__":

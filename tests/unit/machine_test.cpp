@@ -61,5 +61,16 @@ TEST_CASE("without one the machine does") {
   CHECK_FALSE(cores_in_quota(container.root));
 }
 
+TEST_CASE("processes share only the cores that they may use") {
+  const std::vector<int> low{0, 1, 2, 3};
+  const std::vector<int> high{4, 5, 6, 7};
+  CHECK(share_of_cores(low, {low, high}) == 4);
+  CHECK(share_of_cores(low, {low, low, high}) == 2);
+  CHECK(share_of_cores(high, {low, low, high}) == 4);
+  CHECK(share_of_cores({0}, {{0}, {0}}) == 1);
+  const std::vector<int> six{0, 1, 2, 3, 4, 5};
+  CHECK(share_of_cores(six, {six, six, six}) == 2);
+}
+
 }  // namespace
 }  // namespace popcheck

@@ -13,7 +13,6 @@
 #include "popcheck/popcheck.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
-#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
@@ -90,8 +89,7 @@ class Command {
   }
 
   Command& limits() {
-    option("--threads", to_.threads, "N", "By default one for each core")
-        ->check(CLI::Range(1, kMaxThreads).description(""));
+    option("--threads", to_.threads, "N", "By default one for each core");
     option("--memory", to_.memory, "SIZE", "Such as 8G; by default 80% of what is available");
     option("--timeout", to_.timeout, "TIME", "Such as 60s, 10m or 2h");
     command_.add_flag("-q,--quiet", to_.quiet, "Show no progress");
@@ -164,7 +162,7 @@ void declare_commands(CLI::App& app, Arguments& to) {
 
   Command step(app, to, "step", "Take a model's steps by hand, or from a script on standard input",
                "  popcheck step mutex --cover 4,4,4\n  popcheck step --from traces/safety.json");
-  step.model(agents, cover, "Set a param", false).system().html().lens().tikz();
+  step.model(agents, cover, "Set a param", false).system().limits().html().lens().tikz();
   CLI::Option* from =
       step.option("--from", to.from, "TRACE", "Go on from the end of this trace, in its system");
   for (const char* name :

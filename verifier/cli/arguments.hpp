@@ -17,6 +17,7 @@ namespace popcheck::cli {
 struct Cluster {
   Helpers* helpers = nullptr;
   int ranks_here = 1;  // on this machine
+  int threads = 0;     // this rank's share of its cores
 };
 
 enum ExitCode { kHolds = 0, kViolated = 1, kBadInput = 2, kUndecided = 3 };
@@ -34,8 +35,7 @@ struct Arguments {
   bool stabilization_time = false, coverage = false;
   bool no_symmetry = false;
 
-  int threads = 0;
-  std::string memory, timeout;
+  std::string threads, memory, timeout;
   bool quiet = false;
   std::string json, traces, html, junit, itf, dot, csv, tikz, latex;
   Lens lens;

@@ -1,6 +1,5 @@
 // The commands that make many checks.
 #include <cctype>
-#include <fstream>
 #include <map>
 
 #include <fmt/format.h>
@@ -97,20 +96,18 @@ void write_traces(Outputs& outputs, const std::vector<GateOutcome>& outcomes) {
   }
 }
 
-void write_step_summary(Outputs& outputs, const std::vector<GateOutcome>& outcomes) {
-  const std::string path(environment("GITHUB_STEP_SUMMARY"));
-  if (path.empty()) return;
-  std::ofstream file(path, std::ios::app | std::ios::ate);
-  if (!(file << github_summary(outcomes, std::max<std::streamoff>(file.tellp(), 0)) << std::flush))
-    outputs.fail(fmt::format("cannot write the step summary '{}'", printable(path)));
-}
-
 // The journal is opened only once the rest of the input is known to be good.
 BatchSettings batch_settings(const Arguments& arguments, std::size_t cases, std::optional<Journal>& journal) {
   BatchSettings settings{.case_seconds = seconds_in(arguments.case_timeout, "--case-timeout"),
-                         .helpers = arguments.cluster.helpers};
+                         .helpers = arguments.cluster.helpers,
+                         .helper_threads = threads_asked_for(arguments)};
   if (arguments.resume.empty()) return settings;
   settings.store = &journal.emplace(arguments.resume);
+  if (!journal->is_locked())
+    complain(
+        fmt::format("popcheck: warning: the file system of '{}' has no locks, so another run that uses it "
+                    "at the same time is not noticed, and cases may be run twice",
+                    arguments.resume));
   settings.on_resumed = [&arguments, &journal, cases](std::size_t found) {
     if (journal->damaged() > 0)
       complain(fmt::format("popcheck: warning: '{}' has {} that cannot be read", arguments.resume,
@@ -186,7 +183,8 @@ int run_gate(const Arguments& arguments, Outputs& outputs) {
   outputs.write(arguments.json, [&] { return to_text(gate_json(outcomes)); });
   outputs.write(arguments.junit, [&] { return junit_xml(outcomes); });
   outputs.write(arguments.html, [&] { return gate_html(outcomes); });
-  write_step_summary(outputs, outcomes);
+  outputs.add_to_summary(std::string(environment("GITHUB_STEP_SUMMARY")),
+                         [&](std::size_t bytes) { return github_summary(outcomes, bytes); });
   outputs.print("\n" + gate_summary(outcomes) + "\n");
   const auto any = [&](Status status) {
     return std::ranges::count(outcomes, status, &GateOutcome::status) > 0;

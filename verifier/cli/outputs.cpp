@@ -1,12 +1,14 @@
 #include "cli/outputs.hpp"
 
 #include <filesystem>
+#include <fstream>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "cli/console.hpp"
+#include "cli/precious.hpp"
 #include "cli/signals.hpp"
 #include "formats/itf.hpp"
 #include "formats/json.hpp"
@@ -34,12 +36,6 @@ bool is_our_trace(const std::string& path, const std::string& gate_case) {
   name.back() = ',';
   return (is_plain || is_itf) && (gate_case.empty() ? head.find(key) == std::string::npos
                                                     : head.find(key + name) != std::string::npos);
-}
-
-void protect_models(const std::string& path) {
-  if (std::error_code ignored; fs::exists(path, ignored) &&
-                               (path.ends_with(".pop") || fs::canonical(path, ignored).extension() == ".pop"))
-    throw InputError(fmt::format("'{}' is named like a model, and writing there would destroy it", path));
 }
 
 // That shows in a document, as an empty file would not.
@@ -76,13 +72,14 @@ Outputs::Outputs(const Arguments& arguments)
   protect(arguments.subject);
   protect(arguments.model);
   protect(arguments.from);
+  protect("/dev/stdin");
   for (const std::string& directory : {arguments.traces, arguments.itf}) {
     if (!directory.empty()) prepare_directory(directory);
   }
   std::set<std::string> taken;
   for (const std::string& path : files()) {
     check_writable(path);
-    protect_models(path);
+    if (path != arguments.resume) require_replaceable(path);  // a journal refuses all other files
     if (const std::string identity = file_identity(path); !identity.empty() && !taken.insert(identity).second)
       throw InputError(fmt::format("two outputs would both go to '{}'", path));
   }
@@ -133,7 +130,9 @@ void Outputs::write(const std::string& path, FunctionRef<std::string()> make) {
   if (path.empty()) return;
   erase_progress();
   try {
-    write_file(path, make(), interrupted());
+    const std::string text = make();
+    require_replaceable(path);  // again, since another run may have begun a journal there
+    write_file(path, text, interrupted());
     written_.insert(path);
   } catch (const InputError& error) {
     fail(error.what());
@@ -142,12 +141,24 @@ void Outputs::write(const std::string& path, FunctionRef<std::string()> make) {
 
 // A session may well be saved over the trace that it went on from.
 void Outputs::save(const std::string& path, const std::string& text) {
-  protect_models(path);
+  require_replaceable(path);
   const std::string identity = file_identity(path);
   if ((is_taken(path) && identity != file_identity(arguments_.from)) ||
       (!identity.empty() && identity == file_identity("/dev/stdin")))
     throw InputError(fmt::format("'{}' is an input or another output", path));
   write_file(path, text, interrupted());
+}
+
+void Outputs::add_to_summary(const std::string& path, FunctionRef<std::string(std::size_t)> make) {
+  if (path.empty()) return;
+  try {
+    require_replaceable(path);
+  } catch (const InputError& error) {
+    return fail(error.what());
+  }
+  std::ofstream file(path, std::ios::app | std::ios::ate);
+  if (!(file << make(std::max<std::streamoff>(file.tellp(), 0)) << std::flush))
+    fail(fmt::format("cannot write the step summary '{}'", printable(path)));
 }
 
 void Outputs::write_figure(const Evidence* evidence) {

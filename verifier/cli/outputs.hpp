@@ -29,6 +29,8 @@ class Outputs {
 
   /// The same for a file that is named only now. Throws InputError if it cannot or must not be written.
   void save(const std::string& path, const std::string& text);
+  /// For the step summary of a CI service, which only grows. `make` is told how many bytes it has.
+  void add_to_summary(const std::string& path, FunctionRef<std::string(std::size_t)> make);
   /// For --tikz. With no trace the file says so, and tells of no earlier run.
   void write_figure(const Evidence* evidence);
 

@@ -12,6 +12,7 @@
 #include "decide/request.hpp"
 #include "decide/words.hpp"
 #include "schedule/cover_text.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
@@ -101,8 +102,14 @@ std::optional<double> seconds_in(const std::string& text, std::string_view optio
                   "60s or 10m");
 }
 
+int threads_asked_for(const Arguments& arguments) {
+  if (arguments.threads.empty()) return 0;
+  return static_cast<int>(whole_number(arguments.threads, "--threads", 1, kMaxThreads));
+}
+
 Budget::Settings budget_settings(const Arguments& arguments) {
-  Budget::Settings settings{.threads = arguments.threads,
+  const int threads = threads_asked_for(arguments);
+  Budget::Settings settings{.threads = threads > 0 ? threads : arguments.cluster.threads,
                             .seconds = seconds_in(arguments.timeout, "--timeout"),
                             .sharers = arguments.cluster.ranks_here,
                             .interrupt = &interrupted()};

@@ -21,6 +21,8 @@ std::vector<int> cover_times(const Arguments& arguments, const std::shared_ptr<c
 std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs);
 /// Nothing for an empty text.
 std::optional<double> seconds_in(const std::string& text, std::string_view option);
+/// 0 without --threads.
+int threads_asked_for(const Arguments& arguments);
 Budget::Settings budget_settings(const Arguments& arguments);
 
 }  // namespace popcheck::cli

@@ -31,10 +31,6 @@ void handle_signals() {
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
-void restore_signals() {
-  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, SIG_DFL));
-}
-
 const std::atomic<bool>& interrupted() { return signalled; }
 
 void pass_on_interrupt() {

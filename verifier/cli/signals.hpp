@@ -6,8 +6,6 @@ namespace popcheck::cli {
 /// A closed pipe or a full file becomes a failed write, which is reported. Ctrl-C asks for the results so
 /// far.
 void handle_signals();
-/// Lets Ctrl-C end the process at once again.
-void restore_signals();
 
 /// Set by Ctrl-C and by SIGTERM.
 const std::atomic<bool>& interrupted();

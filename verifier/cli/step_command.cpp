@@ -1,6 +1,4 @@
 // `popcheck step`: where its session and its lines come from.
-#include <iostream>
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
@@ -14,12 +12,12 @@
 #include "report/html.hpp"
 #include "report/summary.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
+#include "support/line_reader.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
 namespace {
-
-constexpr std::streamsize kMaxLine = 1 << 16;
 
 std::unique_ptr<Session> begin_session(const Arguments& arguments, Outputs& outputs) {
   if (arguments.from.empty()) {
@@ -35,25 +33,19 @@ std::unique_ptr<Session> begin_session(const Arguments& arguments, Outputs& outp
   }
 }
 
-// Nothing at the end of the input.
-std::optional<std::string> read_line() {
-  std::string line(kMaxLine, '\0');
-  std::cin.getline(line.data(), kMaxLine);
-  if (std::cin.gcount() == 0) return std::nullopt;
-  if (std::cin.fail()) throw InputError("the line is too long");
-  line.resize(std::cin.gcount() - (std::cin.eof() ? 0 : 1));
-  return normalize_text(line, "standard input");
-}
-
-// A mistake costs nothing.
-void converse(StepShell& shell, Outputs& outputs) {
+// A mistake costs nothing, and nor does a limit: those are for each command, so that thinking takes no time.
+void converse(StepShell& shell, const Arguments& arguments, Outputs& outputs) {
+  const limits::Scope unlimited({});
+  LineReader input(interrupted());
   outputs.print("Type 'help' for the commands.\n");
-  for (bool goes_on = true; goes_on && std::cin;) {
+  for (bool goes_on = true; goes_on;) {
     outputs.print(shell.is_asking() ? "which? " : "> ");
     try {
-      const std::optional<std::string> line = read_line();
-      goes_on = line && shell.run(*line);
+      const std::optional<std::string> line = input.next();
+      if (!line) return;
+      within_limits(arguments, [&](Budget&) { goes_on = shell.run(*line); });
     } catch (const std::runtime_error& error) {
+      if (interrupted()) throw GaveUp(Cause::Interrupt, "interrupted");
       complain(error.what());
     }
   }
@@ -62,9 +54,10 @@ void converse(StepShell& shell, Outputs& outputs) {
 // Each line is echoed, so that the output reads as a session. What was one line may have been several, ended
 // by CR.
 void follow_script(StepShell& shell, Outputs& outputs) {
+  LineReader input(interrupted());
   std::size_t number = 1;
   try {
-    for (std::optional<std::string> text; (text = read_line());) {
+    for (std::optional<std::string> text; (text = input.next());) {
       if (text->ends_with('\n')) text->pop_back();
       for (const std::string& line : split(*text, '\n')) {
         if (!trim(line).empty()) outputs.print(outputs.style().dim("> " + line) + "\n");
@@ -79,26 +72,40 @@ void follow_script(StepShell& shell, Outputs& outputs) {
     if (cause.at) cause = {.message = "this cannot be done, because of", .notes = {cause}};
     cause.message = fmt::format("line {}: {}", number, cause.message);
     throw InputError(std::move(cause));
+  } catch (const GaveUp& obstacle) {
+    throw GaveUp(obstacle.cause(), fmt::format("line {}: {}", number, obstacle.what()));
   }
+}
+
+int hold_session(Session& session, const Arguments& arguments, Outputs& outputs) {
+  const Trace& trace = session.trace();
+  outputs.print(
+      outputs.style().bold(describe_system(System::of(session.model(), trace.fairness, trace.start))) + "\n");
+  const std::optional<GaveUp> obstacle = limits::attempt([&] {
+    StepShell shell(session, outputs, arguments.lens);
+    shell.greet();
+    isatty(STDIN_FILENO) != 0 ? converse(shell, arguments, outputs) : follow_script(shell, outputs);
+  });
+  if (obstacle)
+    complain(fmt::format("popcheck: the session ends after {}: {}", counted(trace.steps.size(), "step"),
+                         obstacle->what()));
+
+  const limits::Scope unlimited({});
+  outputs.write(arguments.json, [&] { return to_text(trace_json(*session.evidence())); });
+  outputs.write(arguments.html, [&] { return trace_html(*session.evidence(), arguments.lens); });
+  if (!arguments.tikz.empty()) outputs.write_figure(session.evidence().get());
+  return obstacle ? kUndecided : kHolds;
 }
 
 }  // namespace
 
 int run_step(const Arguments& arguments, Outputs& outputs) {
-  restore_signals();  // it waits for input nearly all the time, and has nothing to finish
-  const std::unique_ptr<Session> session = begin_session(arguments, outputs);
-  const Trace& trace = session->trace();
-  outputs.print(
-      outputs.style().bold(describe_system(System::of(session->model(), trace.fairness, trace.start))) +
-      "\n");
-  StepShell shell(*session, outputs, arguments.lens);
-  shell.greet();
-  isatty(STDIN_FILENO) != 0 ? converse(shell, outputs) : follow_script(shell, outputs);
-
-  outputs.write(arguments.json, [&] { return to_text(trace_json(*session->evidence())); });
-  outputs.write(arguments.html, [&] { return trace_html(*session->evidence(), arguments.lens); });
-  if (!arguments.tikz.empty()) outputs.write_figure(session->evidence().get());
-  return kHolds;
+  Arguments waiting = arguments;
+  waiting.quiet = true;  // waiting for a line is no progress
+  int code = kUndecided;
+  within_limits(
+      waiting, [&](Budget&) { code = hold_session(*begin_session(arguments, outputs), arguments, outputs); });
+  return code;
 }
 
 }  // namespace popcheck::cli

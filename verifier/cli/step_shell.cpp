@@ -6,9 +6,11 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/settings.hpp"
+#include "cli/step_line.hpp"
 #include "formats/trace_json.hpp"
 #include "report/story.hpp"
 #include "report/trace_text.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
@@ -27,15 +29,6 @@ trace             the steps so far
 save FILE         write them, for 'popcheck replay' and 'popcheck step --from'
 quit
 )";
-
-// Brackets and commas only part them, as in "do ask(a1, 2)".
-std::vector<std::string> words_of(std::string text) {
-  std::ranges::replace_if(
-      text, [](char c) { return c == '(' || c == ')' || c == ',' || c == '\t'; }, ' ');
-  std::vector<std::string> words = split(text, ' ');
-  std::erase(words, "");
-  return words;
-}
 
 void require(bool is_right, std::string_view form) {
   if (!is_right) throw InputError(fmt::format("write it as '{}'", form));
@@ -73,10 +66,8 @@ void StepShell::greet() {
 }
 
 bool StepShell::run(std::string_view line) {
-  // A comment begins a word, so a path may have those marks.
-  const std::string spaced = " " + replaced(line, "\t", " ");
-  const std::string text(trim(spaced.substr(0, std::min(spaced.find(" //"), spaced.find(" #")))));
-  const Words all = words_of(text);
+  const std::string text = without_comment(line);
+  const Words all = step_words(text);
   if (all.empty()) return true;
   const std::string& command = all[0];
   if (command == "quit" || command == "exit") return false;
@@ -91,14 +82,12 @@ bool StepShell::run(std::string_view line) {
       {"show", [&] { show(rest); }},
       {"set", [&] { set(rest); }},
       {"why", [&] { why(words); }},
-      {"save", [&] { save(rest); }},
+      {"save", [&] { save(file_named_in(line.substr(line.find(command) + command.size()))); }},
       {"trace", [&] { outputs_.print(trace_text(*session_.evidence(), outputs_.style(), lens_)); }},
       {"help", [&] { outputs_.print(kHelp); }}};
-  std::vector<std::string> known{"quit"};
-  for (const auto& [name, work] : commands) known.push_back(name);
-  if (!commands.contains(command))
+  if (!is_step_command(command))
     throw InputError(
-        fmt::format("unknown command '{}' (see 'help'){}", command, did_you_mean(command, known)));
+        fmt::format("unknown command '{}' (see 'help'){}", command, did_you_mean(command, step_commands())));
   commands.at(command)();
   return true;
 }
@@ -173,16 +162,27 @@ void StepShell::act(const Words& words) {
   offer(std::move(ways));
 }
 
+// Only the agents that change are looked at, unless there are expressions, which may read any.
 std::string StepShell::effect(const Session::Way& way) {
-  return effect_text(viewer_, session_.now(), way.step.after, rule_names(model_, way.rules),
-                     outputs_.style());
+  const std::vector<std::string> rules = rule_names(model_, way.rules);
+  if (way.fault || (!lens_.shown.empty() && !way.changes.empty()))
+    return effect_text(viewer_, session_.now(), session_.after(way), rules, outputs_.style());
+  std::vector<std::string> changes;
+  const std::vector<Viewer::Item>& items = viewer_.items();
+  for (const auto& [agent, state] : way.changes) {
+    for (const Viewer::Item& item : std::ranges::equal_range(items, agent, {}, &Viewer::Item::agent)) {
+      if (state[item.slot] != session_.now()[agent][item.slot])
+        changes.push_back(item.label + "=" + model_.show(state[item.slot], *item.type));
+    }
+  }
+  return effect_text(changes, !way.changes.empty(), rules, outputs_.style());
 }
 
 void StepShell::offer(std::vector<Session::Way> ways) {
   if (ways.size() == 1) return take(std::move(ways[0]));
   std::string text = fmt::format("This has {} outcomes. Which one? Give its number, or 'back' for none.\n",
                                  with_commas(ways.size()));
-  for (std::size_t i = 0; i < ways.size(); ++i)
+  for (std::size_t i = 0; i < ways.size(); ++i, limits::check())
     text += fmt::format("{:>8}) {}{}\n", i + 1,
                         ways[i].step.arguments.empty() ? "" : command_for(model_, ways[i].step) + "  ",
                         effect(ways[i]));
@@ -232,14 +232,10 @@ void StepShell::back(const Words& words) {
 void StepShell::list_steps(const Words& words) {
   require(words.empty(), "steps");
   std::vector<std::pair<std::string, std::string>> lines;
-  std::set<std::string> objections;
   std::size_t width = 0;
-  for (const Step& step : session_.all_steps()) {
-    const std::optional<std::string> objection = session_.objection(step);
-    if (objection) objections.insert(*objection);
-    for (const Session::Way& way : objection ? std::vector<Session::Way>() : session_.ways(step))
-      width = std::max(width, lines.emplace_back(command_for(model_, way.step), effect(way)).first.size());
-  }
+  const std::set<std::string> objections = session_.for_each_way([&](const Session::Way& way) {
+    width = std::max(width, lines.emplace_back(command_for(model_, way.step), effect(way)).first.size());
+  });
   std::string text;
   for (const auto& [command, change] : lines) text += fmt::format("  {:<{}}  {}\n", command, width, change);
   for (const std::string& objection : objections)
@@ -325,10 +321,7 @@ void StepShell::why(const Words& words) {
   outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style()));
 }
 
-void StepShell::save(const std::string& typed) {
-  const bool is_quoted =
-      typed.size() > 1 && (typed[0] == '"' || typed[0] == '\'') && typed.back() == typed[0];
-  const std::string path = is_quoted ? typed.substr(1, typed.size() - 2) : typed;
+void StepShell::save(const std::string& path) {
   require(!path.empty(), "save FILE");
   const std::shared_ptr<const Evidence> evidence = session_.evidence();
   outputs_.save(path, to_text(trace_json(*evidence)));

@@ -28,7 +28,7 @@ class StepShell {
   void show(const std::string& expression);
   void set(const std::string& assignment);
   void why(const Words& words);
-  void save(const std::string& typed);
+  void save(const std::string& path);
 
   int agent(const std::string& name) const;
   Value value(const std::string& text, const Type& type, const std::string& what) const;

@@ -12,7 +12,6 @@
 namespace popcheck {
 namespace {
 
-constexpr std::string_view kMark = R"({"popcheck_journal":)";
 constexpr std::string_view kHeader = R"({"popcheck_journal":1})";
 
 // A line is {"model":NUMBER,<tab>BODY,<tab>"crc":"CHECKSUM"}, and its body is "text":PROGRAM, or "tried":JOB,
@@ -50,6 +49,17 @@ std::optional<std::uint64_t> take_number(std::string_view& text) {
   return error == std::errc() ? std::optional(number) : std::nullopt;
 }
 
+// Each has a counterexample of its own that has just been replayed, unless its form has none or the memory
+// limit left none.
+bool shows_its_violations(const CheckResult& result, const Job& job) {
+  return std::ranges::all_of(result.properties, [&](const PropertyResult& property) {
+    if (property.verdict != Verdict::Violated || property.form == Form::Reachable) return true;
+    if (!property.evidence) return !result.limits.empty() || job.is_impossibility;
+    const Trace& trace = property.evidence->trace();
+    return trace.claim == Claim::Violation && (job.is_impossibility || trace.property == property.name);
+  });
+}
+
 }  // namespace
 
 Journal::Journal(const std::string& path) : file_(path) {
@@ -57,13 +67,13 @@ Journal::Journal(const std::string& path) : file_(path) {
   // Its first line may itself have been cut off.
   if (!(std::string(kHeader) + '\n').starts_with(head) && head != std::string(kHeader) + '\r') {
     throw InputError(
-        head.starts_with(kMark)
+        head.starts_with(kJournalMark)
             ? fmt::format("'{}' is a journal of a later format than version 1, which this popcheck reads",
                           path)
             : fmt::format("'{}' is no journal of popcheck, so it is left as it is", path));
   }
   read_lines();
-  if (file_.is_empty()) file_.append(fmt::format("{}\n", kHeader));
+  if (file_.was_empty()) file_.append(fmt::format("{}\n", kHeader));
 }
 
 void Journal::read_lines() {
@@ -112,7 +122,7 @@ Journal::Shelf& Journal::shelf_of(const std::shared_ptr<const Program>& program)
   return *shelf;
 }
 
-Store::Known Journal::find(const Job& job, bool with_traces) {
+Store::Known Journal::find(const Job& job) {
   std::unique_lock lock(mutex_);
   const Shelf& shelf = shelf_of(job.program);
   lock.unlock();
@@ -121,7 +131,8 @@ Store::Known Journal::find(const Job& job, bool with_traces) {
   const auto found = shelf.results.find(key);
   if (found == shelf.results.end()) return known;
   try {
-    known.result = decode_finished(file_.read(found->second.place), job, with_traces).result;
+    CheckResult result = decode_finished(file_.read(found->second.place), job, true).result;
+    if (shows_its_violations(result, job)) known.result = std::move(result);
     known.memory = found->second.memory;
   } catch (const std::runtime_error&) {  // it is not JSON, or a trace does not replay
     ++damaged_;

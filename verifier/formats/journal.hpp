@@ -10,15 +10,19 @@
 
 namespace popcheck {
 
+/// How one of any version begins.
+constexpr std::string_view kJournalMark = R"({"popcheck_journal":)";
+
 class Journal final : public Store {
  public:
   /// Throws InputError for a file that is no journal, or is in use, and leaves it as it is.
   explicit Journal(const std::string& path);
 
-  Known find(const Job& job, bool with_traces) override;
+  Known find(const Job& job) override;
   void add(const Job& job, const Finished& finished, std::uint64_t memory) override;
   void add_try(const Job& job) override;
 
+  bool is_locked() const { return file_.is_locked(); }
   /// Lines that could not be read. Their cases run again.
   std::size_t damaged() const { return damaged_; }
   /// Cases that it had when it was opened, whatever their models and options.

@@ -17,7 +17,7 @@ void Dispatcher::hand_out(Board& board, int rank) {
     const Budget::Settings limits = board.budget().settings();
     const BatchSettings& batch = board.settings();
     send({rank, Tag::Limits,
-          to_line({{"threads", limits.threads},
+          to_line({{"threads", batch.helper_threads},
                    {"memory", or_null(limits.memory)},
                    {"seconds", or_null(limits.seconds)},
                    {"case_seconds", or_null(batch.case_seconds)},

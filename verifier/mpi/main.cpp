@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/program.hpp"
 #include "cli/signals.hpp"
+#include "mpi/cores.hpp"
 #include "mpi/dispatcher.hpp"
 #include "mpi/worker.hpp"
 
@@ -15,18 +16,18 @@ int ranks_in(MPI_Comm group) {
   return ranks;
 }
 
-int ranks_on_this_machine() {
-  MPI_Comm here = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &here);
-  const int ranks = ranks_in(here);
-  MPI_Comm_free(&here);
-  return ranks;
+// mpirun exits with 1 for failures of its own. scripts/popcheck-mpirun tells those from a violation by asking
+// for codes that mpirun does not use.
+int code_for_launcher(int code) {
+  constexpr int kRaised = 100;
+  return code == 0 || popcheck::cli::environment("POPCHECK_MPIRUN").empty() ? code : kRaised + code;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   using namespace popcheck;
+  mpi::undo_default_binding();
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &threading);
   if (threading < MPI_THREAD_SERIALIZED) {
@@ -36,17 +37,17 @@ int main(int argc, char** argv) try {
   cli::handle_signals();
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  const int ranks_here = ranks_on_this_machine();
+  const mpi::Share share = mpi::share_of_machine();
   int code = 0;  // mpirun gives that of the one rank that has another
   if (rank == mpi::kFirstRank) {
     mpi::Dispatcher dispatcher(ranks_in(MPI_COMM_WORLD));
-    code = cli::run_program(argc, argv, {&dispatcher, ranks_here});
+    code = cli::run_program(argc, argv, {&dispatcher, share.ranks_here, share.threads});
     dispatcher.dismiss();
   } else {
-    mpi::work(ranks_here);
+    mpi::work(share);
   }
   MPI_Finalize();
-  return code;
+  return code_for_launcher(code);
 } catch (const std::exception& error) {
-  return MPI_Abort(MPI_COMM_WORLD, popcheck::cli::report_internal_error(error));
+  return MPI_Abort(MPI_COMM_WORLD, code_for_launcher(popcheck::cli::report_internal_error(error)));
 }

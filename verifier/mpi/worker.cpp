@@ -20,7 +20,7 @@ std::optional<T> value_of(const nlohmann::json& json) {
 
 class Worker {
  public:
-  explicit Worker(int ranks_here) : ranks_here_(ranks_here) {}
+  explicit Worker(Share share) : share_(share) {}
 
   // Returns false when it is dismissed.
   bool obey(Message message) {
@@ -38,10 +38,11 @@ class Worker {
 
  private:
   void set_limits(const nlohmann::json& json) {
-    budget_.emplace(Budget::Settings{.threads = json.at("threads"),
+    const int threads = json.at("threads");
+    budget_.emplace(Budget::Settings{.threads = threads > 0 ? threads : share_.threads,
                                      .memory = value_of<std::uint64_t>(json.at("memory")),
                                      .seconds = value_of<double>(json.at("seconds")),
-                                     .sharers = ranks_here_,
+                                     .sharers = share_.ranks_here,
                                      .interrupt = &cli::interrupted()});
     case_seconds_ = value_of<double>(json.at("case_seconds"));
     sends_traces_ = json.at("traces");
@@ -69,7 +70,7 @@ class Worker {
     return answer.get();
   }
 
-  int ranks_here_;
+  Share share_;
   std::optional<Budget> budget_;
   std::optional<double> case_seconds_;
   bool sends_traces_ = false;
@@ -79,8 +80,8 @@ class Worker {
 
 }  // namespace
 
-void work(int ranks_here) {
-  Worker worker(ranks_here);
+void work(Share share) {
+  Worker worker(share);
   for (bool goes_on = true; goes_on;) {
     std::optional<Message> message;
     for (Backoff backoff(std::chrono::milliseconds(10)); !(message = poll());) backoff.sleep();

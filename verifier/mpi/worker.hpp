@@ -1,8 +1,10 @@
 #pragma once
 
+#include "mpi/cores.hpp"
+
 namespace popcheck::mpi {
 
 /// What each rank but the first does: one job at a time, until it is dismissed. It reads and writes no file.
-void work(int ranks_here);
+void work(Share share);
 
 }  // namespace popcheck::mpi

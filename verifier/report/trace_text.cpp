@@ -89,11 +89,16 @@ std::string configuration_text(const Model& model, Viewer& viewer, const Snapsho
 
 std::string effect_text(Viewer& viewer, const Snapshot& before, const Snapshot& after,
                         const std::vector<std::string>& rules, const Style& style) {
+  if (after.empty()) return effect_text({style.verdict(Verdict::Violated, "error")}, true, rules, style);
+  return effect_text(viewer.changes(viewer.values(before), viewer.values(after)), before != after, rules,
+                     style);
+}
+
+std::string effect_text(const std::vector<std::string>& changes, bool has_effect,
+                        const std::vector<std::string>& rules, const Style& style) {
   const std::string by = rules.empty() ? "" : style.dim(join(rules, ", ") + ": ");
-  if (after.empty()) return by + style.verdict(Verdict::Violated, "error");
-  const std::string changes = join(viewer.changes(viewer.values(before), viewer.values(after)), " ");
-  return by +
-         (changes.empty() ? style.dim(before == after ? "no change" : "only hidden variables") : changes);
+  return by + (changes.empty() ? style.dim(has_effect ? "only hidden variables" : "no change")
+                               : join(changes, " "));
 }
 
 std::string reasons_text(const std::vector<std::string>& reasons) {

@@ -23,6 +23,9 @@ std::string configuration_text(const Model& model, Viewer& viewer, const Snapsho
 /// "grant: base.token=false a1.token=true". `after` is empty for a step with an error.
 std::string effect_text(Viewer& viewer, const Snapshot& before, const Snapshot& after,
                         const std::vector<std::string>& rules, const Style& style);
+/// The same from the changes that are in view, for a step with no error.
+std::string effect_text(const std::vector<std::string>& changes, bool has_effect,
+                        const std::vector<std::string>& rules, const Style& style);
 std::string reasons_text(const std::vector<std::string>& reasons);
 /// `now` is the configuration before the whole step.
 std::string why_text(const Why& why, const Snapshot& now, Viewer& viewer, const Style& style);

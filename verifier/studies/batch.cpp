@@ -90,7 +90,8 @@ std::vector<int> Board::resume() {
   const limits::Scope unlimited({});
   std::vector<std::optional<CheckResult>> found(jobs_.size());
   parallel_for(jobs_.size(), 1, [&](std::size_t i) {
-    Store::Known known = settings_.store->find(jobs_[i], settings_.keeps_traces);
+    Store::Known known = settings_.store->find(jobs_[i]);
+    if (known.result && !settings_.keeps_traces) known.result->drop_traces();
     tries[i] = known.tries;
     // The default limit differs a little from run to run.
     const bool has_more_memory = budget_.memory() > known.memory + known.memory / 8;

@@ -20,8 +20,8 @@ class Store {
   };
 
   virtual ~Store() = default;
-  /// From any thread, as are the others.
-  virtual Known find(const Job& job, bool with_traces) = 0;
+  /// From any thread, as are the others. The traces of a result have been replayed.
+  virtual Known find(const Job& job) = 0;
   /// These throw InputError if they cannot keep it.
   virtual void add(const Job& job, const Finished& finished, std::uint64_t memory) = 0;
   virtual void add_try(const Job& job) = 0;
@@ -42,6 +42,7 @@ struct BatchSettings {
   std::optional<double> case_seconds;
   Store* store = nullptr;
   Helpers* helpers = nullptr;
+  int helper_threads = 0;  // 0 leaves it to each
   bool keeps_traces = true;
   /// Whether a mistake in one job is thrown. It is that of the first job that has one.
   bool ends_at_mistake = false;

@@ -5,10 +5,80 @@
 #include "analysis/forms.hpp"
 #include "analysis/path.hpp"
 #include "decide/request.hpp"
+#include "support/limits.hpp"
 #include "support/override.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
+namespace {
+
+// Which meetings the cover times allow after a trace.
+class NextMeetings {
+ public:
+  NextMeetings(const Protocol& protocol, const Trace& trace)
+      : model_(protocol.model()), topology_(protocol.topology()) {
+    if (!topology_.has_deadlines()) return;
+    ages_ = ages_after(topology_, trace);
+    urgency_ = topology_.urgency(ages_);
+    has_dead_ends_ = !topology_.allows_round_robin();
+  }
+
+  // If a schedule can go on after a meeting that serves no pair, it can after any. One search then does for
+  // all.
+  void try_all_at_once() {
+    if (!has_dead_ends_ || urgency_ < std::numeric_limits<int>::max()) return;
+    Ages later = ages_;
+    for (Age& age : later) ++age;
+    has_dead_ends_ = !continue_from(topology_, later);
+  }
+
+  // It lasts as long as this does.
+  const std::string* objection(const Step& step) {
+    if (!step.is_meeting() || !topology_.has_deadlines()) return nullptr;
+    const int own = topology_.number(step.first, step.second);
+    if (topology_.slack(ages_, own) > urgency_) {
+      if (due_.empty()) due_ = describe_due();
+      return &due_;
+    }
+    if (!has_dead_ends_) return nullptr;
+    Ages ages = ages_;
+    Topology::advance(ages, own);
+    if (continue_from(topology_, ages)) return nullptr;
+    int first = 0;
+    for (int pair = 0; pair < topology_.size(); ++pair)
+      first = topology_.slack(ages, pair) < topology_.slack(ages, first) ? pair : first;
+    return &*dead_ends_
+                 .insert(fmt::format("no schedule was found that keeps them after it; {} is due first",
+                                     name(first)))
+                 .first;
+  }
+
+ private:
+  std::string name(int pair) const {
+    return model_.agent_name(topology_.pairs()[pair].first) + "-" +
+           model_.agent_name(topology_.pairs()[pair].second);
+  }
+
+  std::string describe_due() const {
+    std::vector<std::string> due;
+    for (int pair = 0; pair < topology_.size(); ++pair) {
+      if (topology_.slack(ages_, pair) <= urgency_) due.push_back(name(pair));
+    }
+    return due.size() == 1
+               ? due[0] + " is due, and must meet next"
+               : fmt::format("{} are due, and must take the next {} meetings", listed(due), due.size());
+  }
+
+  const Model& model_;
+  const Topology& topology_;
+  Ages ages_;
+  int urgency_ = 0;
+  bool has_dead_ends_ = false;
+  std::string due_;
+  std::set<std::string> dead_ends_;
+};
+
+}  // namespace
 
 Session::Session(const std::shared_ptr<const Model>& model, const CheckOptions& options)
     : protocol_(model, options.fairness, false),
@@ -56,60 +126,87 @@ void Session::require_configuration() const {
   if (now().empty()) throw InputError("the last step had an error, and left no configuration; go 'back'");
 }
 
-std::vector<Step> Session::all_steps() const {
-  std::vector<Step> steps = all_actions(model());
-  std::ranges::copy(all_meetings(protocol_.topology()), std::back_inserter(steps));
-  return steps;
+std::optional<std::string> Session::objection(const Step& step) const {
+  NextMeetings next(protocol_, trace_);
+  const std::string* found = next.objection(step);
+  return found != nullptr ? std::optional(*found) : std::nullopt;
 }
 
-std::optional<std::string> Session::objection(const Step& step) const {
-  const Topology& topology = protocol_.topology();
-  if (!step.is_meeting() || !topology.has_deadlines()) return std::nullopt;
-  Ages ages = ages_after(topology, trace_);
-  const auto name = [&](int pair) {
-    return model().agent_name(topology.pairs()[pair].first) + "-" +
-           model().agent_name(topology.pairs()[pair].second);
-  };
-  const int own = topology.number(step.first, step.second);
-  if (const int urgency = topology.urgency(ages); topology.slack(ages, own) > urgency) {
-    std::vector<std::string> due;
-    for (int pair = 0; pair < topology.size(); ++pair) {
-      if (topology.slack(ages, pair) <= urgency) due.push_back(name(pair));
+std::set<std::string> Session::for_each_way(FunctionRef<void(const Way&)> visit) {
+  require_configuration();
+  std::vector<Step> steps = all_actions(model());
+  std::ranges::copy(all_meetings(protocol_.topology()), std::back_inserter(steps));
+  NextMeetings next(protocol_, trace_);
+  next.try_all_at_once();
+  const std::vector<const Value*> agents = view_of(now());
+  std::set<const std::string*> raised;
+  std::set<std::string> objections;
+  for (const Step& step : steps) {
+    if (const std::string* found = next.objection(step)) {
+      if (raised.insert(found).second) objections.insert(*found);
+      limits::check();
+      continue;
     }
-    return due.size() == 1
-               ? due[0] + " is due, and must meet next"
-               : fmt::format("{} are due, and must take the next {} meetings", listed(due), due.size());
+    for (const Way& way : ways(agents, step, nullptr)) {
+      visit(way);
+      limits::check();
+    }
   }
-  if (topology.allows_round_robin()) return std::nullopt;
-  Topology::advance(ages, own);
-  if (continue_from(topology, ages)) return std::nullopt;
-  int first = 0;
-  for (int pair = 0; pair < topology.size(); ++pair)
-    first = topology.slack(ages, pair) < topology.slack(ages, first) ? pair : first;
-  return fmt::format("no schedule was found that keeps them after it; {} is due first", name(first));
+  return objections;
 }
 
 std::vector<Session::Way> Session::ways(const Step& step, const std::vector<Value>* arguments) {
   require_configuration();
+  return ways(view_of(now()), step, arguments);
+}
+
+std::vector<Session::Way> Session::ways(View agents, const Step& step, const std::vector<Value>* arguments) {
   Semantics& semantics = protocol_.stepper().semantics();
   std::vector<std::vector<Value>> choices(1);
   if (!step.is_meeting())
     choices = arguments != nullptr ? std::vector(1, *arguments) : semantics.arguments_of(step.action);
   std::vector<Way> found;
   for (const std::vector<Value>& choice : choices) {
-    const Outcomes& outcomes = semantics.take(view_of(now()), step, &choice);
-    std::set<Snapshot> seen;  // renumbering stamps may make two outcomes one
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      if (const auto [after, is_new] = seen.insert(semantics.after(now(), step, i)); is_new)
-        found.push_back({{step, choice, *after}, outcomes.rules(i)});
+    limits::check();
+    const Outcomes& outcomes = semantics.take(agents, step, &choice);
+    std::set<Changes> seen;  // renumbering stamps may make two outcomes one
+    for (std::size_t i = 0; i < outcomes.size(); ++i, limits::check()) {
+      if (const auto [changes, is_new] = seen.insert(changes_of(step, outcomes, i)); is_new)
+        found.push_back({{step, choice}, *changes, outcomes.rules(i)});
     }
     if (outcomes.fault()) found.push_back({.step = {step, choice}, .fault = outcomes.fault()});
   }
   return found;
 }
 
+Session::Changes Session::changes_of(const Step& step, const Outcomes& outcomes, std::size_t i) {
+  Changes changes;
+  const auto note = [&](int agent, std::span<const Value> state) {
+    if (!std::ranges::equal(state, now()[agent]))
+      changes.emplace_back(agent, LocalState(state.begin(), state.end()));
+  };
+  note(step.first, outcomes.first(i));
+  if (step.is_meeting()) note(step.second, outcomes.second(i));
+  std::ranges::sort(changes);
+  if (model().stamps == 0 || changes.empty()) return changes;
+  renumbered_ = now();
+  for (const auto& [agent, state] : changes) renumbered_[agent] = state;
+  if (!renumber_stamps(model(), renumbered_)) return changes;
+  changes.clear();
+  for (int agent = 0; agent < model().agents(); ++agent) note(agent, renumbered_[agent]);
+  return changes;
+}
+
+Snapshot Session::after(const Way& way) const {
+  if (way.fault) return {};
+  Snapshot result = now();
+  for (const auto& [agent, state] : way.changes) result[agent] = state;
+  return result;
+}
+
 void Session::take(Way way) {
   require_start();
+  way.step.after = after(way);
   trace_.steps.push_back(std::move(way.step));
 }
 

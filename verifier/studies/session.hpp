@@ -1,18 +1,23 @@
 // An execution that the user makes by hand, one step at a time.
 #pragma once
 
+#include <set>
+
 #include "decide/options.hpp"
 #include "explain/blame.hpp"
 #include "protocol/protocol.hpp"
+#include "support/function_ref.hpp"
 
 namespace popcheck {
 
 /// A mistake is an InputError, and leaves it as it was.
 class Session {
  public:
+  using Changes = std::vector<std::pair<int, LocalState>>;  // by agent, in order
   /// One outcome of a step.
   struct Way {
-    TraceStep step;
+    TraceStep step;  // with no configuration, which would cost as much as there are agents
+    Changes changes;
     RuleSet rules;
     std::optional<Fault> fault;
   };
@@ -36,12 +41,14 @@ class Session {
   /// Throws if the last step had an error, and so left no configuration.
   void require_configuration() const;
 
-  /// Every meeting on an edge and every action, possible or not.
-  std::vector<Step> all_steps() const;
   /// Why the cover times rule out this step now, if they do.
   std::optional<std::string> objection(const Step& step) const;
   /// With every choice of arguments, unless one is given.
   std::vector<Way> ways(const Step& step, const std::vector<Value>* arguments = nullptr);
+  /// Of every step that is possible now. Returns the objections to the other meetings.
+  std::set<std::string> for_each_way(FunctionRef<void(const Way&)> visit);
+  /// Empty if it has an error.
+  Snapshot after(const Way& way) const;
 
   /// Throws if it is at a start that the model does not allow.
   void require_start() {
@@ -64,6 +71,8 @@ class Session {
   std::shared_ptr<const Evidence> evidence();
 
  private:
+  std::vector<Way> ways(View agents, const Step& step, const std::vector<Value>* arguments);
+  Changes changes_of(const Step& step, const Outcomes& outcomes, std::size_t i);
   std::optional<Breach> breach_of(const Property& property, std::size_t taken);
   void watch(const std::vector<std::string>& properties);
   std::shared_ptr<const Evidence> replayed(Trace trace);
@@ -71,7 +80,8 @@ class Session {
   Protocol protocol_;
   std::shared_ptr<const Model> outlined_;
   std::vector<const Property*> invariants_;
-  Trace trace_;  // with no claim
+  Trace trace_;          // with no claim
+  Snapshot renumbered_;  // kept for its memory
   bool has_other_starts_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "support/log_file.hpp"
 
+#include <filesystem>
 #include <system_error>
 
 #include <fcntl.h>
@@ -12,13 +13,25 @@
 namespace popcheck {
 
 LogFile::LogFile(std::string path)
-    : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666)) {
   struct stat status {};
   if (file_.get() < 0 || fstat(file_.get(), &status) != 0) fail("open", errno);
   if (!S_ISREG(status.st_mode)) throw InputError(fmt::format("'{}' is not a regular file", path_));
-  if (flock(file_.get(), LOCK_EX | LOCK_NB) == 0) return;
-  if (errno == EWOULDBLOCK) throw InputError(fmt::format("another run is using '{}'", path_));
-  fail("lock", errno);
+  is_locked_ = flock(file_.get(), LOCK_EX | LOCK_NB) == 0;
+  // Some file systems of clusters have only the other kind of lock, and some have none.
+  if (struct flock whole{.l_type = F_WRLCK}; !is_locked_ && errno != EWOULDBLOCK)
+    is_locked_ = fcntl(file_.get(), F_OFD_SETLK, &whole) == 0;
+  if (!is_locked_ && (errno == EWOULDBLOCK || errno == EACCES))
+    throw InputError(fmt::format("another run is using '{}'", path_));
+}
+
+// Or a crash could lose the name of a new file, and with it every line. Not every folder can be synced.
+void LogFile::sync_folder() const {
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::canonical(path_, ignored).parent_path();
+  const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (opened.get() >= 0 && fsync(opened.get()) != 0 && (errno == EIO || errno == ENOSPC))
+    fail("write", errno);
 }
 
 void LogFile::fail(std::string_view verb, int code) const {
@@ -50,14 +63,15 @@ void LogFile::for_each_line(FunctionRef<void(const std::string&, std::uint64_t)>
 }
 
 void LogFile::append(std::string_view lines) {
+  const off_t end = lseek(file_.get(), 0, SEEK_END);
   std::size_t written = 0;
   for (ssize_t more = 0; written < lines.size() && more >= 0; written += std::max<ssize_t>(more, 0))
-    more = pwrite(file_.get(), &lines[written], lines.size() - written, static_cast<off_t>(size_ + written));
+    more = write(file_.get(), &lines[written], lines.size() - written);
   if (written < lines.size() || fdatasync(file_.get()) != 0) {
     const int code = errno;
-    fail("write", ftruncate(file_.get(), static_cast<off_t>(size_)) == 0 ? code : errno);
+    fail("write", ftruncate(file_.get(), end) == 0 ? code : errno);
   }
-  size_ += written;
+  if (end == 0) sync_folder();
 }
 
 }  // namespace popcheck

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <vector>
 
 #include <fcntl.h>
@@ -97,6 +98,16 @@ std::optional<int> cores_in_quota(const std::string& root) {
     take(number_in(group + "cpu.cfs_quota_us"), number_in(group + "cpu.cfs_period_us"));
   }
   return least;
+}
+
+int share_of_cores(const std::vector<int>& own, const std::vector<std::vector<int>>& all) {
+  std::map<int, int> users;
+  for (const std::vector<int>& cores : all) {
+    for (const int core : cores) ++users[core];
+  }
+  double share = 1e-6;  // so that three thirds are one
+  for (const int core : own) share += 1.0 / users.at(core);
+  return std::max(static_cast<int>(share), 1);
 }
 
 }  // namespace popcheck

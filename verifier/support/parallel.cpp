@@ -30,8 +30,9 @@ void happens_after(void*) {}
 }  // namespace
 
 int default_threads(int sharers) {
-  const int machine = cores_in_quota().value_or(static_cast<int>(std::thread::hardware_concurrency()));
-  return std::clamp(machine / sharers, 1, tbb::info::default_concurrency());
+  const int cores = tbb::info::default_concurrency();  // those of the affinity mask
+  const std::optional<int> quota = cores_in_quota();
+  return quota ? std::clamp(*quota / sharers, 1, cores) : cores;
 }
 
 void with_threads(int threads, FunctionRef<void()> work) {

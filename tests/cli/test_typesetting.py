@@ -37,7 +37,6 @@ class Typesetting(ProgramTest):
         self.popcheck("simulate mutex --agents 12 --cover 70 --steps 40 --tikz d.tex", 3)
         self.popcheck("step mutex --cover 3,3,3 --tikz e.tex", input="")
         self.assertIn("no trace", self.popcheck("check mutex --cover 3,3,3 --property safety --tikz f.tex").stderr)
-        self.assertIn("taller", self.popcheck("simulate mutex --agents 30 --cover 500 --steps 5 --tikz g", 3).stderr)
         self.assertIn("not 'x.token'",
                       self.popcheck("replay t/safety.json --show x.state --show x.token --tikz h").stderr)
         text = self.typeset(*"abcdef")
@@ -47,6 +46,30 @@ class Typesetting(ProgramTest):
         whole, folded = ((self.here / name).read_text() for name in ("a.tex", "b.tex"))
         self.assertEqual(len(re.findall(r"^\\pop(link|action)", whole, re.M)), 152)
         self.assertGreater(whole.count("{tikzpicture}"), 2 * folded.count("{tikzpicture}"))
+
+    def test_many_agents_fit_a_page(self):
+        self.write("m.pop", "agent { ill: bool = false }\nrule r(x, y) { x.ill = true }\nproperty p: always true\n")
+        for agents in (24, 25, 950):
+            self.popcheck(f"simulate m.pop --agents {agents} --fairness global --steps 60 --tikz {agents}.tex", None)
+            self.assertEqual((self.here / f"{agents}.tex").read_text().count("\n\\poplink"), 60)
+        self.assertRegex(self.typeset("24", "25", "950"), r"9\d\d other agents, at the end of this row: \d+ . false")
+
+    def test_each_value_has_its_colour_in_the_key(self):
+        for kind, values in (("0..29", range(30)), ("", [f"v{i}" for i in range(30)])):
+            kind = kind or "{" + ", ".join(values) + "}"
+            moves = " else ".join(f"if x.v == {a} {{ x.v = {b} }}" for a, b in zip(values, values[1:]))
+            self.write("m.pop", f"agent {{ v: {kind} = {values[0]} }}\nrule r(x, y) both ways {{ {moves} }}\n"
+                                f"property p: always all(x | x.v != {values[-1]})\n")
+            self.popcheck("check m.pop --cover 1,1 --tikz a.tex", 1)
+            key = dict(re.findall(r"\\fill\[(.*?)\]\(0,0.3\).*?~(\w+)", (self.here / "a.tex").read_text()))
+            self.assertEqual(list(key.values()), [str(value) for value in values])
+            self.typeset("a")
+
+    def test_the_step_with_an_error_is_not_pale(self):
+        self.write("m.pop", "agent { v: 0..60 = 0 }\nrule r(x, y) both ways { x.v += 1 }\n")
+        self.popcheck("check m.pop --cover 1,1 --property no_errors --tikz a.tex", 1)
+        self.assertEqual(re.findall(r"^\\poplink\{(\w+)", (self.here / "a.tex").read_text(), re.M)[-1], "poperror")
+        self.assertIn("61 values in order, from 0 to 60", self.typeset("a"))
 
     def test_a_table_fits_its_pages(self):
         self.popcheck("sweep mutex --agents 3 --cover 3..6 --design-for 3,3,3 -D relay=faster,nobody "

@@ -165,11 +165,6 @@ void Outputs::write_figure(const Evidence* evidence) {
   if (arguments_.tikz.empty()) return;
   const bool is_too_large = evidence != nullptr && evidence->model().agents() > kMaxAgents;
   if (is_too_large) fail(fmt::format("--tikz draws at most {} agents", with_commas(kMaxAgents)));
-  if (constexpr int kLanesOnAPage = 26;
-      evidence != nullptr && !is_too_large && evidence->model().agents() > kLanesOnAPage)
-    complain(fmt::format(
-        "popcheck: warning: with more than {} agents, each row of the figure is taller than a usual page",
-        kLanesOnAPage));
   if (evidence == nullptr) complain("popcheck: there is no trace, so the file of --tikz has no figure");
   write(arguments_.tikz, [&] {
     return evidence == nullptr || is_too_large ? std::string(kNothingToTypeset)

@@ -18,11 +18,12 @@ constexpr double kLine = 3.8;  // of a row of flags, brackets or numbers
 constexpr std::string_view kStyles =
     R"(\tikzset{poprow/.style={x=1mm,y=-1mm,inner sep=0pt,outer sep=0pt,line width=.5pt},
   poplabel/.style={anchor=base west},popmeet/.style={black},popidle/.style={black!35},
+  poperror/.style={popbad,line width=1pt},
   popflag/.style={text=white,rounded corners=1mm,inner xsep=1mm,text height=2.3mm,text depth=.9mm}}%
 \def\poplink#1#2#3#4{\draw[#1](#2,#3)--(#2,#4);}%
 \def\popends#1#2#3#4{\fill[#1](#2,#3)circle(.5mm)(#2,#4)circle(.5mm);}%
 \def\popstart#1#2#3{\draw[#1,fill=white](#2,#3)circle(.6mm);}%
-\def\popaction#1#2{\fill(#1,#2)+(0,-.9)--+(.9,0)--+(0,.9)--+(-.9,0)--cycle;}%
+\def\popaction#1#2#3{\fill[#1](#2,#3)+(0,-.9)--+(.9,0)--+(0,.9)--+(-.9,0)--cycle;}%
 )";
 
 std::string_view colour_of(Picture::Tone tone) {
@@ -56,13 +57,14 @@ class Strip {
         scales_(scales),
         picture_(picture),
         model_(picture.evidence->model()),
-        columns_(columns) {}
+        columns_(columns),
+        lanes_(lanes_in(columns, picture)) {}
 
   std::string draw() {
     const std::vector<std::pair<const Picture::Mark*, double>> flags = draw_flags();
     draw_numbers();
     top_ = y_;
-    y_ = top_of(model_.agents() - 1) + kBand + 1.5;
+    y_ = top_of(lanes_.back()) + kBand + 1.5;
     for (const auto& [mark, flag] : flags) {
       const Column& column = *column_at(mark->at);
       under_ += fmt::format(
@@ -70,11 +72,12 @@ class Strip {
           "2:.2f});\n",
           colour_of(mark->tone), column.left, top_ - 1, column.right(), y_ - 0.5, column.middle(), flag);
     }
-    for (int agent = 0; agent < model_.agents(); ++agent) draw_lane(agent);
+    for (const int agent : lanes_) draw_lane(agent);
     for (const Column& column : columns_) draw_step(column);
     for (const Picture::Variable& variable : picture_.shown) draw_shown(variable);
     draw_counts();
     draw_brackets();
+    draw_others();
     return fmt::format(
         "\\noindent\\begin{{tikzpicture}}[poprow]\\useasboundingbox(0,0)rectangle({},{:.2f});\n{}{}\\end{{"
         "tikzpicture}}\\par\n",
@@ -83,7 +86,10 @@ class Strip {
 
  private:
   std::size_t taken(const Column& column) const { return column.moment - picture_.offset; }
-  double top_of(int agent) const { return top_ + agent * (model_.agents() <= 8 ? 7.2 : 6.4); }
+  double top_of(int agent) const {
+    const auto lane = static_cast<double>(std::ranges::lower_bound(lanes_, agent) - lanes_.begin());
+    return top_ + lane * (model_.agents() <= 8 ? 7.2 : 6.4);
+  }
 
   const Column* column_at(std::size_t moment) const {
     const auto found = std::ranges::find(columns_, picture_.offset + moment, &Column::moment);
@@ -132,11 +138,12 @@ class Strip {
     };
     for (auto begin = columns_.begin(), end = begin; begin != columns_.end(); begin = end) {
       while (end != columns_.end() && value(*end) == value(*begin)) ++end;
-      const auto colour = std::ranges::find(scale, value(*begin), &Scale::value_type::first);
+      const auto colour =
+          std::ranges::find(scale.colours, value(*begin), &std::pair<std::string, std::string>::first);
       const double right = std::prev(end)->right() - 0.2;
-      over_ +=
-          fmt::format("\\fill[{}]({:.2f},{:.2f})rectangle({:.2f},{:.2f});\n",
-                      colour == scale.end() ? "pop0" : colour->second, begin->left, top, right, top + kBand);
+      over_ += fmt::format("\\fill[{}]({:.2f},{:.2f})rectangle({:.2f},{:.2f});\n",
+                           colour == scale.colours.end() ? "pop0" : colour->second, begin->left, top, right,
+                           top + kBand);
       if (width_of(value(*begin)) + 1.2 <= right - begin->left)
         write("poplabel", begin->left + 0.9, top + 2.6, value(*begin));
     }
@@ -153,18 +160,21 @@ class Strip {
 
   // Links pass behind the lanes in between.
   void draw_step(const Column& column) {
-    for (int agent = 0; column.is_fold && agent + 1 < model_.agents(); ++agent)
+    for (std::size_t lane = 0; column.is_fold && lane + 1 < lanes_.size(); ++lane)
       over_ += fmt::format("\\node[black!65]at({:.2f},{:.2f}){{$\\cdots$}};\n", column.middle() - 0.6,
-                           (top_of(agent) + kBand + top_of(agent + 1)) / 2);
+                           (top_of(lanes_[lane]) + kBand + top_of(lanes_[lane + 1])) / 2);
     if (taken(column) == 0 || column.is_fold) return;
     const Step& step = picture_.evidence->trace().steps[taken(column) - 1].step;
     const double upper = top_of(std::min(step.first, step.second));
     const double lower = top_of(std::max(step.first, step.second));
+    const bool has_error = picture_.evidence->fault() && taken(column) == picture_.minor.size();
     if (!step.is_meeting()) {
-      over_ += fmt::format("\\popaction{{{:.2f}}}{{{:.2f}}}\n", column.left, upper);
+      over_ += fmt::format("\\popaction{{{}}}{{{:.2f}}}{{{:.2f}}}\n", has_error ? "poperror" : "popmeet",
+                           column.left, upper);
       return write("poplabel,font=\\itshape", column.left + 1, upper - 0.8, model_.actions[step.action].name);
     }
-    const std::string_view style = picture_.evidence->rules(taken(column) - 1).any() ? "popmeet" : "popidle";
+    const std::string_view style =
+        has_error ? "poperror" : (picture_.evidence->rules(taken(column) - 1).any() ? "popmeet" : "popidle");
     const std::string ends =
         fmt::format("{{{}}}{{{:.2f}}}{{{:.2f}}}{{{:.2f}}}\n", style, column.left, upper + kBand, lower);
     under_ += "\\poplink" + ends;
@@ -215,11 +225,39 @@ class Strip {
     y_ += (kLine + 1) * shelves.count();
   }
 
+  // How many of the agents that have no lane have each value, the commonest first.
+  void draw_others() {
+    std::map<std::string, std::size_t> counts;
+    std::size_t left = model_.agents() - lanes_.size();
+    if (left == 0) return;
+    for (int agent = 0; agent < model_.agents(); ++agent) {
+      const Picture::Variable* variable = colouring_of(board_, picture_, agent);
+      if (variable != nullptr && !std::ranges::binary_search(lanes_, agent))
+        ++counts[value_at(*variable, taken(columns_.back()))];
+    }
+    std::vector<std::pair<std::string, std::size_t>> census(counts.begin(), counts.end());
+    std::ranges::stable_sort(census, std::greater(), [](const auto& entry) { return entry.second; });
+    std::string text = counted(left, "other agent");
+    for (std::string_view gap = ", at the end of this row: "; const auto& [value, count] : census) {
+      const std::string longer =
+          fmt::format("{}{}{} × {}", text, std::exchange(gap, ", "), with_commas(count), value);
+      if (width_of(longer + ", and 1,000 more") > kWidth) {
+        text += fmt::format(", and {} more", with_commas(left));
+        break;
+      }
+      text = longer;
+      left -= count;
+    }
+    write("poplabel,black!65", 0, y_ + 2.3, text);
+    y_ += kLine;
+  }
+
   const Storyboard& board_;
   const std::array<Scale, 2>& scales_;
   const Picture& picture_;
   const Model& model_;
   std::span<const Column> columns_;
+  std::vector<int> lanes_;
   double y_ = 0, top_ = 0;
   std::string under_, over_;
 };
@@ -231,16 +269,22 @@ std::string key_of(const Storyboard& board, const std::array<Scale, 2>& scales, 
         fmt::format("\\mbox{{\\tikz[poprow,baseline=-2.4mm]{{{}}}~{}}}", symbol, latex_text(meaning)));
   };
   for (const int role : {0, 1}) {
-    if (scales[role].empty()) continue;
+    const auto& [colours, is_continuous] = scales[role];
+    if (colours.empty()) continue;
     entries.push_back(
         fmt::format("\\textbf{{{}}}", latex_text((role == 0 ? "" : "base.") + board.colouring[role])));
-    // Of many numbers, a few show the scale.
-    const std::size_t stride =
-        scales[role][0].second.find('!') == std::string::npos ? 1 : (scales[role].size() + 11) / 12;
-    for (std::size_t i = 0; i < scales[role].size(); ++i) {
-      if (i % stride == 0 || i + 1 == scales[role].size())
-        add("\\fill[" + scales[role][i].second + "](0,0.3)rectangle(2.4,2.7);", scales[role][i].first);
+    if (!is_continuous) {
+      for (const auto& [value, colour] : colours)
+        add("\\fill[" + colour + "](0,0.3)rectangle(2.4,2.7);", value);
+      continue;
     }
+    constexpr std::size_t kSamples = 24;
+    std::string bar;
+    for (std::size_t i = 0; i <= kSamples; ++i)
+      bar += fmt::format("\\fill[{}]({},0.3)rectangle+(1.05,2.4);",
+                         colours[i * (colours.size() - 1) / kSamples].second, i);
+    add(bar, fmt::format("{} values in order, from {} to {}", with_commas(colours.size()),
+                         colours.front().first, colours.back().first));
   }
   const auto link = [](std::string_view style) {
     return fmt::format("\\poplink{{{0}}}{{0}}{{0.3}}{{2.7}}\\popends{{{0}}}{{0}}{{0.3}}{{2.7}}", style);
@@ -249,15 +293,20 @@ std::string key_of(const Storyboard& board, const std::array<Scale, 2>& scales, 
   add(link("popidle"), "one with no effect");
   if (board.pictures[0].evidence->model().has_ordered_pairs)
     add("\\popstart{popmeet}{0}{1.5}", "its initiator");
-  add("\\popaction{0}{1.5}", "an action");
+  add("\\popaction{popmeet}{0}{1.5}", "an action");
+  if (board.pictures.back().evidence->fault()) add(link("poperror"), "the step with an error");
   if (has_folds) entries.emplace_back("\\mbox{$\\cdots$~steps that change nothing shown}");
   for (const std::string& note : board.key) entries.push_back(latex_text(note + "."));
+  if (board.pictures.back().evidence->model().agents() > kMostLanes)
+    entries.emplace_back("A row has lanes for the agents that take a step in it.");
   for (const Picture& picture : board.pictures) {
     if (!picture.label.empty())
-      entries.push_back(
-          latex_text(fmt::format("{} is {}.", picture.label, describe_system(system_of(*picture.evidence)))));
+      entries.push_back(replaced(
+          latex_text(fmt::format("{} is {}.", picture.label, describe_system(system_of(*picture.evidence)))),
+          ",", ",\\allowbreak{}"));
   }
-  return fmt::format("\\noindent\\parbox{{{}mm}}{{\\raggedright\n{}}}\\par\n", kWidth,
+  // In no box, so that a long key may go on to the next page.
+  return fmt::format("{{\\hsize={}mm\\raggedright\\noindent\n{}\\par}}\n", kWidth,
                      join(entries, "\\hspace{1em}\n"));
 }
 

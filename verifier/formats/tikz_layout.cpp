@@ -1,6 +1,7 @@
 #include "formats/tikz_layout.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,12 @@ constexpr double kRoom = kWidth - kGutter - 1;
 // As on the page. The first is grey, since the first value usually means "idle".
 constexpr std::array kHues{"E9ECF1", "FBE29A", "A6D1F5", "F59B72", "9FDCC0",
                            "D6B8EE", "F6B9D2", "CFDC8A", "8FD8E0", "D9BFA0"};
+
+constexpr std::size_t kMostShades = 8;  // of one hue, that can be told apart
+constexpr std::size_t kMostNumbersListed = 40;
+// For more shades than that: the mobile agents', and the base station's.
+constexpr std::array kSpectra{std::array{"FDF3B0", "B5E08A", "4FC4B0", "6FA8F0"},
+                              std::array{"FDE3D0", "F7A8A8", "E08FD8", "A39BF0"}};
 
 bool has_step(const Picture& picture, std::size_t moment) {
   return moment > picture.offset && moment - picture.offset <= picture.minor.size();
@@ -69,6 +76,26 @@ Value rank_of(const std::string& value) {
   return digits == std::string::npos ? 0 : std::stoll(value.substr(digits));
 }
 
+// Neighbours differ in lightness too.
+std::string on_wheel(std::size_t place, std::size_t count, bool is_apart) {
+  const double angle = (static_cast<double>(place) + (is_apart ? 0.5 : 0)) / static_cast<double>(count);
+  const auto depth = static_cast<double>(place % 3);
+  const auto channel = [&](int third) {
+    return std::lround(222 - 22 * depth +
+                       (32 + 20 * depth) * std::cos(2 * std::numbers::pi * (angle - third / 3.0)));
+  };
+  return fmt::format("fill={{rgb,255:red,{};green,{};blue,{}}}", channel(0), channel(1), channel(2));
+}
+
+std::string shade_of(std::size_t place, std::size_t count, bool is_apart) {
+  const std::size_t last = std::max<std::size_t>(count - 1, 1);
+  if (count <= kMostShades)
+    return fmt::format("{}!{}", is_apart ? "popbase" : "popramp", 15 + 85 * place / last);
+  const std::size_t percent = 300 * place / last;
+  const std::size_t stop = std::min<std::size_t>(percent / 100, 2);
+  return fmt::format("pop{0}{1}!{2}!pop{0}{3}", is_apart ? 'b' : 'a', stop + 1, percent - 100 * stop, stop);
+}
+
 Scale scale_of(const std::vector<const Picture::Variable*>& variables, bool is_apart) {
   std::set<std::string> occurring;
   std::vector<std::string> order;
@@ -84,15 +111,24 @@ Scale scale_of(const std::vector<const Picture::Variable*>& variables, bool is_a
     if (std::ranges::all_of(variables, [](const auto* variable) { return variable->names.empty(); }))
       std::ranges::stable_sort(order, {}, rank_of);
   }
-  Scale scale;
+  if (order.size() > kHues.size())
+    std::erase_if(order, [&](const std::string& value) { return !occurring.contains(value); });
+  Scale scale{.is_continuous = !is_named && order.size() > kMostNumbersListed};
   for (std::size_t i = 0; i < order.size(); ++i) {
     if (!occurring.contains(order[i])) continue;
-    scale.emplace_back(order[i], is_named && !is_apart
-                                     ? fmt::format("pop{}", i == 0 ? 0 : (i - 1) % (kHues.size() - 1) + 1)
-                                     : fmt::format("{}!{}", is_apart ? "popbase" : "popramp",
-                                                   15 + 85 * i / std::max<std::size_t>(order.size() - 1, 1)));
+    scale.colours.emplace_back(order[i], is_named && order.size() > kHues.size()
+                                             ? on_wheel(i, order.size(), is_apart)
+                                         : is_named && !is_apart ? fmt::format("pop{}", i)
+                                                                 : shade_of(i, order.size(), is_apart));
   }
   return scale;
+}
+
+bool has_lanes_for(const Storyboard& board, Row row, const Column& next) {
+  row.push_back(next);
+  return row.size() == 1 || std::ranges::all_of(board.pictures, [&](const Picture& picture) {
+           return std::ssize(lanes_in(part_of(row, picture), picture)) <= kMostLanes;
+         });
 }
 
 }  // namespace
@@ -109,7 +145,9 @@ std::vector<Row> lay_out(const Storyboard& board) {
     const double share = left / std::ceil(left / kRoom);
     Row& row = rows.emplace_back();
     double used = 0;
-    for (; next != columns.end() && used < share && used + next->width <= kRoom; ++next)
+    for (; next != columns.end() && used < share && used + next->width <= kRoom &&
+           has_lanes_for(board, row, *next);
+         ++next)
       used += row.emplace_back(*next).width;
     left -= used;
     for (double x = kGutter; Column & column : row) {
@@ -123,6 +161,22 @@ std::vector<Row> lay_out(const Storyboard& board) {
 std::span<const Column> part_of(const Row& row, const Picture& picture) {
   return {std::ranges::lower_bound(row, picture.offset, {}, &Column::moment),
           std::ranges::upper_bound(row, picture.offset + picture.minor.size(), {}, &Column::moment)};
+}
+
+std::vector<int> lanes_in(std::span<const Column> columns, const Picture& picture) {
+  const Model& model = picture.evidence->model();
+  std::set<int> agents;
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    if (model.agents() <= kMostLanes || model.is_base(agent) || !picture.lanes[agent].note.empty())
+      agents.insert(agent);
+  }
+  for (const Column& column : columns) {
+    if (column.is_fold || !has_step(picture, column.moment)) continue;
+    const Step& step = picture.evidence->trace().steps[column.moment - picture.offset - 1].step;
+    agents.insert({step.first, step.second});
+  }
+  if (agents.empty()) agents.insert(0);
+  return {agents.begin(), agents.end()};
 }
 
 const Picture::Variable* colouring_of(const Storyboard& board, const Picture& picture, int agent) {
@@ -155,6 +209,10 @@ std::string colour_definitions() {
     text += fmt::format("\\definecolor{{pop{}}}{{HTML}}{{{}}}%\n", name, code);
   };
   for (std::size_t i = 0; i < kHues.size(); ++i) define(std::to_string(i), kHues[i]);
+  for (std::size_t i = 0; i < kSpectra[0].size(); ++i) {
+    define(fmt::format("a{}", i), kSpectra[0][i]);
+    define(fmt::format("b{}", i), kSpectra[1][i]);
+  }
   for (const auto& [name, code] : {std::pair("ramp", "4FB8A8"),
                                    {"base", "A3ABE0"},
                                    {"plain", "3559C7"},

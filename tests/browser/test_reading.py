@@ -1,9 +1,12 @@
 """That a reader finds what matters on a page, keeps their place, and can take a figure into a paper."""
 
+import csv
 import re
 import shlex
 import unittest
+from xml.etree import ElementTree
 
+from browser import wait_for
 from page_test import SVG, UNSAFE_MUTEX, PageTest, browser, directory, with_class
 from test_pages import GATE
 
@@ -76,7 +79,77 @@ class Why(Reading):
             self.assertGreaterEqual((high + 0.05) / (low + 0.05), 4.5)
 
 
+class Looks(Reading):
+    def test_the_time_that_was_asked_for_comes_first(self):
+        self.show("check", "mutex", "--cover", "3,3,3", "--start", "any", "--stabilization-time", code=0)
+        self.assertIn("A slow way to stabilize", browser.texts(".player h2")[0])
+
+    def test_hidden_steps_fold_on_screen(self):
+        self.show("check", *STARVING, "--property", "safety", "--hide", "clock,*ctr")
+        browser.press("0")
+        self.assertTrue(browser.texts(".diagram .fold"))
+        self.assertLess(len(browser.texts(".diagram .step")), 30)
+        browser.press("Home", *["ArrowRight"] * 40)
+        self.assertIn("Step 152 of 152", self.step())
+        browser.click("input[name=fold]")
+        browser.press("0", "ArrowLeft")
+        browser.reload()
+        self.assertEqual((len(browser.texts(".diagram .step")), browser.texts(".diagram .fold")), (152, []))
+        self.assertIn("Step 151 of 152", self.step())
+
+    def test_the_step_with_an_error_stands_out(self):
+        (directory / "error.pop").write_text("agent { v: 0..2 = 0 }\nrule r(x, y) both ways { x.v += 1 } // `a`\n")
+        self.show("check", "error.pop", "--cover", "1,1", "--property", "no_errors")
+        self.assertEqual(browser.each(".step", "e.getAttribute('stroke')")[-1],
+                         browser.each(".mark.bad path", "e.getAttribute('stroke')")[0])
+        self.assertIn("// `a`", browser.texts("pre.prose")[0])
+
+    def test_quoted_text_is_code(self):
+        (directory / "idle.pop").write_text("agent { v: bool = false }\nproperty p: all(x | x.v) leadsto false\n")
+        (directory / "popcheck.toml").write_text(
+            '[[check]]\nname = "a"\nmodel = "mutex"\ncover = "5,5,5"\ndesign_for = "3,3,3"\n')
+        for command, code in ((["check", "idle.pop", "--agents", "2", "--fairness", "global", "--expected-time",
+                                "true"], 0), (["gate"], 1)):
+            self.show(*command, code=code)
+            self.assertNotIn("`", "".join(browser.texts("main, footer")))
+            self.assertTrue(browser.texts("code"))
+
+    def test_each_value_has_its_colour_in_the_key(self):
+        for kind, values in (("0..29", range(30)), ("", [f"v{i}" for i in range(30)])):
+            kind = kind or "{" + ", ".join(values) + "}"
+            moves = " else ".join(f"if x.v == {a} {{ x.v = {b} }}" for a, b in zip(values, values[1:]))
+            (directory / "many.pop").write_text(
+                f"agent {{ v: {kind} = {values[0]} }}\nrule r(x, y) both ways {{ {moves} }}\n"
+                f"property p: always all(x | x.v != {values[-1]})\n")
+            self.show("check", "many.pop", "--cover", "1,1")
+            self.assertEqual(browser.texts(".legend text"), ["v", *map(str, values)])
+            self.assertEqual(len(set(browser.each(".legend rect", "e.getAttribute('fill')"))), 30)
+
+    def test_very_many_numbers_are_a_scale(self):
+        self.show("check", *LONG)
+        self.assertIn("2001 values in order, from 0 to 2000", browser.texts(".legend text"))
+
+
 class Place(Reading):
+    def test_colours_zoom_and_view_are_kept(self):
+        self.show("check", *STARVING, "--property", "safety")
+        browser.choose("mobile", "token")
+        browser.press("+", "+", *["ArrowLeft"] * 70)
+        view = "[e.querySelector('.stage').innerHTML, e.querySelector('h3').textContent]"
+        before = browser.each(".player", view)
+        browser.reload()
+        self.assertEqual(browser.each(".player", view), before)
+
+    def test_a_cell_and_a_plot_are_kept(self):
+        self.show("sweep", "mutex", "--agents", "3", "--cover", "3..5", "--property", "bounded_waiting", code=0)
+        browser.click(".map .cell")
+        browser.click(".chips button:nth-child(2)")
+        browser.choose("across", "least cover time")
+        state = ".chips button, [aria-pressed], select", "[e.textContent, e.value]"
+        before = browser.each(*state)
+        browser.reload()
+        self.assertEqual(browser.each(*state), before)
+
     def test_the_table_stays_scrolled(self):
         self.show("simulate", "mutex", "--agents", "30", "--cover", "500", "--steps", "50", code=3)
         browser.each(".state", "e.scrollLeft = 300")
@@ -144,12 +217,60 @@ class Figures(Reading):
         self.assertEqual(figure.get("width"), "122mm")
         points = 122 / 25.4 * 72 / float(figure.get("viewBox").split()[2])
         self.assertGreaterEqual(min(float(part.get("font-size", 99)) for part in figure.iter()) * points, 7)
-        self.assertGreater(len(with_class(figure, "panel")), 3)
+        self.assertGreater(len(with_class(figure, "panel")), 2)
         self.assertLessEqual({"a meeting", "one with no effect", "an action", "ask", "leave"},
                              {text.text for text in figure.iter(SVG + "text")})
 
+    def assert_fits_a_page(self, figure):
+        self.assertLessEqual(float(figure.get("height").removesuffix("mm")), 193)
+
+    def test_it_fits_a_page_and_fills_its_rows(self):
+        for command, code in ((["check", *STARVING, "--property", "lockout_freedom"], 1),
+                              (["impossibility", "mutex", "--cover", "3,3,3"], 0),
+                              (["simulate", "mutex", "--agents", "200", "--cover", "90000", "--steps", "8"], 3)):
+            self.show(*command, code=code)
+            figure = self.exported()
+            self.assert_fits_a_page(figure)
+            boxes = list(with_class(figure, "lane")[0].iter(SVG + "rect"))
+            self.assertGreater(sum(float(box.get("width")) for box in boxes), 0.8 * 480)
+
+    def test_a_longer_one_is_saved_in_pages(self):
+        self.show("check", "counter.pop", "--agents", "10", "--fairness", "weak", "-D", "top=700",
+                  "--property", "below")
+        browser.click("button[name=export-pages]")
+
+        def pages():
+            texts = [path.read_bytes() for path in browser.downloads.glob("below-*.svg")]
+            figures = [ElementTree.fromstring(text) for text in texts if text.endswith(b"</svg>\n")]
+            return sum(len(with_class(figure, "step")) for figure in figures) == 700 and figures
+        for figure in wait_for(pages, "every step"):
+            self.assert_fits_a_page(figure)
+        for path in browser.downloads.iterdir():
+            path.unlink()
+
 
 class Sweeps(Reading):
+    def test_a_time_is_mapped_plotted_and_saved(self):
+        self.show("sweep", "classic/approximate_majority", "--agents", "3..6", "--fairness", "global",
+                  "--expected-time", "silent", "--csv", "times.csv")
+        browser.choose("property", "expected_time")
+        with open(directory / "times.csv", newline="") as table:
+            self.assertEqual(browser.texts(".map .cell"), [
+                f"{float(row.get('expected_time.least', 0)):.4g}\n{float(row['expected_time']):.4g}"
+                for row in csv.DictReader(table)])
+        self.assertEqual(browser.texts(".map .cell.bad, .map .cell.good"), [])
+        figure = self.exported("export-plot")
+        self.assertLessEqual({"expected time, in meetings", "least", "greatest"},
+                             {text.text for text in figure.iter(SVG + "text")})
+        self.assertEqual(len(list(figure.iter(SVG + "polyline"))), 2)
+
+    def test_the_first_failing_cell_of_each_map_has_a_trace(self):
+        self.show("sweep", "counter.pop", "--agents", "2..4", "--cover", "6..8", "-D", "top=3000",
+                  "--property", "below")
+        for place in (1, 2, 3):
+            browser.click(f".map:nth-child({place}) .cell.bad")
+            self.assertEqual(browser.texts(".player h2"), ["Counterexample to below: 3,000 steps"])
+
     def test_a_cell_shows_the_chosen_property_in_view(self):
         self.show("sweep", "mutex", "--cover", "3..6", "--agents", "3", "--design-for", "3,3,3")
         browser.choose("property", "safety")

@@ -127,7 +127,7 @@ BatchSettings batch_settings(const Arguments& arguments, std::size_t cases, std:
 int run_sweep(const Arguments& arguments, Outputs& outputs) {
   const CheckOptions options = check_options(arguments);
 
-  Grid grid{.common = partial_setup(arguments)};
+  Grid grid{.common = partial_setup(arguments), .skips_empty_graphs = true};
   if (!arguments.agents.empty()) grid.agents = parse_range(arguments.agents, "--agents", 2, kMaxAgents);
   if (!arguments.cover.empty()) grid.cover = CoverPattern(arguments.cover, "--cover");
   for (const auto& [name, list] : std::exchange(grid.common.parameters, {}))

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "decide/words.hpp"
-#include "report/summary.hpp"
+#include "report/measures.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -18,6 +18,10 @@ std::string csv_cell(const std::string& text) {
   return "\"" + printable_lines(replaced(safe, "\"", "\"\"")) + "\"";
 }
 
+std::string time_cell(const ExpectedTime& time, std::optional<double> end) {
+  return end ? format_time(*end) : (time.settled ? "infinite" : "");
+}
+
 // Users' names give way to the table's own, and a param's to a property's.
 std::vector<std::string> csv_columns(const SweepResult& result) {
   std::vector<std::string> last;
@@ -28,6 +32,9 @@ std::vector<std::string> csv_columns(const SweepResult& result) {
   if (!result.grid.common.design_for.empty()) last.emplace_back("design_for");
   if (!result.grid.common.inits.empty()) last.emplace_back("init");
   if (!result.grid.common.legitimate.empty()) last.emplace_back("legitimate");
+  if (result.options.stabilization_time) last.emplace_back("stabilization_time.counts");
+  if (!result.grid.common.target.empty())
+    last.insert(last.end(), {"expected_time.least", "expected_time.greatest"});
   std::set<std::string> taken{"agents", "cover", "verdict"};
   taken.insert(last.begin(), last.end());
   const auto unique = [&](std::string name, const std::string& kind) {
@@ -39,12 +46,30 @@ std::vector<std::string> csv_columns(const SweepResult& result) {
     const std::string name = verdicts.emplace_back(unique(property.name, "property"));
     if (!property.bound) continue;
     for (const char* end : {".lower", ".upper"}) verdicts.push_back(unique(name + end, "property"));
+    if (result.options.start == Start::Clean) continue;
+    for (const char* part : {".scope", ".from_any_start.lower", ".from_any_start.upper"})
+      last.push_back(unique(name + part, "property"));
   }
   std::vector<std::string> columns{"agents", "cover"};
   for (const auto& [name, values] : result.grid.parameters) columns.push_back(unique(name, "param"));
   columns.insert(columns.end(), verdicts.begin(), verdicts.end());
   columns.insert(columns.end(), last.begin(), last.end());
   return columns;
+}
+
+// What the figures before them count, and those that belong beside them. They come last, since
+// programs may know the other columns by their places.
+void add_qualifiers(std::vector<std::string>& cells, const CheckResult& one) {
+  if (one.stabilization) cells.emplace_back(kCountedMeetings);
+  if (const std::optional<ExpectedTime>& time = one.expected)
+    cells.insert(cells.end(), {time_cell(*time, time->least), time_cell(*time, time->meetings)});
+  for (const PropertyResult& property : one.properties) {
+    if (!property.bound || one.system.start == Start::Clean) continue;
+    cells.push_back(scope_of_bounds(one.system));
+    const Bound early = property.from_any_start.value_or(Bound());
+    for (const std::optional<Value>& end : {early.lower, early.upper})
+      cells.push_back(early.infinite ? "infinite" : (end ? std::to_string(*end) : ""));
+  }
 }
 
 std::string csv_row(std::vector<std::string> cells) {
@@ -71,13 +96,13 @@ std::string sweep_csv(const SweepResult& result) {
       for (const std::optional<Value>& figure : {time->counted, time->at_least, time->total})
         cells.push_back(figure ? std::to_string(*figure) : (time->settled ? "unbounded" : ""));
     }
-    if (const std::optional<ExpectedTime>& time = one.expected)
-      cells.push_back(time->meetings ? format_time(*time->meetings) : (time->settled ? "infinite" : ""));
+    if (one.expected) cells.push_back(time_cell(*one.expected, one.expected->meetings));
     if (one.coverage)
       cells.push_back(one.coverage->obstacle.empty() ? std::to_string(one.coverage->untaken.size()) : "");
     if (!setup.design_for.empty()) cells.push_back(join(setup.design_for, ","));
     if (!setup.inits.empty()) cells.push_back(join(setup.inits, "; "));
     if (!setup.legitimate.empty()) cells.push_back(setup.legitimate);
+    add_qualifiers(cells, one);
     text += csv_row(std::move(cells));
   }
   return text;

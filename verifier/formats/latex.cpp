@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "report/summary.hpp"
+#include "report/measures.hpp"
 #include "report/sweep_report.hpp"
 #include "schedule/cover_text.hpp"
 #include "support/function_ref.hpp"
@@ -17,12 +17,14 @@ constexpr double kPageWidth = 122;  // millimetres, as are the next
 constexpr double kLetter = 1.65;
 constexpr double kGap = 2.9;
 constexpr double kVerdictWidth = 40;
+constexpr std::size_t kLettersInAHeading = 15;
 
 struct TableColumn {
   std::string format;
   std::vector<std::string> cells;  // the heading first
   double width = 0;
   bool names_the_case = false;
+  bool keeps_to_last = false;  // it must be in one table with the column before it
 };
 
 // It errs on the wide side.
@@ -56,25 +58,40 @@ std::string verdict_cell(const CheckResult& result) {
   return parts.empty() ? "holds" : latex_text(join(parts, "; "));
 }
 
-std::string range_cell(std::optional<Value> lower, std::optional<Value> upper, bool is_infinite) {
-  if (is_infinite) return "$\\infty$";
-  if (lower && upper) return lower == upper ? std::to_string(*lower) : fmt::format("{}--{}", *lower, *upper);
-  if (upper) return fmt::format("$\\leq {}$", *upper);
-  return lower ? fmt::format("$\\geq {}$", *lower) : "?";
+std::string figure_cell(const std::optional<Figure>& figure) {
+  if (!figure) return "--";
+  const auto& [low, high, infinite] = *figure;
+  if (infinite) return "$\\infty$";
+  if (low.empty()) return high.empty() ? "?" : fmt::format("$\\leq {}$", high);
+  if (high.empty()) return fmt::format("$\\geq {}$", low);
+  return low == high ? low : fmt::format("{}--{}", low, high);
 }
 
-std::vector<TableColumn> columns_of(const SweepResult& result) {
+// A long name is stacked, and so is its note, so that the table stays narrow.
+std::vector<std::string> heading_lines(const std::string& name, const std::string& note) {
+  std::vector<std::string> lines = split(replaced(name, "_", "_\n"), '\n');
+  for (const std::string& word : note.empty() ? std::vector<std::string>() : split("(" + note + ")", ' ')) {
+    if (word[0] == '(' || lines.back().size() + word.size() >= kLettersInAHeading) {
+      lines.push_back(word);
+    } else {
+      lines.back() += " " + word;
+    }
+  }
+  return lines;
+}
+
+std::vector<TableColumn> columns_of(const SweepResult& result, const std::vector<Measure>& measures) {
   std::vector<TableColumn> columns;
   const auto add = [&](const std::string& format, const std::string& heading,
-                       FunctionRef<std::string(const CheckResult&)> cell) {
-    // A long name is stacked, so that the table stays narrow.
-    const std::string stacked = replaced(latex_text(heading), "\\_", "\\_\\\\{}");
-    TableColumn& column = columns.emplace_back(
-        TableColumn{format,
-                    {fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
-                                 format == "r" ? "r" : "l", stacked)}});
-    for (const std::string& part : split(heading, '_'))
-      column.width = std::max(column.width, width_of(part + "_"));
+                       FunctionRef<std::string(const CheckResult&)> cell, const std::string& note = "") {
+    TableColumn& column = columns.emplace_back(TableColumn{format});
+    std::vector<std::string> lines = heading_lines(heading, note);
+    for (std::string& line : lines) {
+      column.width = std::max(column.width, width_of(line));
+      line = latex_text(line);
+    }
+    column.cells.push_back(fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
+                                       format == "r" ? "r" : "l", join(lines, "\\\\{}")));
     for (const CheckResult& one : result.cases)
       column.width = std::max(column.width, width_of(column.cells.emplace_back(cell(one))));
     if (format[0] == 'p') column.width = kVerdictWidth;
@@ -93,24 +110,12 @@ std::vector<TableColumn> columns_of(const SweepResult& result) {
     add("l", result.grid.parameters[i].first,
         [&](const CheckResult& one) { return latex_text(one.system.setup.parameters[i].second); });
   for (TableColumn& column : columns) column.names_the_case = true;
-  for (std::size_t i = 0; i < first.properties.size(); ++i) {
-    if (!first.properties[i].bound) continue;
-    add("r", first.properties[i].name, [&](const CheckResult& one) {
-      const Bound& bound = *one.properties[i].bound;
-      return range_cell(bound.lower, bound.upper, bound.infinite);
-    });
-  }
-  if (first.stabilization) {
-    add("r", "stabilization_time", [](const CheckResult& one) {
-      const StabilizationTime& time = *one.stabilization;
-      return range_cell(time.at_least, time.counted, time.settled && !time.counted);
-    });
-  }
-  if (first.expected) {
-    add("r", "expected_time", [](const CheckResult& one) {
-      return one.expected->meetings ? format_time(*one.expected->meetings)
-                                    : range_cell({}, {}, one.expected->settled);
-    });
+  for (std::size_t i = 0; i < measures.size(); ++i) {
+    const auto cell = [&](const CheckResult& one) {
+      return figure_cell(measures[i].figures[&one - result.cases.data()]);
+    };
+    add("r", measures[i].name, cell, measures[i].note);
+    columns.back().keeps_to_last = i > 0 && measures[i].goes_with(measures[i - 1]);
   }
   if (first.coverage) {
     add("r", "untaken_branches", [](const CheckResult& one) {
@@ -132,7 +137,9 @@ std::vector<std::vector<TableColumn>> fitted(std::vector<TableColumn> columns) {
   };
   std::vector<std::vector<TableColumn>> tables;
   for (auto next = figures; next != columns.end(); ++next) {
-    if (tables.empty() || width(tables.back()) + next->width > kPageWidth)
+    const bool has_partner = next + 1 != columns.end() && next[1].keeps_to_last;
+    const double needed = next->width + (has_partner ? kGap + next[1].width : 0);
+    if (tables.empty() || (!next->keeps_to_last && width(tables.back()) + needed > kPageWidth))
       tables.emplace_back(columns.begin(), figures);
     tables.back().push_back(std::move(*next));
   }
@@ -222,10 +229,13 @@ std::string sweep_latex(const SweepResult& result) {
   std::string text =
       "% Made by popcheck. It needs "
       "\\usepackage{booktabs}.\n\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
-  for (const std::vector<TableColumn>& table : fitted(columns_of(result))) text += tabulars(table);
+  const std::vector<Measure> measures = measures_of(result.cases);
+  for (const std::vector<TableColumn>& table : fitted(columns_of(result, measures))) text += tabulars(table);
+  std::vector<std::string> caption = sweep_footnotes(result, Length::Brief);
+  caption.insert(caption.begin(),
+                 fmt::format("{}: {}. Checked: {}.", result.model, describe_sweep(result), listed(names)));
   return text + fmt::format("\\noindent\\parbox{{\\linewidth}}{{\\raggedright {}}}\\par\n\\endgroup\n",
-                            latex_text(fmt::format("{}: {}. Checked: {}.", result.model,
-                                                   describe_sweep(result), listed(names))));
+                            latex_text(join(caption, " ")));
 }
 
 }  // namespace popcheck

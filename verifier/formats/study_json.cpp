@@ -94,7 +94,8 @@ Json sweep_json(const SweepResult& result) {
           {"verdict", word(result.verdict())},
           {"model", result.model},
           {"unacceptable", result.unacceptable},
-          {"summary", sweep_summary(result)},
+          {"without_edge", result.without_edge.size()},
+          {"summary", sweep_summary(result, Length::Whole)},
           {"seconds", result.seconds},
           {"cases", std::move(cases)}};
 }

@@ -71,7 +71,7 @@ void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
   if (edges.empty()) {
     const std::string cover =
         model.setup.cover.empty() ? "" : " and the cover times " + join(model.setup.cover, ",");
-    throw ModelError(at, fmt::format("the graph has no edge with {} agents{}", model.agents(), cover));
+    throw EmptyGraph(at, fmt::format("the graph has no edge with {} agents{}", model.agents(), cover));
   }
   if (const int agent = cut_off_agent(model.agents(), edges); agent >= 0) {
     model.warnings.push_back({at, fmt::format("the graph is not connected: no way leads from {} to {}",

@@ -67,13 +67,7 @@ Json rows_json(const CheckResult& result, FunctionRef<Json(const PropertyResult&
     if (property.verdict == Verdict::Violated && !property.evidence)
       details.insert(details.begin(), "never reached");
     std::erase(details, "");
-    Json row = row_json(property.name, word(property.verdict), join(details, ", "), scene_for(property));
-    if (property.bound && property.bound->infinite) row["infinite"] = true;
-    if (property.bound && property.bound->exact()) row["figure"] = *property.bound->exact();
-    if (property.bound && !property.bound->infinite && !property.bound->exact())
-      row["range"] = Json::array({property.bound->lower ? Json(*property.bound->lower) : Json(),
-                                  property.bound->upper ? Json(*property.bound->upper) : Json()});
-    rows.push_back(std::move(row));
+    rows.push_back(row_json(property.name, word(property.verdict), join(details, ", "), scene_for(property)));
   }
   return rows;
 }

@@ -1,4 +1,5 @@
 // The page of a sweep.
+#include <map>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -7,7 +8,9 @@
 #include "decide/words.hpp"
 #include "report/html.hpp"
 #include "report/html_parts.hpp"
+#include "report/measures.hpp"
 #include "report/summary.hpp"
+#include "report/sweep_cases.hpp"
 #include "report/sweep_report.hpp"
 #include "support/text.hpp"
 
@@ -19,15 +22,53 @@ constexpr std::size_t kSteps = 8'000;
 constexpr std::size_t kStepsForNamedCases = 80'000;
 constexpr std::size_t kStepsPerScene = 100;  // what a scene's source code weighs
 
-// Those that the summary names, and then all by size, since the smallest counterexamples are the easiest to
-// read.
-std::vector<std::size_t> in_order_of_interest(const SweepResult& result,
-                                              const std::set<const CheckResult*>& named) {
+// The row and the column of a heat map. What matters most in a vector is how the base station compares with
+// the fastest of the others.
+std::pair<int, int> cell_of(const CheckResult* one) {
+  const std::vector<int>& cover = setup_of(one).cover;
+  if (cover.empty()) return {};
+  if (one->system.has_base) return {cover[0], fastest_other(one)};
+  return {std::ranges::min(cover), std::ranges::max(cover)};
+}
+
+// Why a reader would open a case, with the likeliest reason first.
+enum class Interest { FirstOfAll, FirstInMap, Named, FirstInCell, None };
+
+std::vector<Interest> interests_of(const SweepResult& result) {
+  std::vector<Interest> interests(result.cases.size(), Interest::None);
+  const auto raise = [&](const CheckResult* one, Interest interest) {
+    Interest& own = interests[one - result.cases.data()];
+    own = std::min(own, interest);
+  };
+  for (const CaseGroup& group : groups_of(result, false)) {
+    const CaseGroup failing = violated_in(group);
+    for (const CheckResult* one : smallest_of(failing)) raise(one, Interest::Named);
+    if (const CheckResult* one = smallest_uniform(failing)) raise(one, Interest::FirstInMap);
+  }
+  std::set<std::string> anywhere;  // a map can be shown for each property
+  for (const CaseGroup& group : groups_of(result, true)) {
+    CaseGroup failing = violated_in(group);
+    std::ranges::stable_sort(failing, {}, cell_of);
+    std::set<std::string> in_map;
+    std::set<std::pair<int, int>> cells;
+    for (const CheckResult* one : failing) {
+      if (cells.insert(cell_of(one)).second) raise(one, Interest::FirstInCell);
+      for (const std::string& name : names_with(*one, Verdict::Violated)) {
+        if (in_map.insert(name).second)
+          raise(one, anywhere.insert(name).second ? Interest::FirstOfAll : Interest::FirstInMap);
+      }
+    }
+  }
+  return interests;
+}
+
+// Among equals by size, since the smallest counterexamples are the easiest to read.
+std::vector<std::size_t> in_order_of(const std::vector<Interest>& interests, const SweepResult& result) {
   std::vector<std::size_t> order(result.cases.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
     const Setup& setup = result.cases[i].system.setup;
-    return std::tuple(!named.contains(&result.cases[i]), setup.agents,
+    return std::tuple(interests[i], setup.agents,
                       std::reduce(setup.cover.begin(), setup.cover.end(), Value{0}));
   });
   return order;
@@ -58,38 +99,53 @@ Json case_json(const CheckResult& result, Json rows) {
   const Setup& setup = result.system.setup;
   std::vector<std::string> parameters;
   for (const auto& [name, value] : setup.parameters) parameters.push_back(fmt::format("{}={}", name, value));
-  if (const std::optional<StabilizationTime>& time = result.stabilization) {
-    rows.push_back(row_json("stabilization_time", "", describe_stabilization(*time), nullptr));
-    rows.back()["infinite"] = time->settled && !time->counted;
-    if (time->counted) rows.back()["figure"] = *time->counted;
-    if (!time->settled && time->at_least) rows.back()["range"] = Json::array({*time->at_least, nullptr});
-  }
-  if (result.expected) {
-    rows.push_back(row_json("expected_time", "", describe_expected(result), nullptr));
-    rows.back()["infinite"] = result.expected->settled && !result.expected->meetings;
-    if (result.expected->meetings) rows.back()["figure"] = *result.expected->meetings;
-  }
+  if (result.stabilization)
+    rows.push_back(
+        row_json("stabilization_time", "", describe_stabilization(*result.stabilization), nullptr));
+  if (result.expected) rows.push_back(row_json("expected_time", "", describe_expected(result), nullptr));
   return {{"system", describe_system(result.system)},
           {"parameters", join(parameters, ", ")},
           {"agents", setup.agents},
           {"base", result.system.has_base},
           {"cover", setup.cover},
+          {"cell", cell_of(&result)},
           {"verdict", word(result.verdict())},
           {"rows", std::move(rows)}};
+}
+
+Json measures_json(const SweepResult& result) {
+  Json all = Json::array();
+  for (const Measure& measure : measures_of(result.cases)) {
+    Json figures = Json::array();
+    for (const std::optional<Figure>& figure : measure.figures) {
+      const auto end = [&](const std::string& digits) { return figure->infinite ? "Infinity" : digits; };
+      figures.push_back(figure ? Json::array({end(figure->low), end(figure->high)}) : Json());
+    }
+    const bool is_expected = measure.is_time && measure.name == "expected_time";
+    all.push_back({{"name", measure.name},
+                   {"title", (measure.is_time ? replaced(measure.name, "_", " ") : measure.name) +
+                                 (is_expected ? " until " + result.grid.common.target : "")},
+                   {"unit", measure.is_time ? "meetings" : "steps"},
+                   {"note", measure.note},
+                   {"least", measure.is_least},
+                   {"figures", std::move(figures)}});
+  }
+  return all;
 }
 
 }  // namespace
 
 std::string sweep_html(const SweepResult& result, const Lens& lens) {
-  const std::set<const CheckResult*> named = smallest_failures(result);
+  const std::vector<Interest> interests = interests_of(result);
   Json cases(result.cases.size(), nullptr);
   std::array<std::size_t, 2> budgets{kSteps, kStepsForNamedCases};
   std::size_t left_out = 0;
-  for (const std::size_t i : in_order_of_interest(result, named)) {
+  for (const std::size_t i : in_order_of(interests, result)) {
     const CheckResult& one = result.cases[i];
-    std::size_t& budget = budgets[named.count(&one)];
+    std::size_t& budget = budgets[interests[i] <= Interest::Named ? 1 : 0];
+    const bool has_room = budget > 0 || interests[i] == Interest::FirstOfAll;
     Json rows = rows_json(one, [&](const PropertyResult& property) {
-      if (property.verdict != Verdict::Violated || !property.evidence || budget == 0) return Json();
+      if (property.verdict != Verdict::Violated || !property.evidence || !has_room) return Json();
       budget -= std::min(budget, property.evidence->trace().steps.size() + kStepsPerScene);
       return scene_json(property.evidence.get(), lens);
     });
@@ -105,15 +161,16 @@ std::string sweep_html(const SweepResult& result, const Lens& lens) {
   }
   const std::string title =
       fmt::format("{}: {}, {}", result.model, counted(result.cases.size(), "case"), describe_sweep(result));
-  std::vector<std::string> notes = sweep_remarks(result);
+  std::vector<std::string> notes = sweep_remarks(result, Length::Whole);
   if (left_out > 0)
     notes.push_back(fmt::format("To keep the page small, it lacks {}; each has the command that makes it.",
                                 counted(left_out, "counterexample")));
-  if (result.unacceptable > 0)
-    notes.push_back(fmt::format("Left out as not acceptable: {}.", counted(result.unacceptable, "vector")));
   notes.push_back(fmt::format("It took {:.2f} s.", result.seconds));
   return page("sweep", title, word(result.verdict()),
-              {{"story", sweep_summary(result)}, {"cases", std::move(cases)}, {"notes", notes}});
+              {{"story", sweep_summary(result, Length::Brief)},
+               {"measures", measures_json(result)},
+               {"cases", std::move(cases)},
+               {"notes", notes}});
 }
 
 }  // namespace popcheck

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "decide/request.hpp"
+#include "model/graph.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
@@ -74,13 +75,23 @@ bool next_order(std::vector<int>& cover, const std::vector<int>& twins) {
   return false;
 }
 
+// Null if its graph has no edge.
+std::shared_ptr<const Model> connected_model(const std::shared_ptr<const Program>& program,
+                                             const Setup& setup) try {
+  return compile(program, setup);
+} catch (const EmptyGraph&) {
+  return nullptr;
+}
+
 // Whether the order of the agents matters is asked anew at each vector, since folding may remove a read of
-// `id` at one and not at another. No constant depends on that order.
+// `id` at one and not at another. No constant depends on that order, but whether there is an edge may.
 bool reads_ids(const std::shared_ptr<const Program>& program, const Setup& setup) {
   const auto names_id = [](const std::string& init) { return init.find("id") != std::string::npos; };
-  return (program->may_read_ids || std::ranges::any_of(setup.inits, names_id) || names_id(setup.legitimate) ||
-          names_id(setup.target)) &&
-         compile(program, setup)->reads_ids;
+  if (!program->may_read_ids && std::ranges::none_of(setup.inits, names_id) && !names_id(setup.legitimate) &&
+      !names_id(setup.target))
+    return false;
+  const std::shared_ptr<const Model> model = connected_model(program, setup);
+  return model == nullptr || model->reads_ids;
 }
 
 void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std::vector<Range> ranges,
@@ -89,17 +100,17 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
   std::vector<int> cover;
   for (const Range& range : ranges) cover.push_back(range.high);
   set_population(setup, setup.agents, std::exchange(cover, {}), fairness);
-  const std::shared_ptr<const Model> largest = compile(program, setup);
-  const std::vector<int> twins = twins_of(ranges, largest->first_mobile());
+  const std::shared_ptr<const Model> largest = connected_model(program, setup);
+  using syntax::Declaration;
+  const bool has_base =
+      std::ranges::count(program->declarations, Declaration::Kind::Base, &Declaration::kind) > 0;
+  const std::vector<int> twins = twins_of(ranges, has_base ? 1 : 0);
   const bool has_graph = program->declares_edges();
   const auto is_acceptable = [&]() -> std::optional<bool> {
     if (fairness != Fairness::Cover) return true;
     return has_graph ? std::nullopt : acceptable_by_density(cover);
   };
-  const auto is_refused = [&] {
-    return examine(has_graph ? topology_of(*compile(program, setup), fairness) : Topology(cover))
-               .acceptable == false;
-  };
+  const auto is_refused = [](const Topology& topology) { return examine(topology).acceptable == false; };
 
   // A count comes first, so that too many are refused before any costs a search.
   std::size_t vectors = cases.unacceptable;
@@ -114,11 +125,19 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
     limits::check();
     setup.cover = cover;
     const std::optional<bool> known = is_acceptable();
-    bool is_excluded = known ? !*known : !has_graph && is_refused();
+    bool is_excluded = known ? !*known : !has_graph && is_refused(Topology(cover));
     // A vector that is left out has no model, and is only counted.
     const bool has_orders = is_excluded ? largest->reads_ids : reads_ids(program, setup);
     do {
-      if (has_graph && !known) is_excluded = is_refused();  // it depends on which agent has which
+      if (has_graph) {  // it depends on which agent has which
+        const std::shared_ptr<const Model> model = connected_model(program, setup);
+        if (model == nullptr) {
+          if (cases.without_edge.size() >= kMaxVectors) too_many();
+          cases.without_edge.push_back(setup);
+          continue;
+        }
+        is_excluded = !known && is_refused(topology_of(*model, fairness));
+      }
       if (is_excluded ? ++cases.unacceptable > kMaxVectors : cases.setups.size() >= kMaxCases) too_many();
       if (!is_excluded) cases.setups.push_back(setup);
     } while (has_orders && next_order(setup.cover, twins));
@@ -132,6 +151,7 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
   const int given = grid.cover.size() > 1 ? static_cast<int>(grid.cover.size()) : 0;
   const Range agents = grid.agents.value_or(Range{given, given});
   Cases cases;
+  std::exception_ptr mistake;
   for (const Choice& choice : parameter_choices(grid)) {
     for (int count = agents.low; count <= agents.high; ++count) {
       if (count == 0 && grid.cover.size() > 0)
@@ -139,8 +159,18 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
       Setup setup = grid.common;
       setup.agents = count;
       setup.parameters = choice;
-      add_vectors(program, setup, grid.cover.ranges(program, setup), fairness, cases);
+      try {
+        add_vectors(program, setup, grid.cover.ranges(program, setup), fairness, cases);
+      } catch (const EmptyGraph&) {  // the cover times are in terms of `pairs`
+        if (!grid.skips_empty_graphs) throw;
+        if (!mistake) mistake = std::current_exception();
+        cases.without_edge.push_back(setup);
+      }
     }
+  }
+  if (!cases.without_edge.empty() && (cases.setups.empty() || !grid.skips_empty_graphs)) {
+    if (mistake) std::rethrow_exception(mistake);
+    compile(program, cases.without_edge.front());  // it throws, and says where
   }
   if (cases.setups.empty())
     throw InputError(
@@ -159,10 +189,15 @@ Verdict SweepResult::verdict() const {
 SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& grid, const Cases& cases,
                   const CheckOptions& options, BatchSettings settings, Budget& budget) {
   const Stopwatch watch;
-  SweepResult result{
-      .model = program->name, .grid = grid, .options = options, .unacceptable = cases.unacceptable};
+  SweepResult result{.model = program->name,
+                     .grid = grid,
+                     .options = options,
+                     .unacceptable = cases.unacceptable,
+                     .without_edge = cases.without_edge};
   for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
-    if (std::ranges::count(cases.setups, size, &Setup::agents) == 0) result.empty_sizes.push_back(size);
+    if (std::ranges::count(cases.setups, size, &Setup::agents) == 0 &&
+        std::ranges::count(cases.without_edge, size, &Setup::agents) == 0)
+      result.empty_sizes.push_back(size);
   }
   result.options.attain_bounds = false;  // a sweep shows only counterexamples
   std::vector<Job> jobs;

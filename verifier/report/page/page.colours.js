@@ -11,6 +11,10 @@ const LIGHT = {
   hues: ["#fbe29a", "#a6d1f5", "#f59b72", "#9fdcc0", "#d6b8ee", "#f6b9d2", "#cfdc8a", "#8fd8e0", "#d9bfa0"],
   ramp: ["#e6f5ee", "#4fb8a8"],
   baseRamp: ["#eceefa", "#a3abe0"],
+  spectrum: ["#fdf3b0", "#b5e08a", "#4fc4b0", "#6fa8f0"],
+  baseSpectrum: ["#fde3d0", "#f7a8a8", "#e08fd8", "#a39bf0"],
+  wheel: [[222, 32], [200, 52], [178, 72]],
+  series: ["#2959a3", "#a3293a", "#1f7a2e", "#7a29a3", "#8f7400", "#0f7b8a", "#b3541e", "#555f6d"],
 };
 
 /** @type {Theme} */
@@ -23,20 +27,44 @@ const DARK = {
   hues: ["#7a6414", "#245e94", "#b0481c", "#1c6e50", "#6a4598", "#93386a", "#56681c", "#17697a", "#70533a"],
   ramp: ["#1f3538", "#177f72"],
   baseRamp: ["#292d47", "#5860ad"],
+  spectrum: ["#4a4410", "#2f6b1e", "#127a72", "#2559b0"],
+  baseSpectrum: ["#4a2c1a", "#963838", "#8a3585", "#5048b8"],
+  wheel: [[46, 28], [62, 40], [78, 52]],
+  series: ["#85abe0", "#e08591", "#7fd68d", "#c48fe6", "#dcc75e", "#66cbd9", "#eba273", "#aab3c0"],
 };
+
+const MOST_SHADES = 8;  // of one hue, that can be told apart
+const MOST_NUMBERS_LISTED = 40;
 
 const DARK_QUERY = window.matchMedia("(prefers-color-scheme: dark)");
 
+/** @param {(channel: number) => number} levelOf red, green and blue are 0, 1 and 2 */
+function colourWith(levelOf) {
+  return `#${[0, 1, 2].map((i) => Math.round(levelOf(i)).toString(16).padStart(2, "0")).join("")}`;
+}
+
 /**
- * @param {[string, string]} ends
+ * @param {string[]} stops
  * @param {number} share from 0 to 1
  */
-function mix(ends, share) {
-  const channel = (/** @type {number} */ at) => {
-    const [from, to] = ends.map((end) => parseInt(end.slice(at, at + 2), 16));
-    return Math.round(from + (to - from) * share).toString(16).padStart(2, "0");
-  };
-  return `#${channel(1)}${channel(3)}${channel(5)}`;
+function mix(stops, share) {
+  const along = share * (stops.length - 1);
+  const stop = Math.min(Math.floor(along), stops.length - 2);
+  return colourWith((i) => {
+    const [from, to] = stops.slice(stop).map((end) => parseInt(end.slice(2 * i + 1, 2 * i + 3), 16));
+    return from + (to - from) * (along - stop);
+  });
+}
+
+/**
+ * For more names than there are hues. Neighbours differ in lightness too.
+ * @param {Theme} theme
+ * @param {number} place
+ * @param {number} angle from 0 to 1
+ */
+function onWheel(theme, place, angle) {
+  const [mean, swing] = theme.wheel[place % theme.wheel.length];
+  return colourWith((i) => mean + swing * Math.cos(2 * Math.PI * (angle - i / 3)));
 }
 
 /**
@@ -56,7 +84,8 @@ function rankOf(value) {
 }
 
 /**
- * A named value keeps its colour from trace to trace. The first is grey, since it usually means "idle".
+ * A value of a short enum keeps its colour from trace to trace. The first is grey, since it usually means
+ * "idle". Numbers that are too many to list are `continuous`.
  * @param {Variable[]} variables
  * @param {Theme} theme
  * @param {boolean} apart whether to keep clear of the colours of another scale
@@ -65,16 +94,20 @@ function coloursOf(variables, theme, apart) {
   const values = valuesOf(variables);
   const names = distinct(variables.flatMap((variable) => variable.names));
   const named = values.every((value) => names.includes(value));
-  const order = named ? names : values.sort((a, b) => rankOf(a) - rankOf(b));
   const occurring = new Set(values);
+  const hues = [theme.blank, ...theme.hues];
+  const order = !named ? values.sort((a, b) => rankOf(a) - rankOf(b))
+    : names.filter((name) => names.length <= hues.length || occurring.has(name));
+  const shades = order.length > MOST_SHADES ? [theme.spectrum, theme.baseSpectrum]
+    : [theme.ramp, theme.baseRamp];
+  const colourAt = (/** @type {number} */ i) => {
+    if (named && order.length > hues.length) return onWheel(theme, i, (i + (apart ? 0.5 : 0)) / order.length);
+    return named && !apart ? hues[i] : mix(shades[apart ? 1 : 0], i / Math.max(1, order.length - 1));
+  };
   /** @type {Map<string, string>} */
   const colours = new Map();
-  order.forEach((value, i) => {
-    if (!occurring.has(value)) return;
-    if (named && !apart) colours.set(value, i === 0 ? theme.blank : theme.hues[(i - 1) % theme.hues.length]);
-    else colours.set(value, mix(apart ? theme.baseRamp : theme.ramp, i / Math.max(1, order.length - 1)));
-  });
-  return colours;
+  order.forEach((value, i) => occurring.has(value) && colours.set(value, colourAt(i)));
+  return { colours, continuous: !named && order.length > MOST_NUMBERS_LISTED };
 }
 
 /**
@@ -89,11 +122,11 @@ function scalesOf(scene, choice, theme) {
   const base = variablesOf(scene, true).get(choice.base) || [];
   const name = choice.mobile;
   if (choice.base === name) {
-    const shared = { name, title: name, colours: coloursOf([...mobile, ...base], theme, false) };
+    const shared = { name, title: name, ...coloursOf([...mobile, ...base], theme, false) };
     return { mobile: shared, base: shared };
   }
   return {
-    mobile: { name, title: name, colours: coloursOf(mobile, theme, false) },
-    base: { name: choice.base, title: `base.${choice.base}`, colours: coloursOf(base, theme, true) },
+    mobile: { name, title: name, ...coloursOf(mobile, theme, false) },
+    base: { name: choice.base, title: `base.${choice.base}`, ...coloursOf(base, theme, true) },
   };
 }

@@ -49,6 +49,7 @@ class Diagram {
     this.theme = theme;
     this.width = width;
     this.onPaper = onPaper;
+    this.gutter = onPaper ? gutterOnPaper(scene) : GUTTER;
     this.band = onPaper ? BAND.paper : BAND.screen;
     /** @type {View} */
     this.view = { first: 0, last: 0, pitch: 1 };
@@ -76,7 +77,7 @@ class Diagram {
    * @param {number} moment
    */
   x(moment) {
-    return Math.round((GUTTER + (moment - this.view.first) * this.view.pitch) * 100) / 100;
+    return Math.round((this.gutter + (moment - this.view.first) * this.view.pitch) * 100) / 100;
   }
 
   /**
@@ -104,20 +105,34 @@ class Diagram {
     }
     const flags = this.placeFlags(panel, first, last);
     this.drawAxis(group, panel, first, last);
-    const lanes = panel.agents.length;
-    const spacing = lanes > 12 ? 28 : this.onPaper ? 30 : lanes > 4 ? 36 : 48;
+    const lanes = this.onPaper ? lanesOnPaper(panel, first, last) : [...panel.agents.keys()];
+    const inView = panel.steps.slice(Math.max(0, first - 1), last);
+    // An action's name stands above its lane.
+    const acting = new Set((this.onPaper ? inView : panel.steps)
+      .filter(({ pair, fold }) => !fold && pair[0] === pair[1]).map(({ pair }) => pair[0]));
+    if (acting.has(lanes[0])) this.y += 8;
     const top = this.y;
-    const tops = panel.agents.map((_, agent) => top + agent * spacing);
-    const bottom = tops[tops.length - 1] + this.band;
+    const spacing = lanes.length > 12 ? 28 : lanes.length > 4 ? 36 : 48;
+    /** @type {number[]} by agent */
+    const tops = [];
+    lanes.forEach((agent, i) => {
+      const tight = acting.has(agent) ? 29 : 23;
+      tops[agent] = i === 0 ? top : tops[lanes[i - 1]] + (this.onPaper ? tight : spacing);
+    });
+    const bottom = tops[lanes[lanes.length - 1]] + this.band;
     // Links pass behind the lanes in between, and only their ends are drawn on top.
     const [links, ends] = this.stepsOf(panel, first, last, tops);
     group.append(...flags.map((flag) => this.flagOf(panel, flag, top, bottom)), links);
-    panel.agents.forEach((agent, i) => group.append(this.laneOf(panel, agent, first, last, tops[i])));
+    for (const i of lanes) group.append(this.laneOf(panel, panel.agents[i], first, last, tops[i]));
     group.append(ends);
-    this.y = bottom + 8;
+    this.y = bottom + (this.onPaper ? 5 : 8);
     for (const variable of panel.shown) this.drawShown(group, panel, variable, first, last);
     this.drawCounts(group, panel, first, last);
     this.drawBrackets(group, panel, first, last);
+    if (lanes.length === panel.agents.length) return;
+    const others = describeOthers(panel, lanes, this.scales.mobile.name, last, this.width - 8);
+    group.append(this.text(others, 4, this.y + 6, { class: "others", fill: this.theme.faint }));
+    this.y += 14;
   }
 
   /**
@@ -174,15 +189,16 @@ class Diagram {
     const room = widthOf(last > 0 ? numberOf(panel.steps.length) : "") + 12;
     let every = 1;
     for (let i = 0; every * this.view.pitch < room; ++i) every *= i % 3 === 1 ? 2.5 : 2;
-    group.append(this.text(this.onPaper ? `${panel.label} step` : "step", 4, this.y + 11, style));
+    const title = this.onPaper ? `${panel.label} step`.trim() : "step";
+    group.append(this.text(title, 4, this.y + 11, style));
     for (let step = Math.ceil(Math.max(1, first) / every) * every; step <= last; step += every) {
       while (step < last && panel.steps[step - 1].fold) ++step;
       if (panel.steps[step - 1].fold) break;
-      group.append(this.text(numberOf(step), this.x(panel.offset + step), this.y + 11,
-        { ...style, "text-anchor": "middle" }));
+      const [x, half] = [this.x(panel.offset + step), widthOf(numberOf(step), "10px") / 2];
+      if (x - half < 6 + widthOf(title, "10px") || x + half > this.width) continue;
+      group.append(this.text(numberOf(step), x, this.y + 11, { ...style, "text-anchor": "middle" }));
     }
-    const topActs = panel.steps.some(({ pair }) => pair[0] === 0 && pair[1] === 0);
-    this.y += (this.onPaper ? 22 : 28) + (topActs ? 8 : 0);
+    this.y += this.onPaper ? 17 : 28;
   }
 
   /**
@@ -195,7 +211,7 @@ class Diagram {
   laneOf(panel, agent, first, last, top) {
     const lane = svg("g", { class: "lane" },
       this.text(agent.name, 4, top + this.band / 2 + 4, { "font-size": 13, "font-weight": "bold" }),
-      this.text(agent.note, GUTTER - 10, top + this.band / 2 + 4,
+      this.text(agent.note, this.gutter - (this.onPaper ? 5 : 10), top + this.band / 2 + 4,
         { fill: this.theme.tones.plain, "text-anchor": "end" }));
     const scale = agent.base ? this.scales.base : this.scales.mobile;
     const band = { variable: variableOf(agent, scale.name), colours: scale.colours, owner: `${agent.name}.` };
@@ -214,7 +230,8 @@ class Diagram {
     const height = this.band;
     return (first > last ? [] : stretchesOf(variable, first, last)).flatMap(({ begin, end, value }) => {
       const x = this.x(panel.offset + begin);
-      const width = this.x(panel.offset + end) - x + (end > panel.steps.length ? TAIL : 0);
+      const right = this.x(panel.offset + end) + (end > panel.steps.length ? TAIL : 0);
+      const width = Math.min(right, this.width - 1) - x;
       const fill = colours.get(value) || this.theme.blank;
       const box = svg("rect", { x, y: top, width: width > 6 ? width - 1 : width, height, rx: 2, fill },
         svg("title", {}, variable ? `${owner}${variable.name} = ${value}` : ""));
@@ -231,9 +248,9 @@ class Diagram {
    * @param {number} last
    */
   drawShown(group, panel, variable, first, last) {
-    const name = this.text(variable.name, 4, this.y + 14, { "font-style": "italic" });
-    if (widthOf(variable.name) > GUTTER - 10) this.y += this.band;
-    const band = { variable, colours: coloursOf([variable], this.theme, true), owner: "" };
+    const name = this.text(variable.name, 4, this.y + this.band / 2 + 4, { "font-style": "italic" });
+    if (widthOf(variable.name) > this.gutter - 8) this.y += this.band + 4;
+    const band = { variable, ...coloursOf([variable], this.theme, true), owner: "" };
     group.append(svg("g", { class: "shown" }, name, ...this.bandOf(panel, band, first, last, this.y)));
     this.y += this.band + 6;
   }
@@ -248,17 +265,19 @@ class Diagram {
   stepsOf(panel, first, last, tops) {
     const [links, ends] = [svg("g"), svg("g")];
     const { pitch } = this.view;
-    const r = clamp(pitch / 4, 1, 3.2);
+    const r = clamp(pitch / 4, 1, this.onPaper ? 2.2 : 3.2);
     for (let number = Math.max(1, first); number <= last && pitch >= LINK_PITCH; ++number) {
       const { pair, code, fold } = panel.steps[number - 1];
       const x = this.x(panel.offset + number);
       if (fold) {
         const style = { class: "fold", fill: this.theme.faint, "text-anchor": "middle" };
-        ends.append(...tops.slice(1).map((top) => this.text("…", x + 2, top - 7, style)));
+        const above = this.onPaper ? 3 : 7;
+        ends.append(...Object.values(tops).slice(1).map((top) => this.text("…", x + 2, top - above, style)));
         continue;
       }
       const [upper, lower] = [tops[Math.min(...pair)], tops[Math.max(...pair)]];
-      const colour = code.length ? this.theme.ink : paleOf(this.theme);
+      const hasError = panel.faulty && number === panel.steps.length;
+      const colour = hasError ? this.theme.tones.bad : code.length ? this.theme.ink : paleOf(this.theme);
       if (pair[0] === pair[1]) {
         const d = r * 1.5;
         ends.append(svg("path",
@@ -269,14 +288,14 @@ class Diagram {
           other && !other.fold && other.pair.every((agent) => agent === pair[0]));
         const fits = widthOf(name, "10px") + 2 <= pitch * (crowded ? 1 : 2);
         if (fits || this.onPaper) {
-          ends.append(this.text(fits ? name : this.letterFor(name), x, upper - 7,
+          ends.append(this.text(fits ? name : this.letterFor(name), x, upper - (this.onPaper ? 5 : 7),
             { "font-size": 10, "font-style": "italic", "text-anchor": "middle" }));
         }
         continue;
       }
       links.append(svg("path", {
         class: "step meeting", d: `M${x} ${upper + this.band}V${lower}`, stroke: colour,
-        "stroke-width": code.length && pitch >= 10 ? 1.4 : 1,
+        "stroke-width": hasError ? 2.2 : code.length && pitch >= 10 ? 1.4 : 1,
       }));
       for (const cy of [upper + this.band, lower]) ends.append(svg("circle", { cx: x, cy, r, fill: colour }));
       if (panel.ordered && !panel.agents[pair[0]].base) {
@@ -327,25 +346,28 @@ class Diagram {
   drawBrackets(group, panel, first, last) {
     /** @type {[number, number][][]} */
     const rows = [];
+    const [drop, line] = this.onPaper ? [4, 17] : [7, ROW + 4];
     for (const { begin, end, label, tone } of panel.brackets) {
       const width = widthOf(label, "bold 11px");
       const [from, to] = [begin, end].map((moment) => this.x(panel.offset + moment + 0.5));
-      const overhang = Math.max(0, width + 8 - (to - from)) / 2;
       const hidden = first > last || end < first || begin > last;
       if (hidden && this.onPaper) continue;
-      const y = this.y + (ROW + 4) * findRow(rows, from - overhang, to + overhang);
-      if (hidden) continue;
       // An end that is out of view has no tick.
       const left = begin < first ? this.x(panel.offset + first) : from;
       const right = end > last ? this.x(panel.offset + last + 1) : to;
-      const d = `M${left} ${begin < first ? y + 7 : y}V${y + 7}H${right}V${end > last ? y + 7 : y}`;
+      const x = clamp((left + right - width) / 2, 2, this.width - width - 2);
+      const overhang = Math.max(0, width + 8 - (to - from)) / 2;
+      const y = this.y + line * (this.onPaper
+        ? findRow(rows, Math.min(left, x - 4), Math.max(right, x + width + 4))
+        : findRow(rows, from - overhang, to + overhang));
+      if (hidden) continue;
+      const d = `M${left} ${begin < first ? y + drop : y}V${y + drop}H${right}V${end > last ? y + drop : y}`;
       const colour = this.theme.tones[tone];
       group.append(svg("g", { class: "bracket" },
         svg("path", { d, fill: "none", stroke: colour, "stroke-width": 1.5 }),
-        this.text(label, clamp((left + right - width) / 2, 2, this.width - width - 2), y + 20,
-          { fill: colour, "font-weight": "bold" })));
+        this.text(label, x, y + (this.onPaper ? 14 : 20), { fill: colour, "font-weight": "bold" })));
     }
-    this.y += (ROW + 4) * rows.length + 4;
+    this.y += line * rows.length + 4;
   }
 
   /** @param {number} moment */

@@ -83,13 +83,18 @@ function badge(verdict) {
 }
 
 /**
- * A paragraph in which `quoted` text is code.
+ * The text, with what is `quoted` in it as code.
  * @param {string} text
  */
+function withCode(text) {
+  // A line behind a bar is the model's own, or its caret.
+  return text.split(/^/m).flatMap((line) => (/^ +\d* \|/.test(line) ? [line]
+    : line.split(/`([^`]*)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part))));
+}
+
+/** @param {string} text */
 function prose(text) {
-  if (text.includes("\n")) return html("pre", { class: "prose" }, text);
-  const parts = text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part));
-  return html("p", { class: "prose" }, ...parts);
+  return html(text.includes("\n") ? "pre" : "p", { class: "prose" }, ...withCode(text));
 }
 
 /**

@@ -9,33 +9,40 @@ function drawLegend(diagram) {
   const { scene, scales, theme } = diagram;
   const [legend, symbols] = [svg("g", { class: "legend" }), svg("g", { class: "symbols" })];
   diagram.root.append(legend, symbols);
+  const line = diagram.onPaper ? 16 : ROW;
   let [x, y] = [4, diagram.y];
   const claim = (/** @type {number} */ width) => {
-    if (x > 4 && x + width > diagram.width) [x, y] = [4, y + ROW];
+    if (x > 4 && x + width > diagram.width) [x, y] = [4, y + line];
     return (x += width) - width;
   };
   /**
    * @param {SVGElement} group
-   * @param {SVGElement} symbol in a box of 12 by 12
+   * @param {SVGElement} symbol 12 high
    * @param {string} meaning
    */
-  const add = (group, symbol, meaning) => {
-    const at = claim(widthOf(meaning) + 28);
+  const add = (group, symbol, meaning, width = 12) => {
+    const at = claim(widthOf(meaning) + width + 16);
     group.append(svg("g", { transform: `translate(${at} ${y + 4})` }, symbol),
-      diagram.text(meaning, at + 16, y + 14));
+      diagram.text(meaning, at + width + 4, y + 14));
   };
 
   // A value may have no room in its lane, and paper has no tooltips.
   const shown = (diagram.onPaper ? scene.panels : []).flatMap(({ label, shown: variables }) =>
     variables.map((one) =>
-      ({ title: `${label} ${one.name}`.trim(), colours: coloursOf([one], theme, true) })));
-  for (const { title, colours } of [...distinct([scales.mobile, scales.base]), ...shown]) {
+      ({ title: `${label} ${one.name}`.trim(), ...coloursOf([one], theme, true) })));
+  for (const { title, colours, continuous } of [...distinct([scales.mobile, scales.base]), ...shown]) {
     if (colours.size === 0) continue;
     const left = claim(widthOf(title, "bold 11px") + 10);
     legend.append(diagram.text(title, left, y + 14, { "font-weight": "bold" }));
     const entries = [...colours];
-    const stride = Math.ceil(entries.length / 12);
-    for (const [value, fill] of entries.filter((_, i) => i % stride === 0 || i === entries.length - 1)) {
+    if (continuous) {
+      const last = entries.length - 1;
+      const bar = Array.from({ length: 25 }, (_, i) =>
+        svg("rect", { x: 4 * i, width: 4.3, height: 12, fill: entries[Math.floor(i * last / 24)][1] }));
+      add(legend, svg("g", {}, ...bar),
+        `${entries.length} values in order, from ${entries[0][0]} to ${entries[last][0]}`, 100);
+    }
+    for (const [value, fill] of continuous ? [] : entries) {
       add(legend, svg("rect", { width: 12, height: 12, rx: 2, fill }), value);
     }
     x += 20;
@@ -55,6 +62,9 @@ function drawLegend(diagram) {
         "its initiator");
     }
     add(symbols, svg("path", { d: "M6 1l5 5l-5 5l-5 -5z", fill: theme.ink }), "an action");
+    if (scene.panels.some(({ faulty }) => faulty)) {
+      add(symbols, link(theme.tones.bad), "the step with an error");
+    }
     for (const [action, letter] of diagram.letters) {
       add(symbols, diagram.text(letter, 2, 10, { "font-style": "italic" }), action);
     }
@@ -63,11 +73,14 @@ function drawLegend(diagram) {
     }
   }
   if (diagram.onPaper) {
+    if (scene.panels.some(({ agents }) => agents.length > MOST_LANES)) {
+      notes.push("A row has lanes for the agents that take a step in it");
+    }
     notes.push(...scene.panels.filter(({ label }) => label)
       .map(({ label, system }) => `${label} is ${system}`));
   }
-  for (const line of notes.flatMap((note) => linesOf(`${note}.`, diagram.width - 8))) {
-    symbols.append(diagram.text(line, claim(widthOf(line) + 12), y + 14));
+  for (const words of notes.flatMap((note) => linesOf(`${note}.`, diagram.width - 8))) {
+    symbols.append(diagram.text(words, claim(widthOf(words) + 12), y + 14));
   }
   return y + ROW - diagram.y;
 }

@@ -3,7 +3,7 @@
 
 /**
  * A table of verdicts, and under it the trace of the row that the reader picks.
- * Gives a function that shows the trace of a row, or with no name the first counterexample or else the first.
+ * Gives a function that shows the trace of a row, or with no name the one that --tikz would draw.
  * @param {Row[]} rows
  * @param {Element} parent
  * @param {Record<string, string | number>} where the rows are on the page, for its address
@@ -21,14 +21,15 @@ function showRows(rows, parent, where = {}) {
     };
     const opener = button("Show trace", { class: "opener" }, () => bringIntoView(open()));
     table.append(html("tr", {}, html("td", {}, badge(verdict)), html("th", { scope: "row" }, name),
-      html("td", { class: "detail" }, detail,
+      html("td", { class: "detail" }, ...withCode(detail),
         ...(command ? [". For its trace, run ", html("code", {}, command)] : [])),
       html("td", {}, scene ? opener : "")));
     return { row, open };
   }).filter(({ row }) => row.scene);
   return (/** @type {string | null} */ name) => {
     const wanted = name === null
-      ? [...entries.filter(({ row }) => toneOf(row.verdict) === "bad"), ...entries][0]
+      ? entries.find(({ row }) => toneOf(row.verdict) === "bad") ||
+        entries.find(({ row }) => !row.verdict) || entries[0]
       : entries.find(({ row }) => row.name === name);
     return wanted ? wanted.open() : null;
   };
@@ -50,7 +51,7 @@ function showGate(cases, parent) {
     for (const { name, detail, verdict, rows } of cases.filter((item) => item.verdict === wanted)) {
       const entry = html("details", { class: "case" },
         html("summary", {}, badge(verdict), html("b", {}, name), html("span", { class: "faint" }, detail)));
-      entry.open = verdict !== "passed";
+      entry.open = verdict !== "passed" || linked === name;
       parent.append(entry);
       const show = showRows(rows, entry, { case: name });
       if (linked === null ? !currentPlayer : linked === name) show(recall("trace"));
@@ -64,15 +65,18 @@ function showReport(report) {
   document.body.append(
     html("header", {}, html("span", { class: "brand" }, "popcheck"), html("h1", {}, report.title),
       badge(report.verdict)),
-    main, html("footer", {}, ...report.notes.map((note) => html("p", {}, note))));
+    main, html("footer", {}, ...report.notes.map((note) => html("p", {}, ...withCode(note)))));
   if (report.story.length > 0) main.append(html("div", { class: "story" }, ...report.story.map(prose)));
   connectPlayers();
+  const isLinked = linkedPlace.has("step");
   switch (report.kind) {
     case "check": showRows(report.rows, main)(recall("trace")); break;
     case "trace": new Player(report.scene, main); break;
-    case "sweep": new SweepView(report.cases, main); break;
+    case "sweep": new SweepView(report, main); break;
     case "gate": showGate(report.cases, main); break;
   }
+  if (isLinked && currentPlayer) bringIntoView(currentPlayer.stage);
+  followReader();
 }
 
 // By then every file of the script has run, so their order does not matter.

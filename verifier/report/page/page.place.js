@@ -1,21 +1,33 @@
 // Where the reader is, kept in the address so that it survives a reload and can be linked to.
 "use strict";
 
-const MOST_WRITES = 60;  // in ten seconds; browsers refuse many more
+// Browsers refuse 200 writes in ten seconds. Past so many, a write waits until the reader pauses.
+const MOST_WRITES = 120;
+const PAUSE = 150;  // milliseconds
 
 const place = new URLSearchParams(location.hash.slice(1));
-/** As it was when the page opened. */
-const linkedPlace = new URLSearchParams(place);
+/** What the link says, and nobody has yet asked for. */
+let linkedPlace = new URLSearchParams(place);
+let isFollowing = false;
 let recentWrites = 0;
+let lateWrite = 0;
 
 function writePlace() {
-  if (recentWrites >= MOST_WRITES || location.hash === `#${place}`) return;
-  history.replaceState(null, "", `#${place}`);
+  if (location.hash === `#${place}`) return;
+  try {
+    history.replaceState(null, "", `#${place}`);
+  } catch {  // Safari allows fewer, and throws
+    lateWrite = setTimeout(writePlace, 1000);
+    return;
+  }
   ++recentWrites;
-  setTimeout(() => {
-    --recentWrites;
-    writePlace();
-  }, 10000);
+  setTimeout(() => --recentWrites, 10000);
+}
+
+/** Once the page is laid out, the link has no more to say, and the address follows the reader. */
+function followReader() {
+  linkedPlace = new URLSearchParams();
+  isFollowing = true;
 }
 
 /** @param {Record<string, string | number | null>} entries null removes one */
@@ -24,7 +36,10 @@ function remember(entries) {
     if (value === null) place.delete(key);
     else place.set(key, String(value));
   }
-  writePlace();
+  if (!isFollowing) return;
+  clearTimeout(lateWrite);
+  if (recentWrites < MOST_WRITES) writePlace();
+  else lateWrite = setTimeout(writePlace, PAUSE);
 }
 
 /**
@@ -35,6 +50,15 @@ function recall(key) {
   const value = linkedPlace.get(key);
   linkedPlace.delete(key);
   return value;
+}
+
+/**
+ * @param {string} key
+ * @param {number} otherwise
+ */
+function recallNumber(key, otherwise) {
+  const number = parseFloat(recall(key) || "");
+  return Number.isFinite(number) ? number : otherwise;
 }
 
 window.addEventListener("hashchange", () => location.reload());

@@ -3,6 +3,8 @@
 
 const MOST_PITCH = 64;
 const READABLE_PITCH = 14;
+/** A player's part of the address, with nothing in it. */
+const NO_PLAYER = { trace: null, step: null, from: null, zoom: null, mobile: null, base: null, fold: null };
 const KEY_HELP = [
   ["← →", "step"], ["Shift ← →", "next change of colour"], ["[ ]", "next mark"], ["Home End", "ends"],
   ["+ −", "zoom"], ["0", "whole trace"], ["c", "colour"],
@@ -23,14 +25,20 @@ class Player {
   constructor(scene, parent) {
     this.scene = scene;
     this.end = endOf(scene);
-    const linked = parseInt(recall("step") || "", 10);
-    this.moment = Number.isNaN(linked) ? scene.focus : clamp(linked, 0, this.end);
+    this.moment = clamp(Math.round(recallNumber("step", scene.focus)), 0, this.end);
+    this.folds = scene.folds && recall("fold") !== "no";
+    /** What is drawn: it has a column for each moment that is kept. */
+    this.drawn = foldScene(scene, this.folds);
     this.width = 0;  // of the stage, when it was last drawn
-    this.first = 0;  // the first moment in view; a fraction, so that slow scrolling adds up
+    this.first = 0;  // the first column in view; a fraction, so that slow scrolling adds up
     this.theme = DARK_QUERY.matches ? DARK : LIGHT;
     this.variables = { mobile: variablesOf(scene, false), base: variablesOf(scene, true) };
     this.choice = { ...scene.colouring };
     this.ownBase = this.choice.base;  // what the base station shows unless it follows the mobile agents
+    for (const role of /** @type {(keyof Choice)[]} */ (["mobile", "base"])) {
+      const linked = recall(role) || "";
+      if (this.variables[role].has(linked)) this.choice[role] = linked;
+    }
     this.scales = scalesOf(scene, this.choice, this.theme);
     this.pickers = { mobile: this.pickerFor("mobile"), base: this.pickerFor("base") };
     this.counter = html("input", { type: "number", name: "step", min: 0, max: this.end });
@@ -48,10 +56,12 @@ class Player {
     parent.append(this.root);
 
     // The top panel is the subject, and gets most of the width.
-    const subject = Math.min(this.end + 1, 1.4 * (scene.panels[0].steps.length + 1));
-    this.pitch = clamp(this.room() / subject, READABLE_PITCH, MOST_PITCH);
+    const subject = Math.min(this.columns(), 1.4 * (this.drawn.folded.panels[0].steps.length + 1));
+    this.usualPitch = clamp(this.room() / subject, READABLE_PITCH, MOST_PITCH);
+    const zoom = recallNumber("zoom", 0);
+    this.pitch = zoom > 0 ? this.allowedPitch(zoom) : this.usualPitch;
     // Leaves room for what follows the focus, which matters in a lasso and in the construction.
-    this.first = this.moment - this.span() / 4;
+    this.first = recallNumber("from", this.column() - this.span() / 4);
     this.listen();
     this.recolour();
     this.go(this.moment);
@@ -67,11 +77,15 @@ class Player {
   toolbar() {
     const { mobile, base } = this.pickers;
     const named = (/** @type {string} */ title) => ({ title, "aria-label": title });
+    const fold = html("input", { type: "checkbox", name: "fold" });
+    fold.checked = this.folds;
+    fold.addEventListener("change", () => this.fold(fold.checked));
+    const whole = () => ({ first: 0, last: this.columns() - 1 });
     return html("div", { class: "toolbar" },
       html("span", { class: "group" },
         button("|‹", named("First step"), () => this.go(0)),
-        button("‹", named("Previous step"), () => this.go(this.moment - 1)),
-        button("›", named("Next step"), () => this.go(this.moment + 1)),
+        button("‹", named("Previous step"), () => this.advance(-1)),
+        button("›", named("Next step"), () => this.advance(1)),
         button("›|", named("Last step"), () => this.go(this.end))),
       html("label", {}, "Step ", this.counter),
       html("span", { class: "group" },
@@ -80,9 +94,11 @@ class Player {
         button("Fit", { title: "Show the whole trace" }, () => this.zoom(0))),
       mobile.length > 0 ? html("label", {}, "Colour agents by ", mobile) : "",
       base.length > 0 ? html("label", {}, "base by ", base) : "",
+      this.scene.folds ? html("label", { title: "Steps that change nothing shown" }, fold, " Fold") : "",
       html("span", { class: "group export" },
-        button("Save SVG", { name: "export-all", title: "The whole trace" }, () =>
-          this.save({ first: 0, last: this.end })),
+        button("Save SVG", { name: "export-all", title: "The whole trace" }, () => this.save(whole())),
+        button("Save pages", { name: "export-pages", title: "The whole trace, an SVG for each printed page" },
+          () => this.save(whole(), true)),
         button("Save view", { name: "export-view", title: "Only the steps in view, as SVG" }, () =>
           this.save(this.view()))));
   }
@@ -96,7 +112,7 @@ class Player {
     this.stage.addEventListener("click", (event) => {
       const x = event.clientX - this.stage.getBoundingClientRect().left - GUTTER;
       // A click just left of a link means that link.
-      if (x >= 0) this.go(this.view().first + Math.floor(x / this.pitch + 0.2));
+      if (x >= 0) this.goToColumn(this.view().first + Math.floor(x / this.pitch + 0.2));
     });
     this.stage.addEventListener("wheel", (event) => {
       const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
@@ -109,9 +125,9 @@ class Player {
       if (event.buttons !== 1) return;
       this.overview.setPointerCapture(event.pointerId);
       const { left, width } = this.overview.getBoundingClientRect();
-      const moment = Math.floor((event.clientX - left) / width * (this.end + 1));
-      this.first = moment - this.span() / 2;
-      this.go(moment);
+      const column = Math.floor((event.clientX - left) / width * this.columns());
+      this.first = column - this.span() / 2;
+      this.goToColumn(column);
     };
     this.overview.addEventListener("pointerdown", scrub);
     this.overview.addEventListener("pointermove", scrub);
@@ -127,7 +143,7 @@ class Player {
       case "ArrowRight": {
         const direction = key === "ArrowLeft" ? -1 : 1;
         if (shiftKey) this.jump(changesOf(this.scene, this.choice), direction);
-        else this.go(this.moment + direction);
+        else this.advance(direction);
         break;
       }
       case "[": this.jump(this.landmarks(), -1); break;
@@ -169,13 +185,23 @@ class Player {
     return Math.max(100, this.stage.clientWidth - GUTTER - TAIL - MARGIN);
   }
 
-  fittingPitch() {
-    return this.room() / (this.end + 1);
+  columns() {
+    return this.drawn.kept.length;
   }
 
-  /** How many moments are in view. */
+  /** That of the present moment. */
+  column() {
+    return this.drawn.kept.findIndex((moment) => moment >= this.moment);
+  }
+
+  /** @param {number} pitch */
+  allowedPitch(pitch) {
+    return clamp(pitch, Math.min(this.room() / this.columns(), MOST_PITCH), MOST_PITCH);
+  }
+
+  /** How many columns are in view. */
   span() {
-    return clamp(Math.floor(this.room() / this.pitch + 1e-6), 1, this.end + 1);
+    return clamp(Math.floor(this.room() / this.pitch + 1e-6), 1, this.columns());
   }
 
   /** @returns {View} */
@@ -184,14 +210,32 @@ class Player {
     return { first, last: first + this.span() - 1, pitch: this.pitch };
   }
 
+  /** @param {number} column */
+  goToColumn(column) {
+    this.go(this.drawn.kept[clamp(column, 0, this.columns() - 1)]);
+  }
+
+  /** @param {number} direction */
+  advance(direction) {
+    this.jump(this.drawn.kept, direction);
+  }
+
+  /** @param {boolean} folds */
+  fold(folds) {
+    const before = this.column();
+    this.drawn = foldScene(this.scene, this.folds = folds);
+    this.first += this.column() - before;
+    this.recolour();
+    this.go(this.moment);
+  }
+
   /** @param {number} moment */
   go(moment) {
     this.moment = clamp(moment, 0, this.end);
     const context = Math.floor(this.span() / 8);
-    this.first = clamp(this.first, this.moment + context + 1 - this.span(), this.moment - context);
+    this.first = clamp(this.first, this.column() + context + 1 - this.span(), this.column() - context);
     this.draw();
     this.counter.value = String(this.moment);
-    remember({ step: this.moment });
     // The details never shrink and stay scrolled, or the page would jump as one steps.
     const scrolled = [...this.details.children].map((old) => (old.querySelector(".state") || old).scrollLeft);
     this.details.style.minHeight = `${this.details.offsetHeight}px`;
@@ -208,8 +252,8 @@ class Player {
   /** @param {number} pitch */
   zoom(pitch) {
     const before = this.pitch;
-    this.pitch = clamp(pitch, Math.min(this.fittingPitch(), MOST_PITCH), MOST_PITCH);
-    this.first = this.moment - (this.moment - this.first) * before / this.pitch;
+    this.pitch = this.allowedPitch(pitch);
+    this.first = this.column() - (this.column() - this.first) * before / this.pitch;
     this.go(this.moment);
   }
 
@@ -228,31 +272,44 @@ class Player {
   recolour() {
     this.theme = DARK_QUERY.matches ? DARK : LIGHT;
     this.scales = scalesOf(this.scene, this.choice, this.theme);
-    this.overview.replaceChildren(drawOverview(this.scene, this.scales, this.theme), this.window);
+    this.overview.replaceChildren(drawOverview(this.drawn.folded, this.scales, this.theme), this.window);
     this.draw();
   }
 
   draw() {
-    const moments = this.end + 1;
-    this.first = clamp(this.first, 0, moments - this.span());
+    const columns = this.columns();
+    this.first = clamp(this.first, 0, columns - this.span());
     this.width = this.stage.clientWidth;
     const width = GUTTER + this.room() + TAIL + MARGIN;
-    const diagram = new Diagram(this.scene, this.scales, this.theme, width, false);
+    const diagram = new Diagram(this.drawn.folded, this.scales, this.theme, width, false);
     diagram.drawRow(this.view());
-    diagram.drawCursor(this.moment);
+    diagram.drawCursor(this.column());
     this.stage.replaceChildren(diagram.finish());
-    this.overview.hidden = this.span() === moments;
-    this.window.style.left = `${100 * this.view().first / moments}%`;
-    this.window.style.width = `${100 * this.span() / moments}%`;
+    this.overview.hidden = this.span() === columns;
+    this.window.style.left = `${100 * this.view().first / columns}%`;
+    this.window.style.width = `${100 * this.span() / columns}%`;
+    const chosen = (/** @type {keyof Choice} */ role) =>
+      (this.choice[role] === this.scene.colouring[role] ? null : this.choice[role]);
+    remember({
+      step: this.moment,
+      from: this.overview.hidden ? null : this.view().first,
+      // Rounded down, so that what was in view still is.
+      zoom: this.pitch === this.usualPitch ? null : Math.floor(this.pitch * 1e4) / 1e4,
+      mobile: chosen("mobile"),
+      base: chosen("base"),
+      fold: this.folds === this.scene.folds ? null : "no",
+    });
   }
 
-  /** @param {{first: number, last: number}} part */
-  save(part) {
-    const blob = new Blob([exportDiagram(this.scene, part, this.choice)], { type: "image/svg+xml" });
-    const href = URL.createObjectURL(blob);
-    html("a", { href, download: `${this.scene.name}.svg` }).click();
-    // The browser reads the blob some time after the click.
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  /** @param {Part} part */
+  save(part, inPages = false) {
+    const figures = figuresOf(this.drawn.folded, part, scalesOf(this.scene, this.choice, LIGHT), inPages);
+    const digits = String(figures.length).length;
+    figures.forEach((figure, i) => {
+      const number = figures.length > 1 ? `-${String(i + 1).padStart(digits, "0")}` : "";
+      // Browsers drop downloads that come too fast.
+      setTimeout(() => saveFigure(figure, this.scene.name + number), 250 * i);
+    });
   }
 }
 
@@ -268,7 +325,7 @@ function connectPlayers() {
     // Some keyboards need AltGr for brackets, and it may show as Ctrl and Alt.
     const modified = (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
     const isTaken = event.target instanceof Element &&
-      event.target.matches("input, select:not([data-by-pointer])");
+      event.target.matches("input[type=number], select:not([data-by-pointer])");
     if (modified || isTaken) return;
     if (player.onKey(event)) event.preventDefault();
   }));

@@ -1,7 +1,7 @@
-// How the bounds and times of a sweep grow.
+// How the bounds and times of a sweep grow. A plot needs no style sheet, so that it can be saved.
 "use strict";
 
-const PLOT = { width: 380, height: 230, left: 52, right: 14, top: 24, bottom: 38 };
+const PLOT = { width: 400, height: 230, left: 66, right: 14, top: 24, bottom: 38, line: 16 };
 
 /** @type {Record<string, (item: SweepCase) => number>} */
 const ABSCISSAS = {
@@ -9,11 +9,6 @@ const ABSCISSAS = {
   "greatest cover time": ({ cover }) => Math.max(0, ...cover),
   "least cover time": ({ cover }) => (cover.length > 0 ? Math.min(...cover) : 0),
 };
-
-/** @param {number} figure */
-function shortly(figure) {
-  return String(Number.isInteger(figure) ? figure : Number(figure.toPrecision(4)));
-}
 
 /**
  * A few round whole numbers that enclose these.
@@ -28,94 +23,192 @@ function ticksFor(low, high) {
 }
 
 /**
- * The greatest figure at each x, in stretches that end where it is infinite or not known.
+ * The least or greatest figure at each x, in stretches that end where it is infinite or not known.
  * @param {Point[]} points
+ * @param {boolean} least
  */
-function greatestOf(points) {
+function stretchesThrough(points, least) {
   /** @type {[number, number][][]} */
   const stretches = [[]];
   for (const [x, all] of [...groupBy(points, ({ x }) => x)].sort(([a], [b]) => a - b)) {
-    const greatest = Math.max(...all.map(({ low }) => low || 0));
-    const isKnown = greatest < Infinity && all.every(({ high }) => high !== null && high <= greatest);
-    if (isKnown) stretches[stretches.length - 1].push([x, greatest]);
+    const [low, high] = extremeOf(all.map(({ ends }) => ends), least);
+    if (low !== null && low === high && low < Infinity) stretches[stretches.length - 1].push([x, low]);
     else stretches.push([]);
   }
   return stretches.filter((stretch) => stretch.length > 1);
 }
 
 /**
- * A dot for each figure and a bar for each range. In each series, a line joins the greatest figures.
- * @param {Point[]} points
- * @param {string} across
+ * The first measure of a plot has dots and a solid line, and the second open squares and a dashed line.
+ * @param {boolean} second
+ * @param {number} x
+ * @param {number} y
+ * @param {string} colour
  */
-function drawPlot(points, across) {
-  const { width, height, left, right, top, bottom } = PLOT;
-  const xs = ticksFor(Math.min(...points.map(({ x }) => x)), Math.max(...points.map(({ x }) => x)));
-  const ys = ticksFor(0, Math.max(0, ...points.map(({ low, high }) => Math.max(low || 0, high || 0))
-    .filter(Number.isFinite)));
-  const xOf = (/** @type {number} */ x) =>
-    left + (x - xs[0]) / (xs[xs.length - 1] - xs[0]) * (width - left - right);
-  const yOf = (/** @type {number} */ y) => height - bottom - y / ys[ys.length - 1] * (height - top - bottom);
-  const root = svg("svg", { width, height, role: "img" },
-    ...ys.flatMap((y) => [svg("path", { class: "rule", d: `M${left} ${yOf(y)}H${width - right}` }),
-      svg("text", { x: left - 6, y: yOf(y) + 4, "text-anchor": "end" },
-        y < 1e6 ? String(y) : y.toExponential(1))]),
-    ...xs.map((x) => svg("text", { x: xOf(x), y: height - bottom + 16, "text-anchor": "middle" }, String(x))),
-    svg("text", { x: (left + width - right) / 2, y: height - 4, "text-anchor": "middle" }, across));
-  const series = groupBy(points, ({ item }) =>
-    [across === "agents" ? "" : `${item.agents} agents`, item.parameters].filter(Boolean).join(", "));
-  const key = html("p", { class: "series" });
-  [...series].forEach(([name, own], i) => {
-    const style = `color: hsl(${(215 + 137 * i) % 360} 60% var(--series))`;
-    const lines = greatestOf(own).map((stretch) =>
-      svg("polyline", { points: stretch.map(([x, y]) => `${xOf(x)},${yOf(y)}`).join(" ") }));
-    const known = own.filter(({ low, high }) => low !== null || high !== null);
-    const marks = known.map(({ x, low, high, item }) => {
-      if (low === Infinity) {
-        return svg("text", { class: "infinite", x: xOf(x), y: 12, "text-anchor": "middle" }, "∞",
-          svg("title", {}, `${caseName(item)} ${item.parameters}`));
-      }
-      const figure = low === high ? shortly(low || 0) : `from ${low || 0} to ${high === null ? "?" : high}`;
-      const title = svg("title", {}, `${caseName(item)} ${item.parameters}: ${figure}`);
-      return low === high ? svg("circle", { cx: xOf(x), cy: yOf(low || 0), r: 3 }, title)
-        : svg("path", { class: "range", d: `M${xOf(x)} ${yOf(low || 0)}V${high === null ? 0 : yOf(high)}` },
-          title);
-    });
+function markerAt(second, x, y, colour) {
+  if (!second) return svg("circle", { cx: x, cy: y, r: 3, fill: colour });
+  return svg("path", { class: "square", d: `M${x - 4} ${y - 4}h8v8h-8z`, fill: "none", stroke: colour });
+}
+
+/** Of the measures that go together. */
+class Plot {
+  /**
+   * @param {SweepCase[]} cases
+   * @param {Measure[]} measures
+   * @param {string} across
+   * @param {Theme} theme
+   */
+  constructor(cases, measures, across, theme) {
+    this.measures = measures;
+    this.theme = theme;
+    /** @type {Point[]} */
+    const points = measures.flatMap((measure) => cases.map((item, place) =>
+      ({ x: ABSCISSAS[across](item), ends: endsOf(measure, place), item, place, measure })));
+    const xs = distinct(points.map(({ x }) => x));
+    this.xs = ticksFor(Math.min(...xs), Math.max(...xs));
+    this.ys = ticksFor(0, points.flatMap(({ ends }) => ends.map((end) => end || 0))
+      .reduce((most, end) => (end < Infinity ? Math.max(most, end) : most), 0));
+    this.root = svg("svg", { role: "img", "font-family": FONT, "font-size": 11, fill: theme.faint });
+    this.drawAxes(across);
+    const series = groupBy(points, ({ item }) =>
+      [across === "agents" ? "" : `${item.agents} agents`, item.parameters].filter(Boolean).join(", "));
+    const colourAt = (/** @type {number} */ i) =>
+      (series.size <= theme.series.length ? theme.series[i] : mix(theme.series, i / (series.size - 1)));
     // Or equal series would hide each other.
-    const transform = `translate(${(i - (series.size - 1) / 2) * Math.min(4, 16 / series.size)} 0)`;
-    root.append(svg("g", { style, transform }, ...lines, ...marks));
-    if (series.size > 1) key.append(html("span", { style }, `● ${name}`));
-  });
-  return [root, key];
+    const shift = Math.min(4, 16 / series.size);
+    [...series.values()].forEach((own, i) => this.root.append(
+      svg("g", { transform: `translate(${(i - (series.size - 1) / 2) * shift} 0)` },
+        ...this.seriesOf(own, colourAt(i)))));
+    const lacking = distinct(points.filter(({ measure, place, ends }) =>
+      measure.figures[place] && ends.every((end) => end === null)).map(({ place }) => place)).length;
+    const height = this.drawKey([
+      ...measures.flatMap(({ note }, i) =>
+        (note ? [{ text: note, second: i > 0, colour: series.size > 1 ? theme.ink : colourAt(0) }] : [])),
+      ...[...(series.size > 1 ? series.keys() : [])].map((text, i) => ({ text, colour: colourAt(i) })),
+      ...(lacking > 0 ? [{ text: `Unknown, and not drawn: ${lacking} of ${cases.length}.` }] : []),
+    ]);
+    furnish(this.root, { width: PLOT.width, height, viewBox: `0 0 ${PLOT.width} ${height}` }, []);
+  }
+
+  /** @param {number} x */
+  xOf(x) {
+    const { xs } = this;
+    return PLOT.left + (x - xs[0]) / (xs[xs.length - 1] - xs[0]) * (PLOT.width - PLOT.left - PLOT.right);
+  }
+
+  /** @param {number} y */
+  yOf(y) {
+    const floor = PLOT.height - PLOT.bottom;
+    return floor - y / this.ys[this.ys.length - 1] * (floor - PLOT.top);
+  }
+
+  /** @param {string} across */
+  drawAxes(across) {
+    const { width, height, left, right, top, bottom } = PLOT;
+    const stroke = mix([this.theme.paper, this.theme.faint], 0.25);
+    const middle = { "text-anchor": "middle" };
+    const { name, unit } = this.measures[0];
+    const turned = { transform: `translate(12 ${(top + height - bottom) / 2}) rotate(-90)`, ...middle };
+    const label = `${unit === "meetings" ? name.replace("_", " ") : name}, in ${unit}`;
+    this.root.append(
+      ...this.ys.flatMap((y) => [svg("path", { stroke, d: `M${left} ${this.yOf(y)}H${width - right}` }),
+        svg("text", { x: left - 8, y: this.yOf(y) + 4, "text-anchor": "end" },
+          y < 1e6 ? String(y) : y.toExponential(1))]),
+      ...this.xs.map((x) => svg("text", { x: this.xOf(x), y: height - bottom + 16, ...middle }, String(x))),
+      svg("text", { x: (left + width - right) / 2, y: height - 4, ...middle }, across),
+      svg("text", turned, widthOf(label) < height - 20 ? label : unit));
+  }
+
+  /**
+   * A marker for each figure and a bar for each range. A line joins the extreme figures.
+   * @param {Point[]} points
+   * @param {string} colour
+   */
+  seriesOf(points, colour) {
+    return [...groupBy(points, ({ measure }) => measure)].flatMap(([measure, own]) => {
+      const second = measure !== this.measures[0];
+      const style = { fill: "none", stroke: colour, "stroke-dasharray": second ? "4 3" : "none" };
+      const lines = stretchesThrough(own, measure.least).map((stretch) => svg("polyline",
+        { points: stretch.map(([x, y]) => `${this.xOf(x)},${this.yOf(y)}`).join(" "), ...style }));
+      const marks = own.filter(({ ends }) => ends.some((end) => end !== null)).map((point) =>
+        furnish(this.markOf(point, second, colour), {}, [svg("title", {},
+          `${caseName(point.item)} ${point.item.parameters}: ${describeFigure(measure, point.place)}`)]));
+      return [...lines, ...marks];
+    });
+  }
+
+  /**
+   * @param {Point} point
+   * @param {boolean} second
+   * @param {string} colour
+   */
+  markOf({ x, ends: [low, high] }, second, colour) {
+    const at = this.xOf(x);
+    if (low === Infinity) {
+      // Its marker says which of two measures it is.
+      return svg("g", { class: "infinite" },
+        svg("text", { x: at, y: 12, "text-anchor": "middle", "font-size": 16, fill: colour }, "∞"),
+        this.measures.length > 1 ? markerAt(second, at, 16, colour) : "");
+    }
+    if (low === high) return markerAt(second, at, this.yOf(low || 0), colour);
+    return svg("path", {
+      class: "range",
+      d: `M${at + (second ? 5 : 0)} ${this.yOf(low || 0)}V${high === null ? 0 : this.yOf(high)}`,
+      stroke: colour, "stroke-width": 5, "stroke-opacity": 0.45, "stroke-dasharray": second ? "4 3" : "none",
+    });
+  }
+
+  /**
+   * Gives the height of the whole plot.
+   * @param {{text: string, colour?: string, second?: boolean}[]} entries
+   */
+  drawKey(entries) {
+    const key = svg("g", { class: "series" });
+    let [x, y] = [Infinity, PLOT.height - 2];
+    for (const { text, colour, second } of entries) {
+      const width = widthOf(text) + 28;
+      if (x + width > PLOT.width) [x, y] = [4, y + PLOT.line];
+      key.append(colour ? markerAt(Boolean(second), x + 5, y - 4, colour) : "",
+        svg("text", { x: colour ? x + 14 : x, y, fill: this.theme.ink }, text));
+      x += width;
+    }
+    this.root.append(key);
+    return y + 6;
+  }
 }
 
 /**
  * Nothing if no figure has anything to vary with.
+ * @param {string} subject
  * @param {SweepCase[]} cases
+ * @param {Measure[]} measures
  */
-function plotsOf(cases) {
+function plotsOf(subject, cases, measures) {
   const options = Object.keys(ABSCISSAS).filter((name) => distinct(cases.map(ABSCISSAS[name])).length > 1);
-  const points = cases.flatMap((item) => item.rows.map(({ name, figure, range, infinite }) => {
-    const known = infinite ? Infinity : figure;
-    const [low, high] = known === undefined ? range || [null, null] : [known, known];
-    return { name, low, high, item };
-  }));
-  const isUnknown = (/** @type {typeof points[0]} */ { low, high }) => low === null && high === null;
-  const byName = groupBy(points, ({ name }) => name);
-  const figures = new Map([...byName].filter(([, all]) => !all.every(isUnknown)));
-  if (options.length === 0 || figures.size === 0) return "";
+  const groups = [...groupBy(measures, ({ name, unit }) => name + unit).values()].filter((group) =>
+    group.some(({ figures }) => figures.some((ends) => ends && ends.some(Boolean))));
+  if (options.length === 0 || groups.length === 0) return "";
   const plots = html("div", { class: "maps" });
-  const draw = (/** @type {string} */ across) => plots.replaceChildren(...[...figures].map(([name, all]) => {
-    const lacking = all.filter(isUnknown).length;
-    return html("figure", { class: "plot" }, html("h3", {}, name),
-      ...drawPlot(all.map((one) => ({ ...one, x: ABSCISSAS[across](one.item) })), across),
-      html("p", { class: "faint" },
-        lacking > 0 ? `Unknown, and not drawn: ${lacking} of ${cases.length}.` : ""));
+  const draw = () => plots.replaceChildren(...groups.map((group) => {
+    const { name, title } = group[0];
+    const save = button("Save SVG", { name: "export-plot" }, () => {
+      const { root } = new Plot(cases, group, select.value, LIGHT);
+      root.prepend(svg("title", {}, `${title}. ${subject}`));
+      saveFigure(root, name);
+    });
+    return html("figure", { class: "plot" }, html("figcaption", {}, html("h3", {}, title), save),
+      new Plot(cases, group, select.value, DARK_QUERY.matches ? DARK : LIGHT).root);
   }));
-  draw(options[0]);
+  const select = picker("across", options, (across) => {
+    remember({ across });
+    draw();
+  });
+  const linked = recall("across") || "";
+  if (options.includes(linked)) select.value = linked;
+  draw();
+  DARK_QUERY.addEventListener("change", draw);
   return html("section", { class: "card" },
-    html("div", { class: "toolbar" }, html("label", {}, "Plot against ", picker("across", options, draw))),
-    plots,
-    html("p", { class: "faint" },
-      "A dot is the figure of a case, and a bar its range. A line joins the greatest, where that is known."));
+    html("div", { class: "toolbar" }, html("label", {}, "Plot against ", select)), plots,
+    html("p", { class: "faint" }, "A marker is the figure of a case, and a bar its range. " +
+      "A line joins the greatest, or for a least figure the least, where that is known."));
 }

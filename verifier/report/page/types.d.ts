@@ -29,7 +29,7 @@ interface Step {
   code: number[];
   /** Whether it changes nothing in view, and nothing is marked at it. */
   minor: boolean;
-  /** In a figure: whether it stands for several steps, and else its number in the trace. */
+  /** Once folded: whether it stands for several steps, and else its number in the trace. */
   fold?: boolean;
   number?: number;
 }
@@ -71,7 +71,7 @@ interface Scene {
   /** What the agents' notes mean. */
   key: string[];
   focus: number;
-  /** Whether a figure draws a run of minor steps as one. */
+  /** Whether a diagram draws a run of minor steps as one. */
   folds: boolean;
   colouring: Choice;
   panels: Panel[];
@@ -81,10 +81,6 @@ interface Row {
   name: string;
   verdict: string;
   detail: string;
-  figure?: number;
-  infinite?: boolean;
-  /** Where the figure lies, if it is not known. */
-  range?: [number | null, number | null];
   scene: Scene | null;
   /** That makes the trace, if the page leaves it out. */
   command?: string;
@@ -97,14 +93,28 @@ interface SweepCase {
   agents: number;
   base: boolean;
   cover: number[];
+  /** Its row and its column in a heat map. */
+  cell: [number, number];
   verdict: string;
   rows: Row[];
+}
+
+/** A bound or a time. Two with one name are figures of one thing, and their notes tell them apart. */
+interface Measure {
+  name: string;
+  title: string;
+  unit: string;
+  note: string;
+  /** Whether the least of several cases speaks for them. */
+  least: boolean;
+  /** By case: the ends between which it lies, each a number, "Infinity" or empty; or null if it has none. */
+  figures: ([string, string] | null)[];
 }
 
 type PageReport = { title: string; verdict: string; story: string[]; notes: string[] } & (
   | { kind: "check"; rows: Row[] }
   | { kind: "trace"; scene: Scene }
-  | { kind: "sweep"; cases: SweepCase[] }
+  | { kind: "sweep"; cases: SweepCase[]; measures: Measure[] }
   | { kind: "gate"; cases: GateCase[] });
 
 // What follows is the scripts' own.
@@ -122,20 +132,29 @@ interface Theme {
   /** The ends of the scales for numbers: the mobile agents', and the base station's. */
   ramp: [string, string];
   baseRamp: [string, string];
+  /** The same, for many numbers. */
+  spectrum: string[];
+  baseSpectrum: string[];
+  /** For many names: the mean and the swing of a channel, at each lightness. */
+  wheel: [number, number][];
+  /** For plots. */
+  series: string[];
 }
 
 /** The variables that colour the lanes. */
 interface Choice { mobile: string; base: string }
 
 /** The colours of one variable's values. */
-interface Scale { name: string; title: string; colours: Map<string, string> }
+interface Scale { name: string; title: string; colours: Map<string, string>; continuous: boolean }
 interface Scales { mobile: Scale; base: Scale }
 
-/** The moments from `first` to `last`, each `pitch` pixels wide. */
-interface View { first: number; last: number; pitch: number }
+/** The moments from `first` to `last`; in a view, each is `pitch` pixels wide. */
+interface Part { first: number; last: number }
+interface View extends Part { pitch: number }
 
-/** A figure of one case. An end that is not known is null, and both may be Infinity. */
-interface Point { x: number; low: number | null; high: number | null; item: SweepCase }
+/** A figure lies between them. An end that is not known is null, and both may be Infinity. */
+type Ends = [number | null, number | null];
+interface Point { x: number; ends: Ends; item: SweepCase; place: number; measure: Measure }
 
 /** How a heat map places a case. */
 interface Axis { title: string; of: (item: SweepCase) => string | number }

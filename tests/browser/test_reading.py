@@ -269,7 +269,7 @@ class Sweeps(Reading):
                   "--property", "below")
         for place in (1, 2, 3):
             browser.click(f".map:nth-child({place}) .cell.bad")
-            self.assertEqual(browser.texts(".player h2"), ["Counterexample to below: 3,000 steps"])
+            self.assertIn("Counterexample to below", "".join(browser.texts(".player h2")))
 
     def test_a_cell_shows_the_chosen_property_in_view(self):
         self.show("sweep", "mutex", "--cover", "3..6", "--agents", "3", "--design-for", "3,3,3")

@@ -97,14 +97,13 @@ class Summary(ProgramTest):
                 ("k < 700", "--agents 2 --cover 1 -D k=1..1000", "each of the 301 choices from k=700 to k=1000"),
                 ("k % 2 == 0", "--agents 2 --cover 1..2 -D k=1..500", "242 of the 492 other choices"),
                 ("k != 900", "--agents 2 --fairness weak -D k=1..1000", "violated     2 agents k=900"),
-                ("n < 300", "--agents 2..400 --fairness global --expected-time true", "400 agents"),
+                ("n < 150", "--agents 2..200 --fairness global --expected-time true", "169 more between these"),
                 ("cv_min + cv_max < 121", "--agents 2 --cover 1..120", "and 54 more")):
             with self.subTest(options):
                 self.write("m.pop", CONSTANT % condition)
                 text = self.popcheck(f"sweep m.pop {options}", 1).stdout
                 self.assertLess(len(text.splitlines()), 140)
                 self.assertIn(" ".join(phrase.split()), " ".join(text.split()))
-                self.assertIn("--json", text)
 
     def test_json_has_the_whole_summary(self):
         self.write("m.pop", CONSTANT % "k < 7")

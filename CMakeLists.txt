@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(popcheck VERSION 1.0.0 LANGUAGES CXX
+project(popcheck VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "A model checker for population protocols with cover times")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
@@ -25,6 +25,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_path(MD_INCLUDE_DIR sha2.h REQUIRED)
+find_library(MD_LIBRARY md REQUIRED)
 
 # The options of our own targets. They do not reach a project that links the library.
 function(popcheck_configure target)

@@ -27,7 +27,7 @@ add_library(popcheck STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp" "${
 add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
 set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus)
+target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}")
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
 set(cool_folders syntax explain decide studies report formats popcheck cli)
@@ -53,6 +53,7 @@ foreach(folder IN LISTS folders)
   popcheck_folder(${folder})
   target_sources(popcheck PRIVATE $<TARGET_OBJECTS:popcheck_${folder}_objects>)
 endforeach()
+target_include_directories(popcheck_report_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
 target_link_libraries(popcheck_chain_objects PRIVATE Eigen3::Eigen)
 target_link_libraries(popcheck_formats_objects PRIVATE tomlplusplus::tomlplusplus)
 target_compile_definitions(popcheck_popcheck_objects PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")

@@ -244,6 +244,26 @@ std::vector<std::string> words_of(int argc, char** argv) {
   return words;
 }
 
+std::string line_of(const CLI::App& command) {
+  static const std::set<std::string> kLeftOut = {"json",    "traces", "itf",   "html",  "junit",
+                                                 "dot",     "csv",    "tikz",  "latex", "hide",
+                                                 "threads", "show",   "quiet", "resume"};
+  std::string line = "popcheck " + command.get_name();
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_positional() ? "" : option->get_lnames().front();
+    for (const std::string& value : kLeftOut.contains(name) ? CLI::results_t() : option->results()) {
+      if (name.empty()) {
+        line += " " + shell_word(value.starts_with("-") ? "./" + value : value);
+      } else {
+        line += option->get_expected_max() == 0
+                    ? " --" + name
+                    : fmt::format(" --{}{}{}", name, value.starts_with("-") ? "=" : " ", shell_word(value));
+      }
+    }
+  }
+  return line;
+}
+
 [[noreturn]] void explain(CLI::App& app, const std::vector<std::string>& words,
                           const CLI::ParseError& error) {
   std::vector<std::string> known;
@@ -288,6 +308,7 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     explain(app, words, error);
   }
+  arguments.line = line_of(*app.get_subcommands().front());
   for (std::string& name : arguments.lens.hidden) name = std::string(trim(name));
   if (arguments.command == "sweep" && arguments.html.empty() &&
       !(arguments.lens.hidden.empty() && arguments.lens.shown.empty()))

@@ -24,6 +24,7 @@ enum ExitCode { kHolds = 0, kViolated = 1, kBadInput = 2, kUndecided = 3 };
 
 struct Arguments {
   std::string command;
+  std::string line;                // for the shell, with only what the result depends on
   std::string subject;             // the model, the trace or the gate file
   std::vector<std::string> words;  // of the vector given to `schedule`
 

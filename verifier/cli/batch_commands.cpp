@@ -135,7 +135,7 @@ int run_sweep(const Arguments& arguments, Outputs& outputs) {
   SweepResult result;
   within_limits(arguments, [&](Budget& budget) {
     const std::shared_ptr<const Program> program = load_program(arguments.subject);
-    outputs.protect(*program);
+    outputs.add_source(*program);
     const Cases cases = list_cases(program, grid, options.fairness);
     check_lens(*compile(program, cases.setups.front()), arguments.lens);
     std::optional<Journal> journal;
@@ -143,9 +143,9 @@ int run_sweep(const Arguments& arguments, Outputs& outputs) {
     settings.keeps_traces = !arguments.html.empty();
     result = sweep(program, grid, cases, options, settings, budget);
   });
-  outputs.write(arguments.json, [&] { return to_text(sweep_json(result)); });
+  outputs.write_json([&] { return sweep_json(result); });
   outputs.write(arguments.csv, [&] { return sweep_csv(result); });
-  outputs.write(arguments.html, [&] { return sweep_html(result, arguments.lens); });
+  outputs.write_page([&] { return sweep_page(result, arguments.lens); });
   outputs.write(arguments.latex, [&] { return sweep_latex(result); });
   outputs.print(sweep_text(result, outputs.style()));
   return exit_code(result.verdict());
@@ -159,13 +159,14 @@ int run_gate(const Arguments& arguments, Outputs& outputs) {
   within_limits(arguments, [&](Budget& budget) {
     std::vector<GateCase> cases;
     try {
-      cases = parse_gate(read_text(path, kMaxGateBytes), path);
+      cases = parse_gate(outputs.read_source(path, kMaxGateBytes, true), path);
     } catch (const InputError& error) {
       if (on_github) outputs.print_commands(github_annotation(error.diagnostic(), "popcheck", workspace));
       throw;
     }
     for (const Program* last = nullptr; const GateCase& one : cases) {
-      if (std::exchange(last, one.model->program.get()) != one.model->program.get()) outputs.protect(*last);
+      if (std::exchange(last, one.model->program.get()) != one.model->program.get())
+        outputs.add_source(*last);
     }
     cases = chosen(std::move(cases), arguments);
     std::set<std::string> warned;
@@ -180,9 +181,9 @@ int run_gate(const Arguments& arguments, Outputs& outputs) {
   });
   if (on_github) outputs.print_commands(github_annotations(outcomes, workspace));
   write_traces(outputs, outcomes);
-  outputs.write(arguments.json, [&] { return to_text(gate_json(outcomes)); });
+  outputs.write_json([&] { return gate_json(outcomes); });
   outputs.write(arguments.junit, [&] { return junit_xml(outcomes); });
-  outputs.write(arguments.html, [&] { return gate_html(outcomes); });
+  outputs.write_page([&] { return gate_page(outcomes); });
   outputs.add_to_summary(std::string(environment("GITHUB_STEP_SUMMARY")),
                          [&](std::size_t bytes) { return github_summary(outcomes, bytes); });
   outputs.print("\n" + gate_summary(outcomes) + "\n");

@@ -67,12 +67,13 @@ std::string overridden_defaults(const Model& traced) {
 
 std::shared_ptr<const Evidence> load_trace(const Arguments& arguments, const std::string& path,
                                            const std::string& model, Outputs& outputs) {
-  auto evidence = replay_text(
-      read_text(path, kMaxTraceBytes), path, [&](const std::string& name, const std::string& file) {
-        auto program = model.empty() ? program_for_trace(path, name, file) : load_program(model);
-        outputs.protect(*program);
-        return program;
-      });
+  auto evidence = replay_text(outputs.read_source(path, kMaxTraceBytes, false), path,
+                              [&](const std::string& name, const std::string& file) {
+                                auto program =
+                                    model.empty() ? program_for_trace(path, name, file) : load_program(model);
+                                outputs.add_source(*program);
+                                return program;
+                              });
   check_lens(evidence->model(), arguments.lens);
   return evidence;
 }
@@ -93,7 +94,7 @@ int run_schedule(const Arguments& arguments, Outputs& outputs) {
     throw InputError("give a cover time for each of at least two agents, as in 'popcheck schedule 4,4,4'");
   CoverStudy study;
   within_limits(arguments, [&](Budget& budget) { study = study_cover(cover, budget); });
-  outputs.write(arguments.json, [&] { return to_text(schedule_json(study)); });
+  outputs.write_json([&] { return schedule_json(study); });
   outputs.print(schedule_text(study));
   return !study.found.acceptable ? kUndecided : (*study.found.acceptable ? kHolds : kViolated);
 }
@@ -105,12 +106,12 @@ int run_replay(const Arguments& arguments, Outputs& outputs) {
       evidence = load_trace(arguments, arguments.subject, arguments.model, outputs);
     });
   } catch (const Rejection& rejection) {
-    outputs.write(arguments.json, [&] {
-      return to_text(
-          {{"schema", kSchema}, {"valid", false}, {"step", rejection.step()}, {"reason", rejection.what()}});
+    outputs.write_json([&] {
+      return Json{
+          {"schema", kSchema}, {"valid", false}, {"step", rejection.step()}, {"reason", rejection.what()}};
     });
-    outputs.write(arguments.html, [&] {
-      return notice_html(arguments.subject, "violated",
+    outputs.write_page([&] {
+      return notice_page(arguments.subject, "violated",
                          fmt::format("The trace is not valid. At {}.", rejection.what()));
     });
     outputs.write_figure(nullptr);
@@ -120,10 +121,10 @@ int run_replay(const Arguments& arguments, Outputs& outputs) {
     return kViolated;
   }
   const Trace& trace = evidence->trace();
-  outputs.write(arguments.json, [&] {
-    return to_text({{"schema", kSchema}, {"valid", true}, {"trace", trace_json(*evidence)}});
+  outputs.write_json([&] {
+    return Json{{"schema", kSchema}, {"valid", true}, {"trace", trace_json(*evidence)}};
   });
-  outputs.write(arguments.html, [&] { return trace_html(*evidence, arguments.lens); });
+  outputs.write_page([&] { return trace_page(*evidence, arguments.lens); });
   outputs.write_figure(evidence.get());
   outputs.write_trace(trace.claim == Claim::Run ? "run" : trace.property, *evidence);
   outputs.print(fmt::format("{}\n\n{}\n{}\n{}\n", outputs.style().bold(describe_system(system_of(*evidence))),
@@ -145,7 +146,7 @@ int run_list(const Arguments& arguments, Outputs& outputs) {
     text += fmt::format("{}  {}\n", outputs.style().bold(fmt::format("{:<{}}", name, width)), summary);
     list.push_back({{"name", name}, {"summary", summary}});
   }
-  outputs.write(arguments.json, [&] { return to_text({{"schema", kSchema}, {"models", list}}); });
+  outputs.write_json([&] { return Json{{"schema", kSchema}, {"models", list}}; });
   outputs.print(text);
   return kHolds;
 }

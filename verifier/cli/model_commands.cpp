@@ -74,9 +74,9 @@ int run_check(const Arguments& arguments, Outputs& outputs) {
       no_graph = limits::attempt([&] { graph = configuration_graph(model, options); });
   });
 
-  outputs.write(arguments.json, [&] { return to_text(check_json(result)); });
+  outputs.write_json([&] { return check_json(result); });
   write_traces(outputs, result);
-  outputs.write(arguments.html, [&] { return check_html(result, arguments.lens); });
+  outputs.write_page([&] { return check_page(result, arguments.lens); });
   write_figure(arguments, outputs, result);
   outputs.write(arguments.junit, [&] {
     return junit_xml({expect_all_to_hold(result, describe_system(result.system), arguments.lens)});
@@ -108,19 +108,19 @@ int run_simulate(const Arguments& arguments, Outputs& outputs) {
   if (until) simulation.result.notes.push_back(describe_runs(*until));
 
   const CheckResult& result = simulation.result;
-  outputs.write(arguments.json, [&] {
+  outputs.write_json([&] {
     Json json = check_json(result);
     json["seed"] = wanted.seed;
     json["steps"] = simulation.steps;
     if (until) json["until"] = runs_json(*until);
-    return to_text(json);
+    return json;
   });
   for (const PropertyResult& property : result.properties) {
     if (property.form == Form::NoErrors || model->find_property(property.name)->is_invariant())
       update_trace(outputs, property.name, property.evidence);
   }
   update_trace(outputs, "random-run", simulation.run);
-  outputs.write(arguments.html, [&] { return check_html(result, arguments.lens, simulation.run.get()); });
+  outputs.write_page([&] { return check_page(result, arguments.lens, simulation.run.get()); });
   write_figure(arguments, outputs, result, simulation.run.get());
   print_result(arguments, outputs, result, *model);
   return exit_code(result.verdict());
@@ -136,23 +136,22 @@ int run_impossibility(const Arguments& arguments, Outputs& outputs) {
   Construction construction;
   within_limits(arguments, [&](Budget& budget) {
     request.program = load_program(arguments.subject);
-    outputs.protect(*request.program);
+    outputs.add_source(*request.program);
     set_population(request.small, 0, cover_times(arguments, request.program, request.small), Fairness::Cover);
     check_lens(*compile(request.program, request.small), arguments.lens);
     construction = construct_impossibility(request, budget);
   });
   for (const Diagnostic& warning : construction.premise.warnings) complain(warning.text());
 
-  outputs.write(arguments.json, [&] { return to_text(impossibility_json(construction)); });
+  outputs.write_json([&] { return impossibility_json(construction); });
   if (construction.large) {
     outputs.write_trace(construction.property, *construction.large);
   } else {
     write_traces(outputs, construction.premise);
     outputs.remove_trace(construction.property);
   }
-  outputs.write(arguments.html, [&] {
-    return impossibility_html(construction, impossibility_story(construction), arguments.lens);
-  });
+  outputs.write_page(
+      [&] { return impossibility_page(construction, impossibility_story(construction), arguments.lens); });
   if (construction.large) {
     outputs.write(arguments.tikz, [&] { return figure_text(storyboard_of(construction, arguments.lens)); });
   } else {

@@ -103,7 +103,33 @@ void Outputs::protect(const std::string& input) {
   }
 }
 
-void Outputs::protect(const Program& program) {
+std::string Outputs::read_source(const std::string& path, std::size_t max_bytes, bool is_shown) {
+  const std::string bytes = read_bytes(path, max_bytes);
+  std::string text = normalize_text(bytes, path);
+  provenance_.add(path, bytes, is_shown ? text : "");
+  return text;
+}
+
+void Outputs::add_script(const std::vector<std::string>& lines) {
+  std::string words;
+  for (const std::string& line : lines) words += " " + shell_word(line);
+  provenance_.command = fmt::format("printf '%s\\n'{} | {}", words, arguments_.line);
+}
+
+void Outputs::write_json(FunctionRef<Json()> make) {
+  write(arguments_.json, [&] {
+    Json json = make();
+    json["provenance"] = provenance_json(provenance_, false);
+    return to_text(json);
+  });
+}
+
+void Outputs::write_page(FunctionRef<Json()> make) {
+  write(arguments_.html, [&] { return page_html(make(), provenance_); });
+}
+
+void Outputs::add_source(const Program& program) {
+  provenance_.add(program);
   for (const Source& source : program.sources) protect(source.name);
 }
 
@@ -242,9 +268,10 @@ void Outputs::write_no_result(const GaveUp& obstacle) {
   const auto write_once = [&](const std::string& path, FunctionRef<std::string()> make) {
     if (!written_.contains(path)) write(path, make);
   };
-  write_once(arguments_.json, [&] { return to_text(no_result_json(arguments_.command, obstacle)); });
-  write_once(arguments_.html,
-             [&] { return notice_html(title, "inconclusive", "There is no result: " + reason + "."); });
+  if (!written_.contains(arguments_.json))
+    write_json([&] { return no_result_json(arguments_.command, obstacle); });
+  if (!written_.contains(arguments_.html))
+    write_page([&] { return notice_page(title, "inconclusive", "There is no result: " + reason + "."); });
   write_once(arguments_.junit, [&] {
     return junit_xml({{.gate_case = {.check = title, .name = title},
                        .comparisons = {{arguments_.command, Status::Undecided, reason}}}});

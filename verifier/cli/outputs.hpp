@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/arguments.hpp"
+#include "report/provenance.hpp"
 #include "report/storyboard.hpp"
 #include "report/terminal.hpp"
 #include "support/function_ref.hpp"
@@ -16,8 +17,12 @@ class Outputs {
   /// Throws InputError now for a path that cannot be written, before any work is done for it.
   explicit Outputs(const Arguments& arguments);
 
-  /// Throws InputError if an output would overwrite one of the program's files.
-  void protect(const Program& program);
+  /// Of what the result rests on. Throws InputError if an output would overwrite one of the program's files.
+  void add_source(const Program& program);
+  /// The text of another such file, which a page shows if `is_shown`.
+  std::string read_source(const std::string& path, std::size_t max_bytes, bool is_shown);
+  /// The lines of standard input that the result rests on.
+  void add_script(const std::vector<std::string>& lines);
 
   const Style& style() const { return style_; }
   /// The report for people. It gives way to a file that goes to standard output.
@@ -26,6 +31,9 @@ class Outputs {
   void print_commands(std::string_view text);
   /// Makes and writes the text, if the option was given.
   void write(const std::string& path, FunctionRef<std::string()> make);
+  /// For --json and --html, with the provenance.
+  void write_json(FunctionRef<Json()> make);
+  void write_page(FunctionRef<Json()> make);
 
   /// The same for a file that is named only now. Throws InputError if it cannot or must not be written.
   void save(const std::string& path, const std::string& text);
@@ -57,6 +65,7 @@ class Outputs {
 
   const Arguments& arguments_;
   Style style_;
+  Provenance provenance_{arguments_.line};
   std::set<std::string> inputs_, written_;  // by identity, and by path
   bool prints_ = true;
   bool failed_ = false;

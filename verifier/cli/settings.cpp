@@ -84,7 +84,7 @@ std::vector<int> cover_times(const Arguments& arguments, const std::shared_ptr<c
 
 std::shared_ptr<const Model> load_model(const Arguments& arguments, Fairness fairness, Outputs& outputs) {
   std::shared_ptr<const Program> program = load_program(arguments.subject);
-  outputs.protect(*program);
+  outputs.add_source(*program);
   Setup setup = partial_setup(arguments);
   const int most = arguments.command == "simulate" ? kMaxAnonymousAgents : kMaxAgents;
   const auto agents = arguments.agents.empty() ? 0 : whole_number(arguments.agents, "--agents", 2, most);

@@ -81,8 +81,8 @@ int hold_session(Session& session, const Arguments& arguments, Outputs& outputs)
   const Trace& trace = session.trace();
   outputs.print(
       outputs.style().bold(describe_system(System::of(session.model(), trace.fairness, trace.start))) + "\n");
+  StepShell shell(session, outputs, arguments.lens);
   const std::optional<GaveUp> obstacle = limits::attempt([&] {
-    StepShell shell(session, outputs, arguments.lens);
     shell.greet();
     isatty(STDIN_FILENO) != 0 ? converse(shell, arguments, outputs) : follow_script(shell, outputs);
   });
@@ -91,8 +91,9 @@ int hold_session(Session& session, const Arguments& arguments, Outputs& outputs)
                          obstacle->what()));
 
   const limits::Scope unlimited({});
-  outputs.write(arguments.json, [&] { return to_text(trace_json(*session.evidence())); });
-  outputs.write(arguments.html, [&] { return trace_html(*session.evidence(), arguments.lens); });
+  outputs.add_script(shell.moves());
+  outputs.write_json([&] { return trace_json(*session.evidence()); });
+  outputs.write_page([&] { return trace_page(*session.evidence(), arguments.lens); });
   if (!arguments.tikz.empty()) outputs.write_figure(session.evidence().get());
   return obstacle ? kUndecided : kHolds;
 }

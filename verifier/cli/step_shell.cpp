@@ -71,7 +71,7 @@ bool StepShell::run(std::string_view line) {
   if (all.empty()) return true;
   const std::string& command = all[0];
   if (command == "quit" || command == "exit") return false;
-  if (is_asking()) return choose(text), true;
+  if (is_asking()) return choose(text), moves_.push_back(text), true;
   const Words words(all.begin() + 1, all.end());
   const std::string rest(trim(text.substr(text.find(command) + command.size())));
   const std::map<std::string, std::function<void()>> commands = {
@@ -89,6 +89,7 @@ bool StepShell::run(std::string_view line) {
     throw InputError(
         fmt::format("unknown command '{}' (see 'help'){}", command, did_you_mean(command, step_commands())));
   commands.at(command)();
+  if (command == "meet" || command == "do" || command == "back" || command == "set") moves_.push_back(text);
   return true;
 }
 

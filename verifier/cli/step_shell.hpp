@@ -17,6 +17,8 @@ class StepShell {
   bool run(std::string_view line);
   /// Whether the next line is to choose an outcome.
   bool is_asking() const { return !offered_.empty(); }
+  /// The lines that have made the session what it is.
+  std::vector<std::string> moves() const { return {moves_.begin(), moves_.end() - (is_asking() ? 1 : 0)}; }
 
  private:
   using Words = std::vector<std::string>;
@@ -48,6 +50,7 @@ class StepShell {
   const Lens& lens_;
   Viewer viewer_;
   std::vector<Session::Way> offered_;
+  std::vector<std::string> moves_;
 };
 
 }  // namespace popcheck::cli

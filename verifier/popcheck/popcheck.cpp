@@ -8,6 +8,7 @@
 #include "formats/json.hpp"
 #include "formats/result_json.hpp"
 #include "formats/trace_json.hpp"
+#include "report/provenance.hpp"
 #include "report/terminal.hpp"
 #include "support/budget.hpp"
 
@@ -35,9 +36,13 @@ Answer verify(const Request& request) {
               setup);
   const CheckResult result = check(model, options, budget);
 
-  Answer answer{.verdict = word(result.verdict()),
-                .text = check_text(result, Style()),
-                .json = to_text(check_json(result))};
+  Provenance provenance{check_command(result.system, options)};
+  for (const std::string& name : options.properties) provenance.command += " --property " + shell_word(name);
+  provenance.add(*model->program);
+  Json json = check_json(result);
+  json["provenance"] = provenance_json(provenance, false);
+  Answer answer{
+      .verdict = word(result.verdict()), .text = check_text(result, Style()), .json = to_text(json)};
   for (const PropertyResult& property : result.properties) {
     const Bound bound = property.bound.value_or(Bound());
     answer.properties.push_back({property.name, word(property.verdict), bound.lower, bound.upper,

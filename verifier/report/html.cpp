@@ -66,27 +66,27 @@ Json gate_case_json(const GateOutcome& outcome) {
 
 }  // namespace
 
-std::string check_html(const CheckResult& result, const Lens& lens, const Evidence* run) {
+Json check_page(const CheckResult& result, const Lens& lens, const Evidence* run) {
   Json rows = all_rows_json(result, lens);
   if (run != nullptr) rows.push_back(row_json("the run", "", heading_of(*run), scene_json(run, lens)));
   return page("check", describe_system(result.system), word(result.verdict()),
               {{"story", Json::array()}, {"rows", std::move(rows)}, {"notes", notes_of(result)}});
 }
 
-std::string notice_html(const std::string& title, std::string_view verdict, const std::string& reason) {
+Json notice_page(const std::string& title, std::string_view verdict, const std::string& reason) {
   return page("check", title, verdict,
               {{"story", Json::array({reason})}, {"rows", Json::array()}, {"notes", Json::array()}});
 }
 
-std::string trace_html(const Evidence& evidence, const Lens& lens) {
+Json trace_page(const Evidence& evidence, const Lens& lens) {
   if (evidence.model().agents() > kMaxAgents)
-    return notice_html(describe_system(system_of(evidence)), "replayed", too_many_to_draw());
+    return notice_page(describe_system(system_of(evidence)), "replayed", too_many_to_draw());
   return page("trace", describe_system(system_of(evidence)), "replayed",
               {{"story", Json::array()}, {"scene", scene_json(&evidence, lens)}, {"notes", Json::array()}});
 }
 
-std::string impossibility_html(const Construction& construction, const std::vector<std::string>& story,
-                               const Lens& lens) {
+Json impossibility_page(const Construction& construction, const std::vector<std::string>& story,
+                        const Lens& lens) {
   const CheckResult& premise = construction.premise;
   const std::string title = "Theorem 2 on " + describe_system(premise.system);
   if (construction.outcome == Construction::Outcome::Constructed) {
@@ -100,7 +100,7 @@ std::string impossibility_html(const Construction& construction, const std::vect
               {{"story", story}, {"rows", all_rows_json(premise, lens)}, {"notes", Json::array()}});
 }
 
-std::string gate_html(const std::vector<GateOutcome>& outcomes) {
+Json gate_page(const std::vector<GateOutcome>& outcomes) {
   Json cases = Json::array();
   std::map<Status, std::size_t> counts;
   for (const GateOutcome& outcome : outcomes) {

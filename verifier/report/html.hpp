@@ -4,22 +4,26 @@
 #include <string>
 #include <vector>
 
+#include "report/provenance.hpp"
 #include "studies/gate.hpp"
 #include "studies/impossibility.hpp"
 #include "studies/sweep.hpp"
 
 namespace popcheck {
 
+/// Of what one of the following gives.
+std::string page_html(Json report, const Provenance& provenance);
+
 /// `run` is that of a simulation.
-std::string check_html(const CheckResult& result, const Lens& lens, const Evidence* run = nullptr);
+Json check_page(const CheckResult& result, const Lens& lens, const Evidence* run = nullptr);
 /// For a command that has no result.
-std::string notice_html(const std::string& title, std::string_view verdict, const std::string& reason);
-std::string trace_html(const Evidence& evidence, const Lens& lens);
+Json notice_page(const std::string& title, std::string_view verdict, const std::string& reason);
+Json trace_page(const Evidence& evidence, const Lens& lens);
 /// `story` is the construction in words, a paragraph each.
-std::string impossibility_html(const Construction& construction, const std::vector<std::string>& story,
-                               const Lens& lens);
+Json impossibility_page(const Construction& construction, const std::vector<std::string>& story,
+                        const Lens& lens);
 /// In html_sweep.cpp.
-std::string sweep_html(const SweepResult& result, const Lens& lens);
-std::string gate_html(const std::vector<GateOutcome>& outcomes);
+Json sweep_page(const SweepResult& result, const Lens& lens);
+Json gate_page(const std::vector<GateOutcome>& outcomes);
 
 }  // namespace popcheck

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "decide/words.hpp"
+#include "report/html.hpp"
 #include "report/summary.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
@@ -44,10 +45,16 @@ std::string fill(std::string_view shell, const std::map<std::string_view, std::s
 
 }  // namespace
 
-std::string page(std::string_view kind, const std::string& title, std::string_view verdict, Json report) {
+Json page(std::string_view kind, const std::string& title, std::string_view verdict, Json report) {
   report["kind"] = kind;
   report["title"] = title;
   report["verdict"] = verdict;
+  return report;
+}
+
+std::string page_html(Json report, const Provenance& provenance) {
+  const std::string title = report["title"];
+  report["provenance"] = provenance_json(provenance, true);
   make_printable(report);
   // Without a '<', nothing can end the script element or open a comment in it.
   return fill(page_files(".html"), {{"title", escaped(printable(title), {{'&', "&amp;"}, {'<', "&lt;"}})},

@@ -8,7 +8,7 @@
 
 namespace popcheck {
 
-std::string page(std::string_view kind, const std::string& title, std::string_view verdict, Json report);
+Json page(std::string_view kind, const std::string& title, std::string_view verdict, Json report);
 
 Json row_json(std::string_view name, std::string_view verdict, std::string_view detail, Json scene);
 /// One for each property.

@@ -76,23 +76,10 @@ std::vector<std::size_t> in_order_of(const std::vector<Interest>& interests, con
 
 // That checks the case alone.
 std::string command_for(const CheckResult& result, const CheckOptions& options, const Lens& lens) {
-  const Setup& setup = result.system.setup;
-  std::string text = "popcheck check " + shell_word(result.system.model);
-  const auto add = [&](std::string_view option, const std::string& value, bool is_needed = true) {
-    if (is_needed && !value.empty()) text += fmt::format(" {} {}", option, shell_word(value));
-  };
-  add("--agents", std::to_string(setup.agents), setup.cover.empty());
-  add("--cover", join(setup.cover, ","));
-  add("--fairness", word(options.fairness), options.fairness != Fairness::Cover);
-  add("--start", word(options.start), options.start != Start::Clean);
-  add("--design-for", join(setup.design_for, ","));
-  for (const auto& [name, value] : setup.parameters) add("-D", fmt::format("{}={}", name, value));
-  for (const std::string& init : setup.inits) add("--init", init);
-  add("--legitimate", setup.legitimate);
-  add("--engine", options.engine, options.engine != CheckOptions().engine);
-  for (const std::string& name : lens.hidden) add("--hide", name);
-  for (const std::string& expression : lens.shown) add("--show", expression);
-  return options.symmetry ? text : text + " --no-symmetry";
+  std::string text = check_command(result.system, options);
+  for (const std::string& name : lens.hidden) text += " --hide " + shell_word(name);
+  for (const std::string& expression : lens.shown) text += " --show " + shell_word(expression);
+  return text;
 }
 
 Json case_json(const CheckResult& result, Json rows) {
@@ -135,7 +122,7 @@ Json measures_json(const SweepResult& result) {
 
 }  // namespace
 
-std::string sweep_html(const SweepResult& result, const Lens& lens) {
+Json sweep_page(const SweepResult& result, const Lens& lens) {
   const std::vector<Interest> interests = interests_of(result);
   Json cases(result.cases.size(), nullptr);
   std::array<std::size_t, 2> budgets{kSteps, kStepsForNamedCases};

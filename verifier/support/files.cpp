@@ -157,7 +157,7 @@ std::string normalize_text(std::string_view raw, const std::string& name) {
                                                   : replaced(replaced(raw, "\r\n", "\n"), "\r", "\n");
 }
 
-std::string read_text(const std::string& path, std::size_t max_bytes) {
+std::string read_bytes(const std::string& path, std::size_t max_bytes) {
   const auto require_at_most = [&](std::size_t bytes) {
     if (bytes <= max_bytes) return;
     throw InputError(fmt::format("'{}' is larger than the limit of {}", path,
@@ -174,7 +174,7 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
     if (length < 0 && errno != EINTR && errno != EAGAIN) fail("read", path, errno);
     if (length > 0) require_at_most(raw.append(block.data(), static_cast<std::size_t>(length)).size());
   }
-  return normalize_text(raw, path);
+  return raw;
 }
 
 std::string read_head(const std::string& path, std::size_t bytes) {

@@ -8,8 +8,8 @@
 
 namespace popcheck {
 
-/// The text of a file, however an editor saved it: without a byte order mark, and with \n for line ends.
-std::string read_text(const std::string& path, std::size_t max_bytes);
+/// Throws InputError if it cannot be read, or is larger. normalize_text() makes text of it.
+std::string read_bytes(const std::string& path, std::size_t max_bytes);
 std::string normalize_text(std::string_view raw, const std::string& name);
 
 /// The first bytes of a regular file. Empty for anything else, a link included.

@@ -75,9 +75,12 @@ class Loader {
     return load({Origin::Kind::Memory, sources[0].name}, sources[0].text);
   }
 
-  static std::string text_of(const Origin& origin) {
-    return origin.kind == Origin::Kind::Disk ? read_text(origin.path, kMaxFileBytes)
-                                             : std::string(find_embedded(origin.path)->text);
+  std::string text_of(const Origin& origin) {
+    if (origin.kind != Origin::Kind::Disk) return std::string(find_embedded(origin.path)->text);
+    std::string bytes = read_bytes(origin.path, kMaxFileBytes);
+    std::string text = normalize_text(bytes, origin.path);
+    if (bytes != text) program_->saved[origin.path] = std::move(bytes);
+    return text;
   }
 
  private:
@@ -255,7 +258,8 @@ std::shared_ptr<const Program> load_program(const std::string& model, const std:
     throw InputError(
         fmt::format("'{}' is neither a file nor a bundled model (see 'popcheck list'){}", model, hint));
   }
-  return Loader(model).load(*found, Loader::text_of(*found));
+  Loader loader(model);
+  return loader.load(*found, loader.text_of(*found));
 }
 
 std::shared_ptr<const Program> load_program_text(const std::string& name, const std::string& text) {

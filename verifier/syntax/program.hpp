@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -15,6 +16,7 @@ struct Program {
   std::string name;  // the path or the bundled name that it was loaded by
   std::string file;  // the absolute path, if it is on disk
   std::deque<Source> sources;
+  std::map<std::string, std::string> saved;  // by name: the bytes of each file that differs from its text
   std::vector<bool>
       imports;  // in the order of reading: whether each brought in the next source, or one that was there
   std::vector<syntax::Declaration> declarations;  // in the order of the text, with replacements in place

@@ -59,13 +59,24 @@ function showGate(cases, parent) {
   }
 }
 
+/** @param {Provenance} provenance */
+function provenanceOf({ version, command, sources }) {
+  return html("section", { class: "provenance" },
+    html("p", {}, `Made by popcheck ${version}. For this result again: `, html("code", {}, command)),
+    ...sources.map(({ name, sha256, text }) => {
+      const label = [html("b", {}, name), " SHA-256 ", html("code", {}, sha256)];
+      return text ? html("details", {}, html("summary", {}, ...label), html("pre", {}, text)) : html("p", {}, ...label);
+    }));
+}
+
 /** @param {PageReport} report */
 function showReport(report) {
   const main = html("main");
   document.body.append(
     html("header", {}, html("span", { class: "brand" }, "popcheck"), html("h1", {}, report.title),
       badge(report.verdict)),
-    main, html("footer", {}, ...report.notes.map((note) => html("p", {}, ...withCode(note)))));
+    main, html("footer", {}, ...report.notes.map((note) => html("p", {}, ...withCode(note))),
+      provenanceOf(report.provenance)));
   if (report.story.length > 0) main.append(html("div", { class: "story" }, ...report.story.map(prose)));
   connectPlayers();
   const isLinked = linkedPlace.has("step");

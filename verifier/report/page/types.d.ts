@@ -111,7 +111,13 @@ interface Measure {
   figures: ([string, string] | null)[];
 }
 
-type PageReport = { title: string; verdict: string; story: string[]; notes: string[] } & (
+interface Provenance {
+  version: string;
+  command: string;
+  sources: { name: string; sha256: string; text: string }[];
+}
+
+type PageReport = { title: string; verdict: string; story: string[]; notes: string[]; provenance: Provenance } & (
   | { kind: "check"; rows: Row[] }
   | { kind: "trace"; scene: Scene }
   | { kind: "sweep"; cases: SweepCase[]; measures: Measure[] }

@@ -28,7 +28,7 @@ struct TableColumn {
 };
 
 // It errs on the wide side.
-double width_of(std::string_view latex) {
+double cell_width(std::string_view latex) {
   return kLetter * static_cast<double>(latex.size() - std::ranges::count_if(latex, [](char c) {
                                          return std::string_view("\\{}$").find(c) != std::string_view::npos;
                                        }));
@@ -39,8 +39,8 @@ std::size_t lines_of(const TableColumn& column, std::size_t row) {
   double used = 0;
   for (const std::string& word :
        column.format[0] == 'p' ? split(column.cells[row], ' ') : std::vector<std::string>()) {
-    if (used > 0 && used + width_of(word) > kVerdictWidth) used = 0, ++lines;
-    used += width_of(word) + kLetter;
+    if (used > 0 && used + cell_width(word) > kVerdictWidth) used = 0, ++lines;
+    used += cell_width(word) + kLetter;
   }
   return lines;
 }
@@ -87,13 +87,13 @@ std::vector<TableColumn> columns_of(const SweepResult& result, const std::vector
     TableColumn& column = columns.emplace_back(TableColumn{format});
     std::vector<std::string> lines = heading_lines(heading, note);
     for (std::string& line : lines) {
-      column.width = std::max(column.width, width_of(line));
+      column.width = std::max(column.width, cell_width(line));
       line = latex_text(line);
     }
     column.cells.push_back(fmt::format("\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
                                        format == "r" ? "r" : "l", join(lines, "\\\\{}")));
     for (const CheckResult& one : result.cases)
-      column.width = std::max(column.width, width_of(column.cells.emplace_back(cell(one))));
+      column.width = std::max(column.width, cell_width(column.cells.emplace_back(cell(one))));
     if (format[0] == 'p') column.width = kVerdictWidth;
   };
   const CheckResult& first = result.cases.front();

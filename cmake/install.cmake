@@ -27,7 +27,7 @@ install(FILES packaging/popcheck.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES packaging/popcheck.bash DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions"
         RENAME popcheck)
 install(FILES LICENSE DESTINATION "${doc_dir}" RENAME copyright)
-install(FILES README.md DESTINATION "${doc_dir}" OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION "${doc_dir}" OPTIONAL)
 install(DIRECTORY docs DESTINATION "${doc_dir}" OPTIONAL)
 
 write_basic_package_version_file(popcheck-config-version.cmake COMPATIBILITY SameMajorVersion)

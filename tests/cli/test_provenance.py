@@ -9,7 +9,8 @@ from pathlib import Path
 
 from program import ENVIRONMENT, POPCHECK, ROOT, ProgramTest, gate
 
-MODEL = b'\xef\xbb\xbfimport "models/classic/epidemic.pop"\r\nparam k = 1\r\nproperty few: always count(x | x.informed) < 3\r\n'
+MODEL = b'\xef\xbb\xbfimport "models/classic/epidemic.pop"\r\nparam k = 1\r\n'
+MODEL += b"property few: always count(x | x.informed) < 3\r\n"
 
 
 def timeless(value):
@@ -52,8 +53,8 @@ class Provenance(ProgramTest):
         self.assertEqual(self.read_json("out.json")["provenance"], plain)
         self.assertEqual("popcheck " + plain["version"], self.popcheck("--version").stdout.strip())
         bundled = "models/classic/epidemic.pop"
-        self.assertEqual(plain["sources"], [{"name": name, "sha256": hashlib.sha256(content).hexdigest()} for name, content
-                                            in (("it's.pop", MODEL), (bundled, (ROOT / bundled).read_bytes()))])
+        self.assertEqual(plain["sources"], [{"name": name, "sha256": hashlib.sha256(content).hexdigest()}
+                         for name, content in (("it's.pop", MODEL), (bundled, (ROOT / bundled).read_bytes()))])
         shown = self.page("p.html")["provenance"]
         self.assertIn("property few", shown["sources"][0].pop("text"))
         shown["sources"][1].pop("text")

@@ -136,7 +136,7 @@ int run_replay(const Arguments& arguments, Outputs& outputs) {
   return kHolds;
 }
 
-int run_list(const Arguments& arguments, Outputs& outputs) {
+int run_list(const Arguments&, Outputs& outputs) {
   const std::vector<BundledModel> models = bundled_models();
   std::size_t width = 0;
   for (const BundledModel& model : models) width = std::max(width, model.name.size());

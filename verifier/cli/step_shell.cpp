@@ -171,7 +171,9 @@ std::string StepShell::effect(const Session::Way& way) {
   std::vector<std::string> changes;
   const std::vector<Viewer::Item>& items = viewer_.items();
   for (const auto& [agent, state] : way.changes) {
-    for (const Viewer::Item& item : std::ranges::equal_range(items, agent, {}, &Viewer::Item::agent)) {
+    for (const Viewer::Item& item :
+         std::span(std::ranges::lower_bound(items, agent, {}, &Viewer::Item::agent),
+                   std::ranges::upper_bound(items, agent, {}, &Viewer::Item::agent))) {
       if (state[item.slot] != session_.now()[agent][item.slot])
         changes.push_back(item.label + "=" + model_.show(state[item.slot], *item.type));
     }

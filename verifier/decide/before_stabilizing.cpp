@@ -7,9 +7,10 @@
 namespace popcheck {
 namespace {
 
-// It is an extra, so it gets some seconds.
-constexpr double kMostOrbitsForFigure = 2e6;
-constexpr double kMostCellsForFigure = 4e9;
+// It is an extra, so it gets about a second. Where the core has runs and they count nothing, it gets less.
+constexpr double kMostOrbitsIfVacuous = 200'000;
+constexpr double kMostOrbitsIfZero = 10'000;
+constexpr double kMostCellsForFigure = 1e9;
 
 // The greatest over the arguments, or for `at least` the least.
 std::optional<Value> figure_in(Case& one, Case::Maker make) {
@@ -28,13 +29,13 @@ std::optional<Value> figure_in(Case& one, Case::Maker make) {
   return is_least ? std::ranges::min(figures) : std::ranges::max(figures);
 }
 
-Bound from_every_configuration(Case& one, bool is_least) {
+Bound from_every_configuration(Case& one, bool is_least, double most_orbits) {
   Protocol& protocol = one.protocol;
   Universe universe(protocol);
   const double configurations = universe.size().approximate();
-  if (configurations > kMostOrbitsForFigure * protocol.symmetry().order()) return {};
+  if (configurations > most_orbits * protocol.symmetry().order()) return {};
   const Starts all = universe.all();
-  if (static_cast<double>(all.size()) > kMostOrbitsForFigure) return {};
+  if (static_cast<double>(all.size()) > most_orbits) return {};
   const auto figure_by = [&](Case::Maker build) {
     return figure_in(one, [&](const Symmetry& symmetry) {
       std::unique_ptr<Space> space = build(symmetry);
@@ -71,9 +72,14 @@ void qualify_bounds(const std::shared_ptr<const Model>& model, const CheckOption
         one.ledger.tasks()[0].vacuous ? *found.bound : Bound();  // an argument has no value
     try {
       if (!one.ledger.tasks()[0].vacuous)
-        limits::attempt([&] { found.from_any_start = from_every_configuration(one, is_least); });
+        limits::attempt([&] {
+          found.from_any_start = from_every_configuration(
+              one, is_least, found.is_vacuous ? kMostOrbitsIfVacuous : kMostOrbitsIfZero);
+        });
     } catch (const ConditionError&) {  // beyond the core, which is no mistake
     }
+    const Bound& figure = *found.from_any_start;
+    if (!found.is_vacuous && !figure.lower && !figure.upper && !figure.infinite) found.from_any_start.reset();
     std::ranges::move(diagnostics(one.ledger.warnings("")), std::back_inserter(result.warnings));
   }
 }

@@ -290,6 +290,7 @@ std::vector<PropertyResult> Ledger::results(std::string_view advice) const {
     if (task.decision) result.engine = task.decision->method.engine;
     result.how = task.decision ? std::string(task.decision->method.how)
                                : join(task.attempts, "; ") + std::string(advice);
+    result.is_vacuous = std::ranges::all_of(own, &Task::vacuous);
     if (property.is_bound()) result.bound = combined_bound(own);
     result.by_configurations = errors == Verdict::Holds && std::ranges::all_of(own, [](const Task* one) {
                                  return one->by_configurations && one->verdict() == Verdict::Holds;

@@ -43,6 +43,7 @@ struct PropertyResult {
   std::string engine = "none";
   std::string how;  // how it was settled, or what was tried and what might help
   std::optional<Bound> bound;
+  bool is_vacuous = false;  // its condition is never true; the warnings say so
   /// From any start: the bound is about the system once it has stabilized, and is no time to converge.
   bool once_stabilized = false;
   /// Where that leaves nothing to count: the figure of the runs from arbitrary starts.

@@ -92,7 +92,8 @@ std::vector<std::string> describe_groups(const SweepResult& result, Length lengt
   }
   // Of too many, those that fail come first.
   const std::size_t shown = share_of(stretches.size(), kMostSentences, length);
-  if (shown < stretches.size()) std::ranges::stable_partition(stretches, &Stretch::fails);
+  if (shown < stretches.size())
+    std::stable_partition(stretches.begin(), stretches.end(), std::mem_fn(&Stretch::fails));
   std::vector<std::string> sentences;
   std::size_t others = 0;
   std::size_t failing = 0;

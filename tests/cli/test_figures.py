@@ -19,11 +19,8 @@ def words(text):
 class Chances(ProgramTest):
     def assert_time(self, text, expected):
         self.write("m.pop", text + "\ndef done = some(z | z.v == 9)\nproperty p: always true\n")
-        self.assertAlmostEqual(
-    self.report(f"check m.pop {TWO} --expected-time done")["expected_time"],
-    expected,
-    6,
-     text)
+        exact = self.report(f"check m.pop {TWO} --expected-time done")["expected_time"]
+        self.assertAlmostEqual(exact, expected, 6, text)
         mean = self.report(f"simulate m.pop {TWO} --until done --runs 20000", 3)["until"]["mean"]
         self.assertAlmostEqual(mean / expected, 1, delta=0.04, msg=text)
 
@@ -34,9 +31,8 @@ class Chances(ProgramTest):
                                ("either { } or { } or { x.v = 9 }", 3),
                                ("either { } or { either { } or { } or { x.v = 9 } }", 6),
                                ("either { return } or { }; choose f: 1..4 { if f == 1 { x.v = 9 } }", 8)):
-            self.assert_time(
-    f"base {{ }}\nagent {{ v: 0..9 = 0; junk: 0..6 = 0 }}\nrule r(base, x) {{ {body} }}",
-     expected)
+            self.assert_time(f"base {{ }}\nagent {{ v: 0..9 = 0; junk: 0..6 = 0 }}\nrule r(base, x) {{ {body} }}",
+                             expected)
 
     def test_rules_in_sequence_multiply(self):
         self.assert_time("base { }\nagent { v: 0..9 = 0 }\nrule a(base, x) { either { x.v = 1 } or { } or { } }\n"
@@ -54,10 +50,10 @@ class Chances(ProgramTest):
 class Figures(ProgramTest):
     def test_an_expected_time_has_two_ends(self):
         self.write("m.pop", "base { k: 0..5 = any of {1, 3} }\nagent { }\nproperty p: always true\n"
-                   "rule r(base, x) { if base.k != 1 or true { base.k = min(base.k + 1, 5) } }\n")
+                   "rule r(base, x) { base.k = min(base.k + 1, 5) }\n")
         report = self.report(f"check m.pop {TWO} --expected-time 'base.k == 5'")
-        self.assertEqual((report["expected"]["least"], report["expected"]
-                         ["greatest"], report["expected_time"]), (2, 4, 4))
+        self.assertEqual((report["expected"]["least"], report["expected"]["greatest"], report["expected_time"]),
+                         (2, 4, 4))
         text = words(self.popcheck(f"check m.pop {TWO} --expected-time 'base.k == 5'").stdout)
         self.assertIn("from 2 to 4 meetings", text)
         self.assertNotIn("worst", text)
@@ -67,8 +63,8 @@ class Figures(ProgramTest):
     def test_it_is_rounded_once(self):
         self.write("m.pop", "agent { state: {A, B, a, b} = any of {A, B} }\nproperty p: always true\n"
                    "transitions state { A, B -> a, b; A, b -> A, a; B, a -> B, b; a, b -> b, b }\n")
-        self.assertIn("79.8484848 ", self.popcheck(
-            "check m.pop --agents 5 --fairness global --expected-time silent").stdout)
+        done = self.popcheck("check m.pop --agents 5 --fairness global --expected-time silent")
+        self.assertIn("79.8484848 ", done.stdout)
 
     def test_a_bound_from_any_start_is_no_time_to_converge(self):
         self.write("m.pop", RANKING + "property fast: at most 1 steps where meeting while not legit\n"
@@ -81,18 +77,12 @@ class Figures(ProgramTest):
             report = self.report(command)
             self.assertEqual(report["warnings"], [])
             for name in ("fast", "same", "own"):
-                self.assertEqual(entry(report, name)["from_any_start"], {
-                                 **entry(clean, name)["bound"], "infinite": False})
+                self.assertEqual(entry(report, name)["from_any_start"],
+                                 {**entry(clean, name)["bound"], "infinite": False})
             self.assertRegex(self.popcheck(command).stdout,
-     r"holds +fast +exactly 0 once stabilized \(exactly 22 from arb")
-        self.write(
-    "popcheck.toml",
-    gate(
-        "agents = 4",
-        "cover = 8",
-        'start = "any"',
-        "expect = { fast = 0 }",
-         model="m.pop"))
+                             r"holds +fast +exactly 0 once stabilized \(exactly 22 from arb")
+        self.write("popcheck.toml", gate("agents = 4", "cover = 8", 'start = "any"',
+                                         "expect = { fast = 0 }", model="m.pop"))
         self.assertIn("once stabilized", self.report("gate")["checks"][0]["comparisons"][0]["message"])
 
     def test_warnings_from_any_start_are_true(self):
@@ -103,9 +93,9 @@ class Figures(ProgramTest):
         self.assertIn("'idle' is never true", idle)
 
     def test_a_run_within_a_proof_starts_legitimate(self):
-        self.write(
-    "m.pop", "base { ok: 0..1 = 0; pad: 1..450000 = 1 }\nagent { }\nrule repair(base, x) { base.ok = 1 }\n"
-    "property safe: always base.ok == 1\nproperty whole: always 1 / base.ok == 1\n")
+        self.write("m.pop", "base { ok: 0..1 = 0; pad: 1..450000 = 1 }\nagent { }\n"
+                   "rule repair(base, x) { base.ok = 1 }\n"
+                   "property safe: always base.ok == 1\nproperty whole: always 1 / base.ok == 1\n")
         for name in ("safe", "whole"):
             self.popcheck(f"check m.pop --cover 3,3,3 --start any --legitimate 'base.ok == 1' --property {name}")
 
@@ -144,10 +134,8 @@ class Simulation(ProgramTest):
                 "rule mark(x, y) both ways { if x.ready { x.v = 1 } }\n")
         for model in (text, text.replace("action wake(x) when not x.ready", "rule wake(x, y)")):
             arguments = "--agents 8 --fairness global --until 'all(x | x.v == 1)'"
-            self.assertEqual(
-    self.until(
-        model, arguments), self.until(
-            model + "action no(x) when x.v == 2 { }", arguments))
+            self.assertEqual(self.until(model, arguments),
+                             self.until(model + "action no(x) when x.v == 2 { }", arguments))
         self.assertIn("if it has enabled actions", str(self.last["notes"]))
 
     def test_runs_differ_under_tight_cover_times(self):
@@ -170,11 +158,10 @@ class Simulation(ProgramTest):
         self.assertAlmostEqual(share("agent { t: stamp = never }", "all(x | x.t == never)"), 1 / 6, delta=0.015)
 
     def test_unfinished_runs_leave_no_mean(self):
-        until = self.report(
-    "simulate classic/epidemic --agents 9 --fairness global --until done --runs 2000 --steps 20",
-     3)["until"]
-        self.assertEqual((until["mean"], until["interval"], until["quantiles"]
-                         ["95"], until["never"]), (None, None, None, 0))
+        until = self.report("simulate classic/epidemic --agents 9 --fairness global --until done "
+                            "--runs 2000 --steps 20", 3)["until"]
+        self.assertEqual((until["mean"], until["interval"], until["quantiles"]["95"], until["never"]),
+                         (None, None, None, 0))
         self.assertTrue(17 < until["mean_at_least"] < 20)
         self.assertEqual(until["quantile_intervals"]["95"], [20, None])
 
@@ -182,8 +169,8 @@ class Simulation(ProgramTest):
         lottery = ("base { ticket: 0..1 = any; k: 0..50 = 0 }\nagent { }\n"
                    "rule r(base, x) { base.k = (base.k + 1) % (40 + 11 * base.ticket) }")
         for agents in (2, 2000):
-            until = self.until(
-    lottery, f"--agents {agents} --fairness global --until 'base.k == 50' --steps 200000 --runs 20")
+            until = self.until(lottery, f"--agents {agents} --fairness global --until 'base.k == 50' "
+                                        "--steps 200000 --runs 20")
             self.assertEqual((until["never"], until["mean"]), (until["unfinished"], None))
             self.assertGreater(until["never"], 0)
             self.assertNotIn("--steps", str(self.last["notes"]))

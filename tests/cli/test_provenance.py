@@ -38,7 +38,8 @@ class Provenance(ProgramTest):
         for command, script in ((f"check {model} --cover 3,3,3 --no-symmetry --traces t --init=-k==2", ""),
                                 (f"simulate {model} --agents 4 --fairness global --until 'done and true' --seed 5", ""),
                                 (f"sweep {model} --agents 3 --cover 3..4 --property few --resume journal", ""),
-                                (f"step {model} --cover 3,3,3", "meet a0 a1\nsave s.json\nback\nshow\nmeet a0 a2 # why\n"),
+                                (f"step {model} --cover 3,3,3",
+                                 "meet a0 a1\nsave s.json\nback\nshow\nmeet a0 a2 # why\n"),
                                 ("gate", ""), ("replay t/few.json", ""), ("schedule 4 4 4", "")):
             with self.subTest(command):
                 first = json.loads(self.popcheck(command + " --threads 1 --json -", None, input=script).stdout)
@@ -53,8 +54,9 @@ class Provenance(ProgramTest):
         self.assertEqual(self.read_json("out.json")["provenance"], plain)
         self.assertEqual("popcheck " + plain["version"], self.popcheck("--version").stdout.strip())
         bundled = "models/classic/epidemic.pop"
+        files = (("it's.pop", MODEL), (bundled, (ROOT / bundled).read_bytes()))
         self.assertEqual(plain["sources"], [{"name": name, "sha256": hashlib.sha256(content).hexdigest()}
-                         for name, content in (("it's.pop", MODEL), (bundled, (ROOT / bundled).read_bytes()))])
+                                            for name, content in files])
         shown = self.page("p.html")["provenance"]
         self.assertIn("property few", shown["sources"][0].pop("text"))
         shown["sources"][1].pop("text")

@@ -61,7 +61,7 @@ class Comparison {
       if (property.reads_silence)
         told.silent = {plain_.is_silent({scene.agents, agents}), plain_.is_silent({scene.next, agents})};
       for (const Node* code :
-           {property.state, property.meanwhile, property.goal, property.step, property.for_all}) {
+           {property.state, property.meanwhile, property.goal, property.step, property.question.condition}) {
         if (code == nullptr) continue;
         const std::string expected =
             value_or_fault([&] { return plain_.evaluate(*code, scene, property.parameters, arguments); });

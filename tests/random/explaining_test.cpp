@@ -33,7 +33,7 @@ std::multiset<std::pair<int, int>> untaken_in(const StateGraph& graph, const Mod
 TEST_CASE("coverage agrees with the reference on random models, and each violation has its reasons") {
   std::size_t untaken = 0;
   std::size_t reasons = 0;
-  const std::size_t models = for_random_models(150, [&](const RandomCase& random, std::uint64_t) {
+  const std::size_t models = for_random_models(150, [&](const RandomCase& random, std::uint64_t seed) {
     const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
     if (random.options.fairness == Fairness::Cover && !has_schedule(topology_of(*model, Fairness::Cover)))
       return false;
@@ -42,6 +42,7 @@ TEST_CASE("coverage agrees with the reference on random models, and each violati
       return false;
     CheckOptions options = random.options;
     options.coverage = true;
+    if (seed % 3 == 0 && !model->program->declares_edges()) options.engine = "envelope";
     const CheckResult result = check_on(1, model, options);
     for (const PropertyResult& property : result.properties) {
       for (const Blame& one : property.evidence ? blame(*property.evidence) : std::vector<Blame>()) {
@@ -51,7 +52,6 @@ TEST_CASE("coverage agrees with the reference on random models, and each violati
         reasons += one.reasons.list.size();
       }
     }
-    if (result.coverage->obstacle.find("'silent'") != std::string::npos) return false;
     expect(result.coverage->obstacle.empty(), result.coverage->obstacle);
     std::multiset<std::pair<int, int>> found;
     for (const Diagnostic& branch : result.coverage->untaken)

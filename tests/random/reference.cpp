@@ -274,8 +274,8 @@ class Analysis {
         truth.holds &= !any(on_fair_cycles(closure(both(unserved, good), unserved)));
       } else if (property.form == Form::Until) {
         const States unserved = both(scope_, where(property.goal), false);
-        const States waiting =
-            closure(both(unserved, property.from_start && !starts_.empty() ? starts_ : good), unserved);
+        const States waiting = closure(
+            both(unserved, property.question.from_start && !starts_.empty() ? starts_ : good), unserved);
         truth.holds &= !any(both(waiting, where(property.meanwhile), false)) && !any(on_fair_cycles(waiting));
       } else if (property.form == Form::EventuallyAlways) {
         truth.holds &= !any(both(on_fair_cycles(scope_), bad));

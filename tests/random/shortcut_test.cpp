@@ -79,7 +79,7 @@ TEST_CASE("from any start, the exact engine says the same with no help from the 
 
     Protocol protocol(model, Fairness::Cover, false);
     Exact space(protocol, protocol.symmetry(), 1e6);
-    space.explore(Universe(protocol).all(), nullptr);
+    space.explore(Universe(protocol).all()).run();
     const bool has_errors = space.graph().has_faults();
     expect(has_errors == (helped.properties.back().verdict == Verdict::Violated), "no_errors");
     if (has_errors) return true;

@@ -58,7 +58,7 @@ TEST_CASE("simulation: a census gives each condition its value") {
           stepper.apply(after, step, outcome);
           for (const Property& property : protocol.model().properties) {
             if (!property.is_invariant()) continue;
-            const Condition condition{&property, property.for_all, {}};
+            const Condition condition{&property, property.question.condition, {}};
             const bool on_step = property.form == Form::EveryStep;
             const bool holds = on_step ? stepper.holds(condition, now.agents(), step, after)
                                        : stepper.holds(condition, now.agents());

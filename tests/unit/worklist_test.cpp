@@ -37,10 +37,12 @@ TEST_CASE("new nodes wait behind those that are visited again, and count as touc
   worklist.push_new(9000);
   worklist.push_new(3);
   worklist.push_new(5);
-  worklist.run([&](std::span<const NodeId> nodes) {
+  const auto visit = [&](std::span<const NodeId> nodes) {
     order.push_back(nodes.front());
     if (nodes.front() == 3) worklist.push(9000);
-  });
+  };
+  while (worklist.step(visit)) {
+  }
   CHECK((order == std::vector<NodeId>{9000, 3, 9000, 5}));
   const Bits touched = worklist.touched(10'000);
   CHECK(touched.count() == 3);

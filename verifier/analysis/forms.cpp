@@ -16,18 +16,18 @@ StepTest step_is(bool wanted, Condition condition) {
 }
 
 // One property, with its arguments, in one space. Copies of it live on in the findings' trace makers.
-class Question {
+class Inquiry {
  public:
-  Question(Space& space, const Property& property, std::vector<Value> arguments)
-      : space_(&space), property_(&property), arguments_(std::move(arguments)) {}
+  Inquiry(Space& space, const Property& property, std::vector<Value> arguments)
+      : space_(&space), property_(&property), asked_(property.question), arguments_(std::move(arguments)) {}
 
-  Finding always() const {
-    const Set bad = all().without(space_->where(all(), {property_, property_->for_all, {}}));
+  Finding safe_states() const {
+    const Set bad = all().without(space_->where(all(), {property_, asked_.condition, {}}));
     return finding(!bad.empty(), [bad] { return Route{.goal = bad}; });
   }
 
-  Finding every_step() const {
-    const SharedSteps bad = select_steps(*space_, all(), step_is(false, {property_, property_->for_all, {}}));
+  Finding safe_steps() const {
+    const SharedSteps bad = select_steps(*space_, all(), step_is(false, {property_, asked_.condition, {}}));
     return finding(bad->any(), [space = space_, bad] { return route_through(*space, bad); });
   }
 
@@ -39,20 +39,19 @@ class Question {
   }
 
   Finding reachable() const {
-    const Set good = states(property_->state);
+    const Set good = states(asked_.condition);
     return finding(!good.empty(), [good] { return Route{.goal = good}; });
   }
 
   Finding leads_to(bool from_seeds) const {
-    const bool only_at_start = property_->from_start && !from_seeds && !space_->cyclic();
-    const Set asking = only_at_start ? space_->initial() : states(property_->state);
-    const Set unserved = all().without(states(property_->goal).nodes);
+    const bool only_at_start = asked_.from_start && !from_seeds && !space_->cyclic();
+    const Set asking = only_at_start ? space_->initial() : states(asked_.trigger);
+    const Set unserved = all().without(states(asked_.goal).nodes);
     const Set waiting = asking.only(unserved.nodes);
     const Set region = space_->reach(waiting, unserved, nullptr);
     const std::vector<Leg> legs{{.entry = waiting, .within = region}};
-    const Set broken = region.without(property_->meanwhile != nullptr
-                                          ? space_->where(region, condition(property_->meanwhile))
-                                          : region.nodes);
+    const Set broken = region.without(
+        asked_.meanwhile != nullptr ? space_->where(region, condition(asked_.meanwhile)) : region.nodes);
     Finding result = broken.empty() ? loop_in(region, {}, legs) : finding(true, [=] {
       return Route{legs, broken};
     });
@@ -62,8 +61,8 @@ class Question {
     return result;
   }
 
-  Finding eventually_always() const {
-    const Condition good = condition(property_->state);
+  Finding lasts() const {
+    const Condition good = condition(asked_.lasting);
     // Under global fairness few nodes recur, as a rule, and only an error could make the others matter.
     const bool only_recurrent = space_->protocol().fairness() == Fairness::Global && !space_->cyclic() &&
                                 StaticFacts(space_->protocol().model()).has_no_error(good);
@@ -75,12 +74,12 @@ class Question {
     return loop_in(asked, {.through = from_bad}, {});
   }
 
-  Finding always_eventually() const { return loop_in(all().without(states(property_->state).nodes), {}, {}); }
+  Finding recurs() const { return loop_in(all().without(states(asked_.goal).nodes), {}, {}); }
 
   Finding bound(bool wants_trace) const {
-    const Set region = states(property_->state);
-    const SharedSteps counted = select_steps(*space_, region, step_is(true, condition(property_->step)));
-    const bool is_least = property_->form == Form::AtLeast;
+    const Set region = states(asked_.region);
+    const SharedSteps counted = select_steps(*space_, region, step_is(true, condition(asked_.counted)));
+    const bool is_least = asked_.is_least;
     const auto measure = is_least ? shortest_complete_run : longest_run;
     const auto runs = std::make_shared<Runs>(measure(*space_, region, counted, wants_trace));
     Finding result;
@@ -107,8 +106,8 @@ class Question {
   Set states(const Node* code) const { return all().only(space_->where(all(), condition(code))); }
 
   bool breaks_limit(Value count) const {
-    if (property_->limit == nullptr) return false;
-    return property_->form == Form::AtLeast ? count < limit() : count > limit();
+    if (asked_.limit == nullptr) return false;
+    return asked_.is_least ? count < limit() : count > limit();
   }
 
   // It reads no variable, only what every configuration has alike.
@@ -117,7 +116,7 @@ class Question {
     Configuration blank;
     for (int agent = 0; agent < protocol.agents(); ++agent)
       blank.push_back(protocol.intern(protocol.stepper().semantics().blank(agent)));
-    return protocol.stepper().evaluate(condition(property_->limit), blank);
+    return protocol.stepper().evaluate(condition(asked_.limit), blank);
   }
 
   template <class MakeRoute>
@@ -129,7 +128,7 @@ class Question {
       std::optional<Trace> trace = follow(*space_, make_route(), budget);
       if (!trace) return trace;
       trace->property = property_->name;
-      trace->claim = property_->form == Form::Reachable ? Claim::Witness : Claim::Violation;
+      trace->claim = property_->needs_witness() ? Claim::Witness : Claim::Violation;
       trace->arguments = arguments_;
       if (property_->is_invariant()) {
         trace->arguments = failing_arguments(space_->protocol(), *property_, *trace, trace->steps.size())
@@ -154,7 +153,7 @@ class Question {
   Route long_run(const Set& region, std::vector<Leg> legs) const {
     if (!legs.back().cross) {
       legs.pop_back();
-    } else if (property_->limit != nullptr) {  // the envelope sees no end, so its last layer repeats
+    } else if (asked_.limit != nullptr) {  // the envelope sees no end, so its last layer repeats
       legs.resize(std::max<Value>(std::ssize(legs), std::clamp<Value>(limit(), 0, 100) + 1), legs.back());
     }
     std::optional<Set> goal = legs.empty() ? std::optional(region) : std::nullopt;
@@ -174,10 +173,9 @@ class Question {
     Protocol& protocol = space_->protocol();
     const auto at = [&](std::size_t taken) { return protocol.intern(trace.at(taken)); };
     Stepper& stepper = protocol.stepper();
-    for (std::size_t i = trace.steps.size(); i > 0 && stepper.holds(condition(property_->state), at(i - 1));
+    for (std::size_t i = trace.steps.size(); i > 0 && stepper.holds(condition(asked_.region), at(i - 1));
          --i) {
-      if (stepper.holds(condition(property_->step), at(i - 1), trace.steps[i - 1].step, at(i)))
-        ++trace.figure;
+      if (stepper.holds(condition(asked_.counted), at(i - 1), trace.steps[i - 1].step, at(i))) ++trace.figure;
     }
     trace.property = property_->name;
     trace.arguments = arguments_;
@@ -186,6 +184,7 @@ class Question {
 
   Space* space_;
   const Property* property_;
+  Question asked_;
   std::vector<Value> arguments_;
 };
 
@@ -193,7 +192,7 @@ class Question {
 
 std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
                                                     const Trace& trace, std::size_t taken) {
-  const bool on_step = property.form == Form::EveryStep;
+  const bool on_step = property.question.on_steps;
   if (on_step && taken == 0) return std::nullopt;
   const std::vector<const Value*> before = view_of(trace.at(on_step ? taken - 1 : taken));
   const std::vector<const Value*> after = view_of(trace.at(taken));
@@ -209,21 +208,19 @@ std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Pr
 
 Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments, bool wants_trace,
                 bool from_seeds) {
-  const Question question(space, property, arguments);
-  switch (property.form) {
-    case Form::NoErrors: return question.no_errors();
-    case Form::Always: return question.always();
-    case Form::EveryStep: return question.every_step();
-    case Form::Reachable: return question.reachable();
-    case Form::LeadsTo:
-    case Form::Until: return question.leads_to(from_seeds);
-    case Form::EventuallyAlways: return question.eventually_always();
-    case Form::AlwaysEventually: return question.always_eventually();
-    case Form::AtMost:
-    case Form::Bounded:
-    case Form::AtLeast: break;
+  const Inquiry inquiry(space, property, arguments);
+  const Question& asked = property.question;
+  switch (asked.kind) {
+    case Question::Kind::Safety:
+      if (asked.condition == nullptr) return inquiry.no_errors();
+      return asked.on_steps ? inquiry.safe_steps() : inquiry.safe_states();
+    case Question::Kind::Reachability: return inquiry.reachable();
+    case Question::Kind::Liveness:
+      if (asked.lasting != nullptr) return inquiry.lasts();
+      return asked.trigger != nullptr ? inquiry.leads_to(from_seeds) : inquiry.recurs();
+    case Question::Kind::Bound: break;
   }
-  return question.bound(wants_trace);
+  return inquiry.bound(wants_trace);
 }
 
 std::vector<const Premise*> unmet_premises(const Property& property,

@@ -1,4 +1,4 @@
-// Each form of property, as a question about a space.
+// Each kind of question, asked of a space.
 #pragma once
 
 #include <functional>

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "analysis/exploration.hpp"
 #include "analysis/set.hpp"
 #include "protocol/starts.hpp"
 
@@ -82,10 +83,8 @@ class Space {
   const Graph& graph() const { return graph_; }
   virtual Credit credit() const { return precision_ == Precision::Exact ? kExactCredit : kSampleCredit; }
 
-  /// Called again and again during explore() with the number of nodes so far. It may throw.
-  using Watcher = std::function<void(std::size_t)>;
   /// Builds the graph of all that is reached from these configurations with zero ages. Comes first, and once.
-  virtual void explore(const Starts& starts, const Watcher& watcher) = 0;
+  virtual Exploration explore(const Starts& starts) = 0;
   /// Narrows reached() to the core: what a fair cycle reaches.
   void keep_core();
 

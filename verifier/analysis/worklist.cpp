@@ -56,9 +56,10 @@ std::vector<NodeId> Worklist::take(std::size_t most) {
   return nodes;
 }
 
-void Worklist::run(Frontier::Visitor visit, FunctionRef<void()> between_batches) {
-  for (std::vector<NodeId> nodes; !(nodes = take(batch_)).empty(); between_batches())
-    frontier_.visit(nodes, std::max<std::size_t>(batch_ / 64, 1), visit);
+bool Worklist::step(Frontier::Visitor visit) {
+  const std::vector<NodeId> nodes = take(batch_);
+  if (!nodes.empty()) frontier_.visit(nodes, std::max<std::size_t>(batch_ / 64, 1), visit);
+  return !nodes.empty();
 }
 
 std::vector<NodeId> Worklist::take_all() { return take(std::numeric_limits<std::size_t>::max()); }

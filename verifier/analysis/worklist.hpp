@@ -23,9 +23,9 @@ class Worklist {
   /// others.
   void push_new(NodeId node) { frontier_.add(node); }
 
-  /// Until nothing waits. A call of `visit` gets a few nodes, and no other call has them meanwhile.
-  void run(
-      Frontier::Visitor visit, FunctionRef<void()> between_batches = [] {});
+  /// Visits a batch, if anything waits. A call of `visit` gets a few nodes, and no other call has them
+  /// meanwhile.
+  bool step(Frontier::Visitor visit);
   /// What waits now, leaving none.
   std::vector<NodeId> take_all();
 

@@ -371,6 +371,7 @@ class Compiler {
       case Op::Return: return out_.jump(*return_);
       case Op::For: return for_each(code.bindings, code, [&] { statement(*code.a); });
       case Op::Choice: return choice(code);
+      case Op::Mark: return emit({Code::Mark, static_cast<std::int32_t>(code.value)});
       case Op::Next:
         in_next_ = true;
         statement(*code.a);

@@ -37,6 +37,7 @@ Accumulate, Total,                  // the 128 bits of a and the next += b * c; 
   Candidate,                          // counts one in b, and jumps unless that is number c
   Fork,                               // a = one of b options
   Now,
+  Mark,                               // notes that mark number a has been passed
   Silent,                             // a = the scene's flag number b
   Watch, Watched,                     // before and after rule number a, to see whether it has an effect
 };

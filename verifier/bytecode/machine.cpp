@@ -155,6 +155,9 @@ void Machine::run(Entry entry) {
       break;
     case Code::Fork: r[at.a] = static_cast<Value>(ways_.fork(r[at.b])); break;
     case Code::Silent: r[at.a] = scene_->silent[at.b]; break;
+    case Code::Mark:
+      if (model_.outline->marks[at.a].condition == nullptr) marks.insert(at.a);
+      break;
     case Code::Now: r[at.a] = ++clock_; break;
     case Code::Watch: std::copy_n(r, watched_.size(), watched_.begin()); break;
     case Code::Watched: effective[at.a] = !std::equal(watched_.begin(), watched_.end(), r); break;

@@ -32,6 +32,8 @@ class Machine {
 
   /// The rules that have had an effect.
   std::bitset<kMaxRules> effective;
+  /// Of an outline: the branches that have been taken.
+  Marks marks;
 
  private:
   void slow(const Instruction& at);

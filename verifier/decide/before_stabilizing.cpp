@@ -14,12 +14,11 @@ constexpr double kMostCellsForFigure = 1e9;
 
 // The greatest over the arguments, or for `at least` the least.
 std::optional<Value> figure_in(Case& one, Case::Maker make) {
-  const bool is_least = one.ledger.tasks()[0].property->form == Form::AtLeast;
+  const bool is_least = one.ledger.tasks()[0].property->question.is_least;
   std::vector<Value> figures;
   bool is_endless = false;
   one.ask(
-      make(one.protocol.symmetry()), make,
-      [](const Task& task) { return !task.decision && task.property->is_bound(); },
+      make, [](const Task& task) { return !task.decision && task.property->is_bound(); },
       [&](Task& task, Space& space) {
         const Finding finding = examine(space, *task.property, task.arguments, false);
         task.vacuous = finding.vacuous;
@@ -39,7 +38,7 @@ Bound from_every_configuration(Case& one, bool is_least, double most_orbits) {
   const auto figure_by = [&](Case::Maker build) {
     return figure_in(one, [&](const Symmetry& symmetry) {
       std::unique_ptr<Space> space = build(symmetry);
-      space->explore(all, nullptr);
+      space->explore(all).run();
       return space;
     });
   };
@@ -65,7 +64,7 @@ void qualify_bounds(const std::shared_ptr<const Model>& model, const CheckOption
   for (PropertyResult& found : result.properties) {
     if (!found.bound) continue;
     found.once_stabilized = true;
-    const bool is_least = found.form == Form::AtLeast;
+    const bool is_least = model->find_property(found.name)->question.is_least;
     if (is_least ? !found.bound->infinite : found.bound->upper != 0) continue;
     Case one(model, options, {model->find_property(found.name), &model->properties.back()});
     found.from_any_start =

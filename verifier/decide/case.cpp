@@ -16,7 +16,7 @@ Case::Case(const std::shared_ptr<const Model>& model, CheckOptions wanted,
 Starts Case::first_configurations() {
   if (!from_legitimate()) return clean_starts(protocol);
   const Property* convergence = protocol.model().convergence;
-  Starts legitimate = Universe(protocol).satisfying({convergence, convergence->state, {}});
+  Starts legitimate = Universe(protocol).satisfying({convergence, convergence->question.goal, {}});
   if (legitimate.size() == 0)
     throw ModelError(convergence->at, "no configuration is legitimate: this is never true");
   return legitimate;
@@ -41,15 +41,12 @@ bool Case::survey(Universe& universe) {
   return false;
 }
 
-std::unique_ptr<Space> Case::explored(std::unique_ptr<Space> space, const Space::Watcher& watcher) {
-  POPCHECK_ASSERT(space->precision() != Precision::Under);
-  space->explore(starts.value(), watcher);
+void Case::take_explored(Space& space) {
+  POPCHECK_ASSERT(space.precision() != Precision::Under);
   saw_every_step = true;
-  if (from_any()) {
-    space->keep_core();
-    starts = space->among(*space->cyclic(), *starts);
-  }
-  return space;
+  if (!from_any()) return;
+  space.keep_core();
+  starts = space.among(*space.cyclic(), starts.value());
 }
 
 void Case::record(const Counts& counts) {
@@ -58,8 +55,11 @@ void Case::record(const Counts& counts) {
   result.stored_states = counts.stored;
 }
 
-void Case::ask(std::unique_ptr<Space> space, Maker make, FunctionRef<bool(const Task&)> is_wanted,
+void Case::ask(Maker make, FunctionRef<bool(const Task&)> is_wanted,
                FunctionRef<void(Task&, Space&)> take_up) {
+  std::shared_ptr<Space> space = make(protocol.symmetry());
+  if (!space) return;
+  if (options.coverage && !from_any() && (!graph || graph->precision() == Precision::Over)) graph = space;
   // Nothing holds without it, so a limit should not come first.
   if (is_wanted(ledger.no_errors())) take_up(ledger.no_errors(), *space);
   std::map<std::vector<int>, std::vector<Task*>> later;
@@ -77,16 +77,23 @@ void Case::ask(std::unique_ptr<Space> space, Maker make, FunctionRef<bool(const 
     if (std::ranges::none_of(tasks, [&](const Task* task) { return is_wanted(*task); })) continue;
     space.reset();
     space = make(protocol.symmetry().setting_apart(agents));
+    if (!space) return;
     for (Task* task : tasks) {
       if (is_wanted(*task)) take_up(*task, *space);
     }
   }
 }
 
-void Case::consult(std::unique_ptr<Space> space, Maker make, Wanted wanted) {
-  if (space->precision() == Precision::Exact) record(space->count(space->reached()));
+void Case::consult(Maker make, Wanted wanted) {
+  bool is_first = true;
+  const auto counting = [&](const Symmetry& symmetry) {
+    std::unique_ptr<Space> space = make(symmetry);
+    if (std::exchange(is_first, false) && space && space->precision() == Precision::Exact)
+      record(space->count(space->reached()));
+    return space;
+  };
   ask(
-      std::move(space), make, [&](const Task& task) { return ledger.wants(task, wanted); },
+      counting, [&](const Task& task) { return ledger.wants(task, wanted); },
       [&](Task& task, Space& asked) { ledger.consult(task, asked); });
 }
 

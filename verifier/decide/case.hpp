@@ -23,19 +23,20 @@ struct Case {
   /// For one that is: settles no_errors, and returns whether it holds.
   bool survey(Universe& universe);
 
-  /// From the starts. If those are seeds, it keeps just the core, and the seeds that may be on a fair cycle.
-  std::unique_ptr<Space> explored(std::unique_ptr<Space> space, const Space::Watcher& watcher);
+  /// For a space that has been explored from the starts. If those are seeds, it keeps just the core, and the
+  /// seeds that may be on a fair cycle.
+  void take_explored(Space& space);
 
   /// Of an exact exploration.
   void record(const Counts& counts);
 
+  /// Gives an explored space, or null if that was not worth finishing.
   using Maker = FunctionRef<std::unique_ptr<Space>(const Symmetry&)>;
-  /// Asks an explored space about the wanted tasks. A property's agents must be set apart, so `make` is asked
-  /// for another space for each choice of them.
-  void ask(std::unique_ptr<Space> space, Maker make, FunctionRef<bool(const Task&)> is_wanted,
-           FunctionRef<void(Task&, Space&)> take_up);
+  /// Asks a space about the wanted tasks. A property's agents must be set apart, so there is another space
+  /// for each choice of them.
+  void ask(Maker make, FunctionRef<bool(const Task&)> is_wanted, FunctionRef<void(Task&, Space&)> take_up);
   /// The same, for Ledger::consult.
-  void consult(std::unique_ptr<Space> space, Maker make, Wanted wanted);
+  void consult(Maker make, Wanted wanted);
 
   const CheckOptions options;
   Protocol protocol;
@@ -43,7 +44,8 @@ struct Case {
   /// From any start these are *seeds*: every fair cycle passes one.
   std::optional<Starts> starts;
   bool saw_every_step = false;
-  CheckResult result;  // but for the properties, which are in the ledger until the end
+  std::shared_ptr<Space> graph;  // for coverage: the most exact space that has been explored
+  CheckResult result;            // but for the properties, which are in the ledger until the end
 };
 
 }  // namespace popcheck

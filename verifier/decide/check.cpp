@@ -3,10 +3,10 @@
 #include "decide/before_stabilizing.hpp"
 #include "decide/coverage.hpp"
 #include "decide/expected_time.hpp"
+#include "decide/plan.hpp"
 #include "decide/remarks.hpp"
 #include "decide/request.hpp"
 #include "decide/stabilization_time.hpp"
-#include "decide/stages.hpp"
 #include "support/budget.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"
@@ -14,27 +14,24 @@
 namespace popcheck {
 namespace {
 
-CheckResult decide(const std::shared_ptr<const Model>& model, const CheckOptions& options,
-                   const std::vector<const Property*>& properties) {
-  Case one(model, options, properties);
-  one.result.properties = one.ledger.results(run_stages(one));
+CheckResult decide(Case& one) {
+  one.result.properties = one.ledger.results(follow_plan(one));
   add_remarks(one);
-  return std::move(one.result);
+  return one.result;
 }
 
-// The user's own proof has two halves: the properties from the legitimate configurations, and the way to
+// The user's own proof has two halves: the properties from the legitimate configurations, and the approach to
 // those from any.
-CheckResult check_proof(const std::shared_ptr<const Model>& model, const CheckOptions& options,
-                        std::vector<const Property*> properties) {
-  std::erase(properties, model->convergence);
-  CheckOptions from_legitimate = options;
+CheckResult check_proof(Case& approach, std::vector<const Property*> properties) {
+  std::erase(properties, approach.protocol.model().convergence);
+  CheckOptions from_legitimate = approach.options;
   from_legitimate.start = Start::Clean;
-  Case closure(model, from_legitimate, properties);
-  const std::string_view advice = properties.size() > 1 ? run_stages(closure) : "";
+  from_legitimate.coverage = false;
+  Case closure(approach.protocol.shared_model(), from_legitimate, properties);
+  const std::string_view advice = properties.size() > 1 ? follow_plan(closure) : "";
   if (properties.size() == 1) limits::attempt([&] { closure.first_configurations(); });  // there must be one
 
-  Case approach(model, options, {model->convergence, properties.back()});
-  const PropertyResult convergence = approach.ledger.results(run_stages(approach)).front();
+  const PropertyResult convergence = approach.ledger.results(follow_plan(approach)).front();
   // An error that a legitimate start leads to is one all the same.
   if (approach.ledger.no_errors().decision || closure.ledger.no_errors().verdict() != Verdict::Violated)
     closure.ledger.no_errors() = approach.ledger.no_errors();
@@ -47,7 +44,7 @@ CheckResult check_proof(const std::shared_ptr<const Model>& model, const CheckOp
   result.seeds = approach.result.seeds;
   result.properties = closure.ledger.results(advice);
   for (PropertyResult& property : result.properties)
-    property.by_configurations &= convergence.verdict == Verdict::Holds || property.form == Form::NoErrors;
+    property.by_configurations &= convergence.verdict == Verdict::Holds || property.name == kNoErrors;
   result.properties.insert(result.properties.end() - 1, convergence);
   std::ranges::move(diagnostics(approach.ledger.warnings("once the system has stabilized")),
                     std::back_inserter(result.warnings));
@@ -69,12 +66,14 @@ CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& option
   own.spend([&] {
     std::optional<StabilizationMeter> meter;
     if (options.stabilization_time) meter.emplace(model, options);
-    result = (model->convergence != nullptr ? check_proof(model, options, properties)
-                                            : decide(model, options, properties));
+    const bool is_proof = model->convergence != nullptr;
+    Case one(model, options, is_proof ? std::vector{model->convergence, properties.back()} : properties);
+    result = is_proof ? check_proof(one, properties) : decide(one);
+    if (options.coverage) result.coverage = measure_coverage(one);
+    one.graph = nullptr;
     if (options.start == Start::Any) qualify_bounds(model, options, result);
     if (meter) result.stabilization = meter->finish(result);
-    if (model->target) result.expected = measure_expected_time(model, options, result);
-    if (options.coverage) result.coverage = measure_coverage(*model, options, result, own);
+    if (model->target) result.expected = measure_expected_time(one);
   });
   result.warnings.insert(result.warnings.begin() + std::ssize(model->warnings), on_inits.begin(),
                          on_inits.end());

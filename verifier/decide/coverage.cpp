@@ -1,17 +1,21 @@
-// A random run takes most branches. Each of the others is then made to begin with an error, and no_errors is
-// checked: its counterexample takes one more of them, and its proof is one that nothing takes any. So
-// coverage is as exact as a verdict, and has every engine.
+// The model is compiled once more, with a mark at each branch, and the steps of the case are taken again in
+// that. Real steps show that a branch is taken. The steps of a graph that has every execution show that it is
+// not.
 #include "decide/coverage.hpp"
 
 #include <fmt/format.h>
 
-#include "decide/simulate.hpp"
+#include "analysis/route.hpp"
+#include "decide/exact_space.hpp"
+#include "decide/random_run.hpp"
+#include "decide/thresholds.hpp"
 #include "support/limits.hpp"
+#include "views/invariants.hpp"
 
 namespace popcheck {
 namespace {
 
-constexpr std::uint64_t kRandomSteps = 5000;
+constexpr std::size_t kGuidedSearch = 60'000;
 
 // "rule 'grant'".
 std::string owner_of(const Program& program, const Location& place) {
@@ -35,22 +39,22 @@ class Tally {
     branches_ = untaken_.size();
   }
 
-  // Each way through a step is as reachable as the one that the trace takes.
-  void follow(const Trace& trace) {
-    Semantics semantics(*outlined_);
-    semantics.evaluator().on_mark = [&](const Outline::Mark& mark) {
-      if (mark.condition == nullptr) untaken_.erase(mark.branch.key());
-    };
-    for (std::size_t i = 0; i < trace.steps.size(); ++i) {
-      limits::check();
-      semantics.take(view_of(trace.at(i)), trace.steps[i].step);
-    }
+  bool is_complete() const { return untaken_.empty(); }
+  bool has_news(const Marks& marks) const {
+    return std::ranges::any_of(marks, [&](Value mark) { return untaken_.contains(key_of(mark)); });
+  }
+  void take(const Marks& marks) {
+    for (const Value mark : marks) untaken_.erase(key_of(mark));
   }
 
-  std::set<Branch::Key> untaken() const {
-    std::set<Branch::Key> keys;
-    for (const auto& [key, branch] : untaken_) keys.insert(key);
-    return keys;
+  // Each way through a step is as reachable as the step. From any thread.
+  const Marks& marks_of(const Protocol& protocol, ConfigurationView before, const Step& step) {
+    std::vector<const Value*> view;
+    for (const LocalId id : before) view.push_back(protocol.state(id).data());
+    CompiledSemantics& semantics = semantics_.local(*outlined_);
+    semantics.marks().clear();
+    semantics.take(view, step);
+    return semantics.marks();
   }
 
   Coverage result(std::string obstacle) const {
@@ -71,46 +75,75 @@ class Tally {
   }
 
  private:
+  Branch::Key key_of(Value mark) const { return outlined_->outline->marks[mark].branch.key(); }
+
   std::shared_ptr<const Model> outlined_;
+  PerThread<CompiledSemantics> semantics_;
   std::map<Branch::Key, Branch> untaken_;
   std::size_t branches_ = 0;
 };
 
-// Returns why it is not settled, if it is not.
-std::string settle(Tally& tally, const Model& model, CheckOptions options, Budget& budget) {
-  Setup setup = model.setup;
-  setup.legitimate = setup.target = "";
-  options.stabilization_time = options.coverage = options.attain_bounds = false;
-  options.properties = {std::string(kNoErrors)};
-  const Simulation simulation =
-      simulate(compile(model.program, setup), options, {.steps = kRandomSteps, .keep_run = true}, budget);
-  if (simulation.run) tally.follow(simulation.run->trace());
-  for (std::set<Branch::Key> traps; !(traps = tally.untaken()).empty();) {
-    const PropertyResult errors =
-        check(compile(model.program, setup, {.traps = traps}), options, budget).properties.back();
-    if (errors.verdict != Verdict::Violated) return errors.verdict == Verdict::Holds ? "" : errors.how;
-    tally.follow(errors.evidence->trace());
-    if (tally.untaken().size() == traps.size()) return "a step has an error; check no_errors alone";
+// Returns whether that settles it.
+bool take_steps_of(Space& graph, Tally& tally) {
+  Protocol& protocol = graph.protocol();
+  PerThread<Marks> found;
+  const StepTest takes_more = [&](Stepper&, ConfigurationView before, const Step& step, ConfigurationView) {
+    const Marks& marks = tally.marks_of(protocol, before, step);
+    if (!tally.has_news(marks)) return false;
+    found.local().insert(marks.begin(), marks.end());
+    return true;
+  };
+  for (;;) {
+    const SharedSteps steps = select_steps(graph, graph.reached(), takes_more);
+    if (graph.precision() == Precision::Exact) found.for_each([&](const Marks& marks) { tally.take(marks); });
+    if (graph.precision() == Precision::Exact || !steps->any()) return true;
+    const std::optional<Trace> real = follow(graph, route_through(graph, steps), kGuidedSearch);
+    if (!real) return false;
+    for (std::size_t i = 0; i < real->steps.size(); ++i)
+      tally.take(tally.marks_of(protocol, protocol.intern(real->at(i)), real->steps[i].step));
   }
-  return "";
+}
+
+void settle(Case& one, const std::shared_ptr<const Model>& outlined, Tally& tally) {
+  const Thresholds at;
+  Protocol marked(outlined, one.options.fairness, one.options.symmetry);
+  if (one.from_any()) {  // every configuration is reachable
+    if (Universe(marked).survey())
+      throw GaveUp(Cause::NotApplicable, "a step has an error; check no_errors alone");
+    return tally.take(marked.effects().marks);
+  }
+  RunSource source(outlined, one.options.fairness, Start::Clean, {});
+  RandomRun(source, 1, nullptr).go(at.random_steps, [](std::size_t) {});
+  tally.take(source.protocol.effects().marks);
+  if (tally.is_complete()) return;
+  const auto views_see_no_more = [&] {
+    return !limits::attempt([&] { views::Reach(marked, clean_starts(marked), at.view_work); }) &&
+           !tally.has_news(marked.effects().marks);
+  };
+  if (one.graph ? take_steps_of(*one.graph, tally) : views_see_no_more()) return;
+  const Starts starts = clean_starts(one.protocol);
+  const auto is_settled_in = [&](Space& space) {
+    return space.explore(starts).run() && take_steps_of(space, tally);
+  };
+  if (!one.graph && one.protocol.has_ages() && one.protocol.topology().is_plain()) {
+    if (Envelope envelope(one.protocol, one.protocol.symmetry()); is_settled_in(envelope)) return;
+  }
+  is_settled_in(*exact_space(one.protocol, at.most_cells / at.least_columns));
 }
 
 }  // namespace
 
-Coverage measure_coverage(const Model& model, const CheckOptions& options, const CheckResult& checked,
-                          Budget& budget) {
-  if (checked.properties.back().verdict == Verdict::Violated)
+Coverage measure_coverage(Case& one) {
+  if (one.ledger.no_errors().verdict() == Verdict::Violated)
     return {.obstacle = "a step has an error; see no_errors"};
-  Usage inits;
-  for (const Node* init : model.inits) inits.add(init);
-  if (inits.silence) return {.obstacle = "an 'init' reads 'silent'"};
+  const Model& model = one.protocol.model();
+  std::shared_ptr<const Model> outlined;
   std::optional<Tally> tally;
-  std::string obstacle;
   const std::optional<GaveUp> end = limits::attempt([&] {
-    obstacle =
-        settle(tally.emplace(compile(model.program, model.setup, {.outline = true})), model, options, budget);
+    outlined = compile(model.program, model.setup, {.outline = true});
+    settle(one, outlined, tally.emplace(outlined));
   });
-  if (end) obstacle = end->what();
+  const std::string obstacle = end ? end->what() : "";
   return tally ? tally->result(obstacle) : Coverage{.obstacle = obstacle};
 }
 

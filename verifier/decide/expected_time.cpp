@@ -31,10 +31,13 @@ std::string in_words(const Model& model, const Snapshot& snapshot) {
   return "[" + join(phrases, "; ") + "]";
 }
 
-ExpectedTime measure(Protocol& protocol, Start start) {
+ExpectedTime measure(Case& one) {
+  Protocol& protocol = one.protocol;
   const Property& target = *protocol.model().target;
-  const MeetingChain chain(protocol, start == Start::Any ? Universe(protocol).all() : clean_starts(protocol),
-                           {&target, target.state, {}});
+  const MeetingChain chain(
+      protocol,
+      one.from_any() ? Universe(protocol).all() : (one.starts ? *one.starts : clean_starts(protocol)),
+      {&target, target.question.condition, {}});
   const std::vector<double> times = hitting_times(chain.chain());
   const auto [least, most] = std::ranges::minmax(std::span(times).first(chain.starts()));
   // Of the starts that tie but for rounding, the first.
@@ -68,13 +71,10 @@ void require_chain(const Model& model, const CheckOptions& options) {
                    "how long it takes");
 }
 
-ExpectedTime measure_expected_time(const std::shared_ptr<const Model>& model, const CheckOptions& options,
-                                   const CheckResult& result) {
-  if (result.properties.back().verdict == Verdict::Violated) return {.reason = "no_errors does not hold"};
-  Protocol protocol(model, options.fairness, options.symmetry);
+ExpectedTime measure_expected_time(Case& one) {
+  if (one.ledger.no_errors().verdict() == Verdict::Violated) return {.reason = "no_errors does not hold"};
   ExpectedTime time;
-  if (const auto obstacle = limits::attempt([&] { time = measure(protocol, options.start); }))
-    time.reason = obstacle->what();
+  if (const auto obstacle = limits::attempt([&] { time = measure(one); })) time.reason = obstacle->what();
   return time;
 }
 

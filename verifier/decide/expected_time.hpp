@@ -1,16 +1,14 @@
 // --expected-time.
 #pragma once
 
-#include "decide/options.hpp"
-#include "decide/result.hpp"
+#include "decide/case.hpp"
 
 namespace popcheck {
 
 /// Throws InputError unless the system is a Markov chain.
 void require_chain(const Model& model, const CheckOptions& options);
 
-/// Given the verdicts.
-ExpectedTime measure_expected_time(const std::shared_ptr<const Model>& model, const CheckOptions& options,
-                                   const CheckResult& result);
+/// Of a case whose plan has been followed.
+ExpectedTime measure_expected_time(Case& one);
 
 }  // namespace popcheck

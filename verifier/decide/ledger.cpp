@@ -42,7 +42,7 @@ void settle(Task& task, Task::Decision decision) {
 
 // The tasks' figures as one: the greatest, or for `at least` the least.
 Bound combined_bound(const std::vector<const Task*>& tasks) {
-  const bool is_least = tasks[0]->property->form == Form::AtLeast;
+  const bool is_least = tasks[0]->property->question.is_least;
   const auto merge = [&](std::optional<Value>& all, Value one) {
     all = !all ? one : (is_least ? std::min(*all, one) : std::max(*all, one));
   };
@@ -86,7 +86,7 @@ std::optional<Trace> just_over_the_limit(const Protocol& protocol, const Evidenc
 // The task that speaks for its property: the worst verdict, and among those the most telling execution.
 const Task& spokesman(const std::vector<const Task*>& tasks) {
   return *std::ranges::max(tasks, {}, [](const Task* task) {
-    const bool is_least = task->property->form == Form::AtLeast;
+    const bool is_least = task->property->question.is_least;
     const Value figure = task->attained.value_or(0);
     const std::size_t length = task->evidence ? task->evidence->trace().steps.size() : 0;
     return std::tuple(task->verdict(), task->evidence != nullptr, task->infinite, is_least ? -figure : figure,
@@ -119,7 +119,7 @@ Ledger::Ledger(Protocol& protocol, const std::vector<const Property*>& propertie
                       .by_configurations = true,
                       .vacuous = true});
   }
-  POPCHECK_ASSERT(tasks_.back().property->form == Form::NoErrors);
+  POPCHECK_ASSERT(tasks_.back().property->is_built_in());
 }
 
 std::vector<std::vector<const Task*>> Ledger::by_property() const {
@@ -181,8 +181,7 @@ void Ledger::consult(Task& task, Space& space) {
 
 void Ledger::note_premises(Task& task, Space& space) {
   task.unmet = unmet_premises(*task.property, [&](const Premise& premise) {
-    return space.ever(space.reached(), {task.property, premise.met, {}},
-                      task.property->form == Form::EveryStep);
+    return space.ever(space.reached(), {task.property, premise.met, {}}, task.property->question.on_steps);
   });
 }
 
@@ -196,8 +195,8 @@ void Ledger::prove(Task& task, Space& space, Method method) {
       note_premises(task, space);
       task.vacuous = finding.vacuous;
       task.proved = finding.figure;
-      task.infinite = property.form == Form::AtLeast && !finding.figure;
-      if (finding.figure == 0 && property.form != Form::AtLeast) task.attained = 0;
+      task.infinite = property.question.is_least && !finding.figure;
+      if (finding.figure == 0 && !property.question.is_least) task.attained = 0;
     }
     settle(task, {.holds = true, .method = method, .is_final = false});
     task.by_configurations = true;
@@ -210,7 +209,7 @@ void Ledger::take_up(Task& task, Space& space) {
   const Property& property = *task.property;
   const Precision precision = space.precision();
   const bool is_exact = precision == Precision::Exact;
-  const bool wants_witness = property.form == Form::Reachable;
+  const bool wants_witness = property.needs_witness();
   const bool attains = property.is_bound() && (attain_bounds_ || !is_exact);
   limits::begin_phase("deciding the properties");
   const Finding finding = examine(space, property, task.arguments, attains);
@@ -218,7 +217,7 @@ void Ledger::take_up(Task& task, Space& space) {
   if (precision != Precision::Under) {
     task.vacuous = finding.vacuous;
     if (property.is_bound()) {
-      const bool is_least = property.form == Form::AtLeast;
+      const bool is_least = property.question.is_least;
       if (finding.figure || is_exact) task.proved = finding.figure;
       if (!finding.figure && (is_exact || is_least)) task.infinite = true;
       if (is_exact || (finding.figure == 0 && !is_least)) task.attained = finding.figure;
@@ -247,7 +246,7 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
 
   std::shared_ptr<const Evidence> evidence = accept(std::move(*trace));
   const Trace& shown = evidence->trace();
-  const bool is_least = property.form == Form::AtLeast;
+  const bool is_least = property.question.is_least;
   const auto passes = [&](Value figure) { return is_least ? shown.figure < figure : shown.figure > figure; };
   const bool is_finite_run = property.is_bound() && !shown.loop;
   POPCHECK_ASSERT(!is_finite_run || !task.proved || !passes(*task.proved));
@@ -260,13 +259,13 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
         {.holds = shown.claim == Claim::Witness, .method = space.credit().execution, .is_final = is_exact});
   if (!is_exact && !is_better && shown.claim == Claim::Bound) return;
   task.evidence = evidence;
-  if (property.form != Form::AtMost || shown.claim != Claim::Violation) return;
+  if (property.question.limit == nullptr || is_least || shown.claim != Claim::Violation) return;
   if (std::optional<Trace> shorter = just_over_the_limit(protocol_, *evidence))
     task.evidence = accept(std::move(*shorter));
 }
 
 void Ledger::decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence) {
-  const bool wants_witness = task.property->form == Form::Reachable;
+  const bool wants_witness = task.property->needs_witness();
   POPCHECK_ASSERT(!task.property->is_bound() && (evidence != nullptr) == (decision.holds == wants_witness));
   POPCHECK_ASSERT(!evidence || evidence->trace().property == task.property->name);
   settle(task, decision);

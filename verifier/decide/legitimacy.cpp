@@ -8,13 +8,14 @@ namespace {
 constexpr std::size_t kMaxSteps = 400'000;  // for one task
 
 // No beginning of an execution matters to these.
-bool is_about_the_end(Form form) {
-  return form == Form::EventuallyAlways || form == Form::AlwaysEventually || form == Form::NoErrors;
+bool is_about_the_end(const Property& property) {
+  return property.is_built_in() ||
+         (property.question.kind == Question::Kind::Liveness && property.question.trigger == nullptr);
 }
 
 bool is_reached_from_each(Case& one, const Task& task, const Walker& walker) {
   Protocol& protocol = one.protocol;
-  const Condition sought{task.property, task.property->state, task.arguments};
+  const Condition sought{task.property, task.property->question.condition, task.arguments};
   const Symmetry finer = protocol.symmetry().setting_apart(task.agents);
   const std::vector<int>& cover = protocol.topology().cover();
   const std::size_t length =
@@ -39,25 +40,24 @@ bool is_reached_from_each(Case& one, const Task& task, const Walker& walker) {
 }  // namespace
 
 bool wants_proof_from_seeds(const Case& one, const Task& task) {
-  if (task.property->form == Form::Reachable || task.by_configurations) return false;
-  return task.decision
-             ? task.decision->holds && one.protocol.has_ages() && !is_about_the_end(task.property->form)
-             : one.ledger.wants(task, Wanted::Open);
+  if (task.property->needs_witness() || task.by_configurations) return false;
+  return task.decision ? task.decision->holds && one.protocol.has_ages() && !is_about_the_end(*task.property)
+                       : one.ledger.wants(task, Wanted::Open);
 }
 
 void mark_implied(Case& one) {
   if (!one.from_any() && !one.from_legitimate()) return;
   for (Task& task : one.ledger.tasks()) {
-    const Form form = task.property->form;
-    if (task.verdict() == Verdict::Holds && form != Form::Reachable)
-      task.by_configurations |= one.from_legitimate() || !one.protocol.has_ages() || is_about_the_end(form);
+    if (task.verdict() == Verdict::Holds && !task.property->needs_witness())
+      task.by_configurations |=
+          one.from_legitimate() || !one.protocol.has_ages() || is_about_the_end(*task.property);
   }
 }
 
 void mark_reachable(Case& one, const std::vector<Pair>& period) {
   const Walker walker(one.protocol, period);
   for (Task& task : one.ledger.tasks()) {
-    if (task.property->form != Form::Reachable || task.verdict() != Verdict::Holds || task.by_configurations)
+    if (!task.property->needs_witness() || task.verdict() != Verdict::Holds || task.by_configurations)
       continue;
     try {
       task.by_configurations = is_reached_from_each(one, task, walker);

@@ -72,7 +72,7 @@ std::optional<bool> Prospects::can_arrive(Key from) {
   if (const auto known = known_.find(from); known != known_.end()) return known->second;
   std::map<Key, const Key*> parents;
   std::vector<const Key*> queue{&parents.emplace(std::move(from), nullptr).first->first};
-  const Condition condition{&target_, target_.state, {}};
+  const Condition condition{&target_, target_.question.condition, {}};
   for (std::size_t next = 0; next < queue.size(); ++next) {
     limits::check();
     bool arrives = false;

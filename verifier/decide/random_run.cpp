@@ -10,7 +10,9 @@ namespace {
 
 constexpr double kBytesPerTraceCell = 600;  // one agent in one step, with its reports
 
-Condition for_all_arguments(const Property& invariant) { return {&invariant, invariant.for_all, {}}; }
+Condition for_all_arguments(const Property& invariant) {
+  return {&invariant, invariant.question.condition, {}};
+}
 
 }  // namespace
 
@@ -42,16 +44,19 @@ State RandomRun::state() const {
   return state;
 }
 
-bool RandomRun::is_tested(std::size_t place, Form form) const {
-  return source_.properties[place]->form == form &&
+bool RandomRun::is_tested(std::size_t place, Subject subject) const {
+  const Property& property = *source_.properties[place];
+  return subject == (property.is_built_in()
+                         ? Subject::Faults
+                         : (property.question.on_steps ? Subject::Steps : Subject::States)) &&
          (!falsehoods_[place] || (source_.start == Start::Any && target_ == nullptr));
 }
 
-void RandomRun::test(Form form, FunctionRef<bool(std::size_t, const Condition&)> holds,
+void RandomRun::test(Subject subject, FunctionRef<bool(std::size_t, const Condition&)> holds,
                      FunctionRef<void(std::size_t)> on_false) {
   for (std::size_t place = 0; place < falsehoods_.size(); ++place) {
     try {
-      if (!is_tested(place, form) || holds(place, for_all_arguments(*source_.properties[place]))) continue;
+      if (!is_tested(place, subject) || holds(place, for_all_arguments(*source_.properties[place]))) continue;
     } catch (const ConditionError&) {  // until the system has stabilized, it need not even have a value
       if (source_.start == Start::Clean) throw;
     }
@@ -66,7 +71,7 @@ void RandomRun::test(Form form, FunctionRef<bool(std::size_t, const Condition&)>
 std::optional<std::pair<Step, Outcome>> RandomRun::leap(std::uint64_t most_steps) {
   std::vector<Condition> kept;
   for (std::size_t place = 0; place < falsehoods_.size(); ++place) {
-    if (is_tested(place, Form::EveryStep)) kept.push_back(for_all_arguments(*source_.properties[place]));
+    if (is_tested(place, Subject::Steps)) kept.push_back(for_all_arguments(*source_.properties[place]));
   }
   const auto leap = choices_.leap(now_, kept);
   if (!leap) {
@@ -82,11 +87,15 @@ std::optional<std::pair<Step, Outcome>> RandomRun::leap(std::uint64_t most_steps
 }
 
 void RandomRun::go(std::uint64_t most_steps, FunctionRef<void(std::size_t)> on_false) {
-  const Condition target{target_, target_ != nullptr ? target_->state : nullptr, {}};
+  const Condition target{target_, target_ != nullptr ? target_->question.condition : nullptr, {}};
   const auto is_true_now = [&](std::size_t, const Condition& condition) { return now_.holds(condition); };
-  const bool tests_steps = std::ranges::count(source_.properties, Form::EveryStep, &Property::form) > 0;
-  const bool tests_states = std::ranges::count(source_.properties, Form::Always, &Property::form) > 0;
-  test(Form::Always, is_true_now, on_false);
+  bool tests_steps = false;
+  bool tests_states = false;
+  for (std::size_t place = 0; place < falsehoods_.size(); ++place) {
+    tests_steps |= is_tested(place, Subject::Steps);
+    tests_states |= is_tested(place, Subject::States);
+  }
+  test(Subject::States, is_true_now, on_false);
   for (std::size_t idle = 0;;) {
     if (target_ != nullptr && idle == 0 && now_.holds(target)) end_ = End::Arrived;
     if (end_ != End::None || steps_ == most_steps) return;
@@ -102,14 +111,14 @@ void RandomRun::go(std::uint64_t most_steps, FunctionRef<void(std::size_t)> on_f
     if (outcome.is_fault()) {
       end_ = End::Error;
       return test(
-          Form::NoErrors, [](std::size_t, const Condition&) { return false; }, on_false);
+          Subject::Faults, [](std::size_t, const Condition&) { return false; }, on_false);
     }
     if (step.is_meeting()) ++meetings_;
     if (step.is_meeting() && !last_met_.empty())
       last_met_[source_.protocol.topology().number(step.first, step.second)] = meetings_;
     if (tests_steps)
       test(
-          Form::EveryStep,
+          Subject::Steps,
           [&](std::size_t, const Condition& condition) { return now_.holds(condition, step, outcome); },
           on_false);
     idle = now_.take(step, outcome) ? 0 : (is_slow ? 1 : idle + 1);
@@ -117,7 +126,7 @@ void RandomRun::go(std::uint64_t most_steps, FunctionRef<void(std::size_t)> on_f
       return !falsehoods_[place] || falsehoods_[place]->last != steps_ - 1;
     };
     if (tests_states)
-      idle == 0 ? test(Form::Always, is_true_now, on_false) : test(Form::Always, was_true, on_false);
+      idle == 0 ? test(Subject::States, is_true_now, on_false) : test(Subject::States, was_true, on_false);
   }
 }
 

@@ -48,8 +48,10 @@ class RandomRun {
   std::shared_ptr<const Evidence> evidence(std::uint64_t steps, const Property* violated) const;
 
  private:
-  bool is_tested(std::size_t place, Form form) const;
-  void test(Form form, FunctionRef<bool(std::size_t, const Condition&)> holds,
+  enum class Subject { States, Steps, Faults };
+
+  bool is_tested(std::size_t place, Subject subject) const;
+  void test(Subject subject, FunctionRef<bool(std::size_t, const Condition&)> holds,
             FunctionRef<void(std::size_t)> on_false);
   std::optional<std::pair<Step, Outcome>> leap(std::uint64_t most_steps);
   void record(const Step& step, const Outcome& outcome, bool is_last);

@@ -94,20 +94,18 @@ void Sampler::run(const Starts& starts, std::size_t budget, Wanted wanted) {
     // waits longest; and as many are free as the budget has room for.
     const bool others_insist = tried_ % 2 == 1;
     const int free = std::min(others_insist ? 1 : (tried_ % 4 == 2 ? mobiles : 2), too_many - 1);
-    std::size_t cost = most;
+    std::optional<std::size_t> cost;
     const auto obstacle = limits::attempt([&] {
       Exact space(protocol_, Sample{next_period(), free, others_insist});
-      space.explore(chosen, [&](std::size_t nodes) {
-        if (nodes > most) throw GaveUp(Cause::NotWorthIt, "too many configurations");
-      });
+      if (!space.explore(chosen).run(static_cast<double>(most + 1))) return;
       cost = std::max<std::size_t>(space.graph().nodes(), kLeastCost);
       if (start_ == Start::Any) space.keep_core();
       for (Task& task : ledger_.tasks()) {
         if (ledger_.wants(task, wanted)) ledger_.consult(task, space);
       }
     });
-    if (obstacle && !others_insist) too_many = free > 2 ? free * 2 / 3 + 1 : free;
-    spent += cost;
+    if ((obstacle || !cost) && !others_insist) too_many = free > 2 ? free * 2 / 3 + 1 : free;
+    spent += cost.value_or(most);
   }
 }
 

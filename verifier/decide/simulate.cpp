@@ -235,7 +235,7 @@ class Simulator {
       if (finding.false_runs > 0)
         parts.push_back(fmt::format("false for a time in {} of --until", counted(finding.false_runs, "run")));
       result.how = join(parts, ", and ") + ", which an arbitrary start allows if it does not go on";
-    } else if (made_.steps == 0 && property.form != Form::Always) {
+    } else if (made_.steps == 0 && (property.question.on_steps || property.is_built_in())) {
       result.how = "not tested, since the run has no step";
     } else {
       result.how = fmt::format("never false in {}, which is no proof",

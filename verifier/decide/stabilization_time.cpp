@@ -70,7 +70,7 @@ void StabilizationMeter::measure() {
   } else {
     const Starts all = universe.all();
     const std::unique_ptr<Space> space = exact_space(protocol_, AgeAutomaton::kMaxRows);
-    space->explore(all, nullptr);
+    space->explore(all).run();
     limits::begin_phase("measuring the stabilization time");
     slowest = slowest_in(*space, unrest_);
   }

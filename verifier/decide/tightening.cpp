@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "decide/work.hpp"
+#include "decide/stages.hpp"
 #include "schedule/automaton.hpp"
 #include "support/text.hpp"
 
@@ -28,14 +28,16 @@ std::string rough_size(double bytes) {
   return format_estimate(std::min(bytes, 1e300)) + " bytes";
 }
 
-std::string remedy(const Work& work, const Symmetry& symmetry, const std::string& options) {
-  if (!work.has_ages() || work.one.options.engine == "exact")
+}  // namespace
+
+std::string Stages::remedy(const Symmetry& symmetry, const std::string& options) const {
+  if (!has_ages() || case_.options.engine == "exact")
     return "With more time or memory, the exact engine would give the figure";
-  const double rows = AgeAutomaton::estimate_rows(work.one.protocol.topology(), symmetry);
-  const std::optional<double> columns = work.columns ? work.columns : work.likely_columns;
-  const double cells = rows * std::max(columns.value_or(0), work.least_columns);
+  const double rows = AgeAutomaton::estimate_rows(case_.protocol.topology(), symmetry);
+  const std::optional<double> columns = columns_ ? columns_ : likely_columns_;
+  const double cells = rows * std::max(columns.value_or(0), at_.least_columns);
   const double bytes = AgeAutomaton::bytes_for(rows) + cells * kBytesPerCell;
-  if (rows > AgeAutomaton::kMaxRows || bytes > kMostBytes || work.one.protocol.symmetry().order() > 5040) {
+  if (rows > AgeAutomaton::kMaxRows || bytes > kMostBytes || case_.protocol.symmetry().order() > 5040) {
     return fmt::format(
         "Only the exact engine would give the figure, and at some {} this is beyond it. Fewer agents "
         "or smaller cover times bring it within reach",
@@ -46,13 +48,10 @@ std::string remedy(const Work& work, const Symmetry& symmetry, const std::string
                      duration(cells / kCellsPerSecond));
 }
 
-}  // namespace
-
-void advise_on_ranges(Work& work) {
-  Case& one = work.one;
+void Stages::advise_on_ranges() {
   std::vector<std::string> names;
   std::string options;
-  for (const PropertyResult& result : one.ledger.results("")) {
+  for (const PropertyResult& result : ledger_.results("")) {
     if (result.verdict == Verdict::Inconclusive || !result.bound || result.bound->infinite ||
         result.bound->exact())
       continue;
@@ -60,14 +59,14 @@ void advise_on_ranges(Work& work) {
     options += " --property " + result.name;
   }
   std::vector<int> most_apart;
-  for (const Task& task : one.ledger.tasks()) {
+  for (const Task& task : ledger_.tasks()) {
     if (std::ranges::count(names, task.property->name) > 0 && task.agents.size() > most_apart.size())
       most_apart = task.agents;
   }
   if (names.empty()) return;
-  one.result.notes.push_back(
+  case_.result.notes.push_back(
       fmt::format("the bound of {} is known only as a range. {}", listed(names),
-                  remedy(work, one.protocol.symmetry().setting_apart(most_apart), options)));
+                  remedy(case_.protocol.symmetry().setting_apart(most_apart), options)));
 }
 
 }  // namespace popcheck

@@ -104,22 +104,19 @@ std::span<const NodeId> Envelope::expand(std::span<const Expansion> expansions) 
   return found.new_nodes;
 }
 
-void Envelope::explore(const Starts& starts, const Watcher& watcher) {
+Exploration Envelope::explore(const Starts& starts) {
   limits::begin_phase(format_.has_ages ? "building the envelope" : "exploring configurations");
-  NodeId reported = 0;
-  const auto report = [&] {
-    limits::add_states(nodes_.size() - std::exchange(reported, nodes_.size()));
-    if (watcher) watcher(nodes_.size());
-  };
-  if (format_.has_ages) return explore_with_ages(starts, report);
-  // Every edge is a real step, so every node is reached.
-  const NodeId initial = nodes_.has_crowds() || settings_.near ? explore_without_ages(starts, report)
-                                                               : explore_packed(starts, watcher);
+  if (format_.has_ages) return explore_with_ages(starts);
+  return nodes_.has_crowds() || settings_.near ? explore_without_ages(starts) : explore_packed(starts);
+}
+
+// Every edge is a real step, so every node is reached. The initial ones come first.
+void Envelope::end_without_ages(NodeId initial) {
   growing_graph().seal(nodes_.size());
   set_explored(first_nodes(initial, nodes_.size()), first_nodes(nodes_.size(), nodes_.size()));
 }
 
-void Envelope::explore_with_ages(const Starts& starts, FunctionRef<void()> between_batches) {
+Exploration Envelope::explore_with_ages(const Starts& starts) {
   Flow all(protocol(), nodes_, graph(),
            {.format = format_, .expand = [&](auto expansions) { expand(expansions); }});
   Flow first = flow(nullptr, nullptr);
@@ -133,23 +130,26 @@ void Envelope::explore_with_ages(const Starts& starts, FunctionRef<void()> betwe
                            first.offer(node, ages.data());
                          });
   });
-  all.run(between_batches);
+  for (NodeId reported = 0; all.step();) {
+    limits::add_states(nodes_.size() - std::exchange(reported, nodes_.size()));
+    co_yield nodes_.size();
+  }
   growing_graph().seal(nodes_.size());
   set_explored(first.result(), all.result());
 }
 
-// Returns the number of initial nodes, which come first.
-NodeId Envelope::explore_packed(const Starts& starts, const Watcher& watcher) {
+Exploration Envelope::explore_packed(const Starts& starts) {
   auto levels = std::make_unique<Levels>(protocol(), symmetry(), settings_.keeps_idle_meetings);
-  levels->explore(starts, {.round = watcher});
+  const Levels::Observer nobody;
+  for (Exploration search = levels->explore(starts, nobody); search.step();) co_yield search.nodes();
   add_packed_edges(*levels, settings_.keeps_idle_meetings, growing_graph());
   const NodeId initial = levels->bounds()[1];
   nodes_.adopt(std::move(levels));
-  return initial;
+  end_without_ages(initial);
 }
 
-// Likewise. Stopping only between levels keeps a partial graph the same whatever the threads do.
-NodeId Envelope::explore_without_ages(const Starts& starts, FunctionRef<void()> between_batches) {
+// Stopping only between levels keeps a partial graph the same whatever the threads do.
+Exploration Envelope::explore_without_ages(const Starts& starts) {
   parallel_for(starts.size(), 256, [&](std::size_t i) {
     for_each_arrangement(protocol().symmetry(), symmetry(), starts[i],
                          [&](const Configuration& start) { nodes_.intern(start); });
@@ -160,7 +160,8 @@ NodeId Envelope::explore_without_ages(const Starts& starts, FunctionRef<void()> 
   Frontier frontier;
   for (NodeId node = 0; node < nodes_.size(); ++node) frontier.add(node);
   while (frontier.size() > 0 && (!settings_.near || nodes_.size() < *settings_.near)) {
-    for (std::size_t left_in_level = frontier.size(); left_in_level > 0; between_batches()) {
+    for (std::size_t left_in_level = frontier.size(); left_in_level > 0;) {
+      const NodeId before = nodes_.size();
       const std::vector<NodeId> batch = frontier.take(std::min(left_in_level, kBatch));
       frontier.visit(batch, 32, [&](std::span<const NodeId> nodes) {
         std::vector<Expansion> expansions;
@@ -168,9 +169,11 @@ NodeId Envelope::explore_without_ages(const Starts& starts, FunctionRef<void()> 
         for (const NodeId node : expand(expansions)) frontier.add(node);
       });
       left_in_level -= batch.size();
+      limits::add_states(nodes_.size() - before);
+      co_yield nodes_.size();
     }
   }
-  return initial;
+  end_without_ages(initial);
 }
 
 Counts Envelope::count(const Set& set) const {

@@ -23,7 +23,7 @@ class Envelope final : public Space {
   Envelope(Protocol& protocol, const Symmetry& symmetry) : Envelope(protocol, symmetry, Settings()) {}
 
   Credit credit() const override;
-  void explore(const Starts& starts, const Watcher& watcher) override;
+  Exploration explore(const Starts& starts) override;
   Counts count(const Set& set) const override;
 
   Set reach(const Set& from, const Set& within, const EdgeMask* along) override;
@@ -46,9 +46,10 @@ class Envelope final : public Space {
   void configuration(NodeId node, Configuration& result) const override;
 
   Flow flow(const Bits* within, const EdgeMask* along) const;
-  void explore_with_ages(const Starts& starts, FunctionRef<void()> between_batches);
-  NodeId explore_without_ages(const Starts& starts, FunctionRef<void()> between_batches);
-  NodeId explore_packed(const Starts& starts, const Watcher& watcher);
+  Exploration explore_with_ages(const Starts& starts);
+  Exploration explore_without_ages(const Starts& starts);
+  Exploration explore_packed(const Starts& starts);
+  void end_without_ages(NodeId initial);
   std::span<const NodeId> expand(std::span<const Expansion> expansions);
   Deadlines deadlines_of_edges(const Set& set, NodeId node) const;
   NodeMap<std::uint32_t> distances(const Set& to, const Set& within, const EdgeMask* along);

@@ -171,8 +171,8 @@ void Flow::visit(std::span<const NodeId> nodes) {
   deliver(worker);
 }
 
-void Flow::run(FunctionRef<void()> between_batches) {
-  worklist_.run([&](std::span<const NodeId> nodes) { visit(nodes); }, between_batches);
+bool Flow::step() {
+  return worklist_.step([&](std::span<const NodeId> nodes) { visit(nodes); });
 }
 
 Set Flow::result() {

@@ -48,7 +48,12 @@ class Flow {
   void offer(NodeId node, const LeastAge* entries);
   /// Offers what the node's edges make of these entries.
   void pass_on(NodeId node, const LeastAge* entries);
-  void run(FunctionRef<void()> between_batches = [] {});
+  /// Toward the fixpoint. Returns false once it is there.
+  bool step();
+  void run() {
+    while (step()) {
+    }
+  }
   /// Ends the flow.
   Set result();
 

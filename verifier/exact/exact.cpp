@@ -101,7 +101,7 @@ void Exact::expand(NodeId node, std::span<const std::uint32_t> labels) {
   if (edges.size() > known.size()) growing_graph().set_edges(node, edges);
 }
 
-void Exact::explore(const Starts& starts, const Watcher& watcher) {
+Exploration Exact::explore(const Starts& starts) {
   limits::begin_phase(precision() == Precision::Exact ? "exploring states" : "trying a periodic schedule");
   POPCHECK_ASSERT(rows() > 0);  // the cover times are acceptable
   Spread all(matrix_, {.expand = [&](NodeId node, auto labels) { expand(node, labels); }});
@@ -115,9 +115,7 @@ void Exact::explore(const Starts& starts, const Watcher& watcher) {
         [&](const Configuration& configuration) { all.offer(columns_.intern(configuration).id, zero_ages); });
   });
   const NodeId initial_columns = columns_.size();
-  all.run([&] {
-    if (watcher) watcher(columns_.size());
-  });
+  while (all.step()) co_yield columns_.size();
   growing_graph().seal(columns_.size());
   Bits first(columns_.size());
   for (NodeId node = 0; node < initial_columns; ++node) first.set(node);

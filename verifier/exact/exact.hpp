@@ -23,7 +23,7 @@ class Exact final : public Space {
   std::size_t rows() const { return matrix_.automaton().rows(); }
 
   /// A sample starts from each configuration only as it is given, and not from its whole orbit.
-  void explore(const Starts& starts, const Watcher& watcher) override;
+  Exploration explore(const Starts& starts) override;
   Counts count(const Set& set) const override;
 
   Set reach(const Set& from, const Set& within, const EdgeMask* along) override;

@@ -31,7 +31,7 @@ class Peeler {
     };
     do {
       for (const NodeId node : std::exchange(next_sweep_, {})) worklist_.push(node);
-      worklist_.run(visit_all, [&] { commit(); });
+      while (worklist_.step(visit_all)) commit();
     } while (!next_sweep_.empty());
     return matrix_.make_set(rows_.keys(),
                             [&](NodeId node, RowBuffer& rows) { rows.add(rows_[node].span()); });

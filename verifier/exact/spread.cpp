@@ -140,12 +140,10 @@ void Spread::visit(std::uint32_t index) {
   total.clear();
 }
 
-void Spread::run(FunctionRef<void()> between_batches) {
-  worklist_.run(
-      [&](std::span<const std::uint32_t> indices) {
-        for (const std::uint32_t index : indices) visit(index);
-      },
-      between_batches);
+bool Spread::step() {
+  return worklist_.step([&](std::span<const std::uint32_t> indices) {
+    for (const std::uint32_t index : indices) visit(index);
+  });
 }
 
 Set Spread::settle() {

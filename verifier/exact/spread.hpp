@@ -28,7 +28,12 @@ class Spread {
   /// Offers what the edges make of the set, as seen from this plane.
   void pass_on(const Set& set, const EdgeMask* along, std::uint32_t plane = 0);
 
-  void run(FunctionRef<void()> between_batches = [] {});
+  /// Toward the fixpoint. Returns false once it is there.
+  bool step();
+  void run() {
+    while (step()) {
+    }
+  }
   /// Takes in what has been offered, and returns what was new, without passing it on.
   Set settle();
   /// The same as a list, at a cost that does not grow with the graph.

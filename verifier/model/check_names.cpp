@@ -21,8 +21,8 @@ void require_arguments(const syntax::Name& name, std::size_t given, std::size_t 
   throw ModelError(name.at, fmt::format("'{}' takes {}, but has {} here", name.text, wanted, given));
 }
 
-Checker::Checker(Model& model, Builder& builder, Globals& globals, const std::set<Branch::Key>& traps)
-    : model_(model), build_(builder), globals_(globals), traps_(traps) {}
+Checker::Checker(Model& model, Builder& builder, Globals& globals)
+    : model_(model), build_(builder), globals_(globals) {}
 
 void Checker::enter(Context context) {
   context_ = context;

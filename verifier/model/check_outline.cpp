@@ -1,4 +1,4 @@
-// Keeps the model's outline, if it has one, and sets its traps.
+// Keeps the model's outline, if it has one.
 #include "model/checker.hpp"
 
 namespace popcheck {
@@ -66,10 +66,8 @@ const Node* Checker::tested(const syntax::Expression& written) {
 }
 
 const Node* Checker::branch(const Branch& which, const Node* code, bool is_value) {
-  const Node* first = model_.outline ? mark({.branch = which}, which.at) : nullptr;
-  if (traps_.contains(which.key()))
-    first = build_.operation(Op::Assert, which.at, build_.constant(0, which.at));
-  if (first == nullptr) return code;
+  if (!model_.outline) return code;
+  const Node* first = mark({.branch = which}, which.at);
   return is_value ? build_.then(first, code) : build_.block({first, code}, which.at);
 }
 

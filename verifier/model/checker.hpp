@@ -21,7 +21,7 @@ class NeedsCover : public ModelError {
 
 class Checker {
  public:
-  Checker(Model& model, Builder& builder, Globals& globals, const std::set<Branch::Key>& traps);
+  Checker(Model& model, Builder& builder, Globals& globals);
 
   /// Starts on a new piece of top-level code.
   void enter(Context context);
@@ -47,7 +47,7 @@ class Checker {
   const Node* statement(const syntax::Statement& written);
   /// A condition on which a step's way depends.
   const Node* tested(const syntax::Expression& written);
-  /// The code of a branch, with its mark or its trap.
+  /// The code of a branch, with its mark.
   const Node* branch(const Branch& which, const Node* code, bool is_value = false);
   /// The premises of the implications that `written` asserts: through `and`, `all` and defs.
   std::vector<Premise> premises(const syntax::Expression& written);
@@ -114,7 +114,6 @@ class Checker {
   Model& model_;
   Builder& build_;
   Globals& globals_;
-  const std::set<Branch::Key>& traps_;
   Phrase* phrase_ = nullptr;             // being checked, if there is an outline
   const Phrase* last_phrase_ = nullptr;  // that was finished
   Context context_;

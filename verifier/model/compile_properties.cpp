@@ -11,6 +11,34 @@ using syntax::Declaration;
 using Declared = Declaration::Kind;
 using Where = Context::Kind;
 
+// `for_all` is the condition of an invariant, for all its arguments at once.
+Question lower(const Property& written, bool from_start, const Node* for_all) {
+  using enum Question::Kind;
+  switch (written.form) {
+    case Form::NoErrors: return {};
+    case Form::Always: return {.condition = for_all};
+    case Form::EveryStep: return {.condition = for_all, .on_steps = true};
+    case Form::Reachable: return {.kind = Reachability, .condition = written.state};
+    case Form::EventuallyAlways: return {.kind = Liveness, .lasting = written.state};
+    case Form::AlwaysEventually: return {.kind = Liveness, .goal = written.state};
+    case Form::LeadsTo:
+    case Form::Until:
+      return {.kind = Liveness,
+              .goal = written.goal,
+              .from_start = from_start,
+              .trigger = written.state,
+              .meanwhile = written.meanwhile};
+    case Form::AtMost:
+    case Form::Bounded:
+    case Form::AtLeast: break;
+  }
+  return {.kind = Bound,
+          .region = written.state,
+          .counted = written.step,
+          .limit = written.limit,
+          .is_least = written.form == Form::AtLeast};
+}
+
 }  // namespace
 
 void Compiler::add_init(const syntax::Expression& written) {
@@ -36,11 +64,13 @@ Property Compiler::given_condition(const std::string& option, const std::string&
   const syntax::Expression written =
       parse_expression(model_.sources.emplace_back(option, text), model_.warnings);
   check_.enter({Where::OnState});
-  return {.name = option,
-          .at = written.at,
-          .form = form,
-          .state = check_.condition(written),
-          .state_at = written.at};
+  Property made{.name = option,
+                .at = written.at,
+                .form = form,
+                .state = check_.condition(written),
+                .state_at = written.at};
+  made.question = lower(made, false, nullptr);
+  return made;
 }
 
 Property Compiler::property(const Declaration& declared) {
@@ -63,20 +93,22 @@ Property Compiler::property(const Declaration& declared) {
     if (usage.variables) throw ModelError(part->at, "the number of steps cannot depend on variables");
     ++part;
   }
-  if (made.form == Form::EveryStep || made.is_bound()) next_part(Where::OnStep, made.step, made.step_at);
-  made.from_start = made.form == Form::Until && declared.operands.size() < 3;
+  if (made.form == Form::EveryStep || made.form == Form::Bounded || made.limit != nullptr)
+    next_part(Where::OnStep, made.step, made.step_at);
+  const bool from_start = made.form == Form::Until && declared.operands.size() < 3;
   if (made.form == Form::Until) made.state = made.meanwhile = build_.constant(1, made.state_at = made.at);
-  if (made.form != Form::EveryStep && !made.from_start) next_part(Where::OnState, made.state, made.state_at);
+  if (made.form != Form::EveryStep && !from_start) next_part(Where::OnState, made.state, made.state_at);
   if (made.form == Form::Until && declared.operands.size() > 1)
     next_part(Where::OnState, made.meanwhile, made.meanwhile_at);
   if (made.form == Form::LeadsTo || made.form == Form::Until)
     next_part(Where::OnState, made.goal, made.goal_at);
-  if (made.is_invariant()) {
+  const Node* for_all = nullptr;
+  if (made.form == Form::Always || made.form == Form::EveryStep) {
     std::vector<Binding> bindings;
     for (const Parameter& parameter : made.parameters) bindings.push_back(parameter.binding);
-    made.for_all =
-        check_.quantify("all", bindings, made.form == Form::Always ? made.state : made.step, made.at);
+    for_all = check_.quantify("all", bindings, made.form == Form::Always ? made.state : made.step, made.at);
   }
+  made.question = lower(made, from_start, for_all);
   return made;
 }
 

@@ -11,11 +11,7 @@ namespace popcheck {
 class Compiler {
  public:
   Compiler(Model& model, const Extras& extras)
-      : model_(model),
-        extras_(extras),
-        build_(model),
-        globals_(model),
-        check_(model, build_, globals_, extras.traps) {}
+      : model_(model), extras_(extras), build_(model), globals_(model), check_(model, build_, globals_) {}
 
   void run();
 

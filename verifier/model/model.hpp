@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/outline.hpp"
+#include "model/question.hpp"
 #include "syntax/program.hpp"
 
 namespace popcheck {
@@ -74,10 +75,6 @@ struct Action {
   const Node* body = nullptr;
 };
 
-constexpr bool counts_steps(Form form) {
-  return form == Form::AtMost || form == Form::Bounded || form == Form::AtLeast;
-}
-
 /// The left side of an `implies` on which a property rests.
 struct Premise {
   Location at;
@@ -100,18 +97,20 @@ struct Property {
   const Node* meanwhile = nullptr;  // R
   const Node* step = nullptr;       // S
   const Node* limit = nullptr;      // K
-  const Node* for_all = nullptr;    // for `always` and `every step`: the condition, for all arguments at once
   Location state_at, goal_at, step_at, meanwhile_at;
-  bool from_start = false;  // an `until` with no P: it is asked of the start alone
+  Question question;
   bool reads_silence = false;
   std::vector<Premise> premises;  // of S in `every step`, of Q in `leadsto`, and else of P
 
-  bool is_invariant() const { return form == Form::Always || form == Form::EveryStep; }
-  bool waits_from_a_condition() const {
-    return form == Form::LeadsTo || (form == Form::Until && !from_start);
+  bool is_invariant() const {
+    return question.kind == Question::Kind::Safety && question.condition != nullptr;
   }
-  bool is_bound() const { return counts_steps(form); }
-  bool is_built_in() const { return form == Form::NoErrors; }
+  bool is_built_in() const {
+    return question.kind == Question::Kind::Safety && question.condition == nullptr;
+  }
+  bool needs_witness() const { return question.kind == Question::Kind::Reachability; }
+  bool is_bound() const { return question.kind == Question::Kind::Bound; }
+  bool waits_from_a_condition() const { return question.trigger != nullptr && !question.from_start; }
 };
 
 constexpr std::string_view kNoErrors = "no_errors";
@@ -123,7 +122,6 @@ struct Extras {
   /// Expressions about one configuration. They may name its agents, as in a1.v, and have x for a mobile one.
   std::vector<Source> values;
   bool outline = false;
-  std::set<Branch::Key> traps;  // branches that are to begin with an error
 };
 
 /// One of Extras::values.

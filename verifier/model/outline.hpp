@@ -1,9 +1,10 @@
-// How a model's code goes with its text. Only a model that is compiled for explaining has one, and only the
-// plain evaluator can run such a model.
+// How a model's code goes with its text. Only a model that is compiled for explaining or for coverage has
+// one.
 #pragma once
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,8 @@ struct Branch {
   using Key = std::pair<Location, std::string>;
   Key key() const { return {at, what}; }
 };
+
+using Marks = std::set<Value>;  // places in Outline::marks
 
 struct Outline {
   /// What an Op::Mark stands for: a condition that is about to be tested, or a branch that is taken.

@@ -41,66 +41,73 @@ bool Levels::Cursor::stands_for_its_kind(const Step& step) const {
   return leads(step.first) && (leads(step.second) || levels_.twins_[step.second] == step.first);
 }
 
-void Levels::explore(const Starts& starts, const Observer& observer) {
+Exploration Levels::explore(const Starts& starts, Observer observer) {
   limits::begin_phase("exploring configurations");
   for (unsigned least_words = 1;; least_words = 2 * words()) {
     packing_.emplace(protocol_, least_words);
     keys_.emplace(words());
     if (observer.begin) observer.begin();
     try {
-      return search(starts, observer);
+      for (Exploration attempt = search(starts, observer); attempt.step();) co_yield size();
+      co_return;
     } catch (const Packing::TooNarrow&) {
       limits::check();
     }
   }
 }
 
-void Levels::search(const Starts& starts, const Observer& observer) {
-  const auto in_rounds = [&](std::size_t begin, std::size_t end, std::size_t steps, const auto& visit) {
-    const std::size_t grain = kStepsInPiece / steps + 1;
-    while (begin < end) {
-      const std::size_t count = std::min(end - begin, kStepsInRound / kStepsInPiece * grain);
-      const NodeId before = size();
-      parallel_ranges(count, grain, [&](std::size_t first, std::size_t last) {
-        Cursor cursor(*this);
-        thread_local std::vector<Word> found;
-        std::vector<Word>& batch = found;
-        batch.clear();
-        for (std::size_t i = begin + first; i < begin + last; ++i) {
-          visit(cursor, i, batch);
-          if (batch.size() < kWordsInBatch && i + 1 < begin + last) continue;
-          keys_->add(batch);
-          batch.clear();
-        }
-      });
-      keys_->settle();
-      begin += count;
-      limits::add_states(size() - before);
-      if (observer.round) observer.round(size());
+// Visits some items from `begin` on, each of so many steps, and adds what they find. Returns where it ended.
+template <class Visit>
+std::size_t Levels::take_round(std::size_t begin, std::size_t end, std::size_t steps, const Visit& visit) {
+  const std::size_t grain = kStepsInPiece / steps + 1;
+  const std::size_t count = std::min(end - begin, kStepsInRound / kStepsInPiece * grain);
+  const NodeId before = size();
+  parallel_ranges(count, grain, [&](std::size_t first, std::size_t last) {
+    Cursor cursor(*this);
+    thread_local std::vector<Word> found;
+    std::vector<Word>& batch = found;
+    batch.clear();
+    for (std::size_t i = begin + first; i < begin + last; ++i) {
+      visit(cursor, i, batch);
+      if (batch.size() < kWordsInBatch && i + 1 < begin + last) continue;
+      keys_->add(batch);
+      batch.clear();
     }
-  };
+  });
+  keys_->settle();
+  limits::add_states(size() - before);
+  return begin + count;
+}
 
-  in_rounds(0, starts.size(), 16, [&](Cursor& cursor, std::size_t i, std::vector<Word>& found) {
+Exploration Levels::search(const Starts& starts, const Observer& observer) {
+  const auto pack_start = [&](Cursor& cursor, std::size_t i, std::vector<Word>& found) {
     for_each_arrangement(protocol_.symmetry(), symmetry_, starts[i], [&](const Configuration& start) {
       sort_classes(symmetry_, cursor.now = start);
       found.resize(found.size() + words());
       packing_->pack(cursor.now, &found[found.size() - words()]);
     });
-  });
-  for (bounds_ = {0, size()}; bounds_.end()[-2] < size();) {
-    in_rounds(bounds_.end()[-2], bounds_.back(), steps_.size() + 1,
-              [&](Cursor& cursor, NodeId node, std::vector<Word>& found) {
-                cursor.go_to(node);
-                cursor.stepper().fetch_ahead(cursor.now, steps_);
-                if (observer.node) observer.node(cursor);
-                cursor.for_each_step([&](const Step& step, std::span<const Outcome> outcomes) {
-                  for (const Outcome& outcome : outcomes) {
-                    if (!outcome.is_fault() && !cursor.is_idle(step, outcome))
-                      cursor.append_key(step, outcome, found);
-                    if (outcome.is_fault() && observer.fault) observer.fault(cursor);
-                  }
-                });
-              });
+  };
+  const auto expand = [&](Cursor& cursor, NodeId node, std::vector<Word>& found) {
+    cursor.go_to(node);
+    cursor.stepper().fetch_ahead(cursor.now, steps_);
+    if (observer.node) observer.node(cursor);
+    cursor.for_each_step([&](const Step& step, std::span<const Outcome> outcomes) {
+      for (const Outcome& outcome : outcomes) {
+        if (!outcome.is_fault() && !cursor.is_idle(step, outcome)) cursor.append_key(step, outcome, found);
+        if (outcome.is_fault() && observer.fault) observer.fault(cursor);
+      }
+    });
+  };
+  for (std::size_t next = 0; next < starts.size();) {
+    next = take_round(next, starts.size(), 16, pack_start);
+    co_yield size();
+  }
+  bounds_.assign(1, 0);
+  for (bounds_.push_back(size()); bounds_.end()[-2] < size();) {
+    for (std::size_t next = bounds_.end()[-2]; next < bounds_.back();) {
+      next = take_round(next, bounds_.back(), steps_.size() + 1, expand);
+      co_yield size();
+    }
     bounds_.push_back(size());
     if (observer.level) observer.level();
   }

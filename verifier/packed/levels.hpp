@@ -51,7 +51,6 @@ class Levels {
   struct Observer {
     std::function<void(Cursor&)> node;   // from any thread
     std::function<void(Cursor&)> fault;  // likewise, for a step of the node that has one
-    Space::Watcher round;
     /// After the nodes of the last level but one have been visited.
     std::function<void()> level;
     std::function<void()> begin;
@@ -59,7 +58,7 @@ class Levels {
 
   /// With `starts` up to the protocol's symmetry. It may begin again, and visit the same nodes under other
   /// numbers.
-  void explore(const Starts& starts, const Observer& observer);
+  Exploration explore(const Starts& starts, Observer observer);
 
   NodeId size() const { return keys_->size(); }
   unsigned words() const { return packing_->words(); }
@@ -75,7 +74,9 @@ class Levels {
   std::optional<std::vector<Word>> key_of(Configuration configuration);
 
  private:
-  void search(const Starts& starts, const Observer& observer);
+  template <class Visit>
+  std::size_t take_round(std::size_t begin, std::size_t end, std::size_t steps, const Visit& visit);
+  Exploration search(const Starts& starts, const Observer& observer);
 
   Protocol& protocol_;
   Symmetry symmetry_;

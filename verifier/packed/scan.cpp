@@ -17,7 +17,7 @@ struct Goal {
   Goal(const Property* property, const Node* code, bool value)
       : condition{property, code, {}}, wanted(value) {}
 
-  bool is_step() const { return condition.property->form == Form::EveryStep; }
+  bool is_step() const { return condition.property->question.on_steps; }
   bool is_reached_by(Stepper& stepper, ConfigurationView before, const Step& step,
                      ConfigurationView after) const {
     return condition.code == nullptr
@@ -96,7 +96,7 @@ Trace trace_to(Protocol& protocol, Levels& levels, const Goal& goal, std::vector
   limits::begin_phase("making a trace");
   const Property& property = *goal.condition.property;
   Path path = shortest_path(protocol, levels, std::move(nodes));
-  if (goal.is_step() || property.form == Form::NoErrors) {
+  if (goal.is_step() || property.is_built_in()) {
     const std::vector<Move> moves = moves_from(protocol, path.end(), levels.symmetry());
     const auto last = std::ranges::find_if(moves, [&](const Move& move) {
       return goal.is_reached_by(protocol.stepper(), path.end().agents, move.step, move.after.agents);
@@ -106,7 +106,7 @@ Trace trace_to(Protocol& protocol, Levels& levels, const Goal& goal, std::vector
   }
   Trace trace = trace_of(protocol, path);
   trace.property = property.name;
-  trace.claim = property.form == Form::Reachable ? Claim::Witness : Claim::Violation;
+  trace.claim = property.needs_witness() ? Claim::Witness : Claim::Violation;
   if (property.is_invariant())
     trace.arguments = failing_arguments(protocol, property, trace, trace.steps.size()).value();
   limits::begin_phase("exploring configurations");
@@ -120,43 +120,42 @@ class Scan {
         // As in the graph of configurations, so that both store the same.
         levels_(protocol,
                 protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : protocol.symmetry(),
-                std::ranges::count(properties, Form::EveryStep, &Property::form) > 0) {
+                std::ranges::any_of(properties, [](const Property* one) { return one->question.on_steps; })) {
     for (const Property* property : properties) {
-      const bool is_witness = property->form == Form::Reachable;
-      Goal& goal =
-          goals_.emplace_back(property, is_witness ? property->state : property->for_all, is_witness);
+      const bool is_witness = property->needs_witness();
+      Goal& goal = goals_.emplace_back(property, property->question.condition, is_witness);
       if (goal.condition.code != nullptr) (goal.is_step() ? on_steps_ : on_states_).push_back(&goal);
       for (const Premise& premise : is_witness ? std::vector<Premise>() : property->premises)
         premises_.emplace_back(property, premise.met, true);
     }
   }
 
-  Scanned run(const Starts& starts, const Space::Watcher& watcher,
-              FunctionRef<void(std::size_t, Trace)> found) {
-    const auto take_nodes = [](Goal& goal) {
-      std::vector<NodeId> all;
-      goal.nodes.for_each([&](std::vector<NodeId>& part) {
-        std::ranges::copy(std::exchange(part, {}), std::back_inserter(all));
-      });
-      return all;
+  Exploration explore(const Starts& starts, const std::function<void(std::size_t, Trace)>& found) {
+    const auto end_level = [this, &found] {
+      for (std::size_t i = 0; i < goals_.size(); ++i) {
+        std::vector<NodeId> nodes = take_nodes(goals_[i]);
+        if (nodes.empty()) continue;
+        found(i, trace_to(protocol_, levels_, goals_[i], std::move(nodes)));
+        goals_[i].is_met = true;
+      }
     };
-    levels_.explore(starts, {.node = [&](Levels::Cursor& cursor) { inspect(cursor); },
-                             .fault = [&](Levels::Cursor& cursor) { note(goals_.back(), cursor); },
-                             .round = watcher,
-                             .level =
-                                 [&] {
-                                   for (std::size_t i = 0; i < goals_.size(); ++i) {
-                                     std::vector<NodeId> nodes = take_nodes(goals_[i]);
-                                     if (nodes.empty()) continue;
-                                     found(i, trace_to(protocol_, levels_, goals_[i], std::move(nodes)));
-                                     goals_[i].is_met = true;
-                                   }
-                                 },
-                             .begin = [&] { std::ranges::for_each(goals_, take_nodes); }});
-    return {count(), unmet()};
+    return levels_.explore(starts, {.node = [this](Levels::Cursor& cursor) { inspect(cursor); },
+                                    .fault = [this](Levels::Cursor& cursor) { note(goals_.back(), cursor); },
+                                    .level = end_level,
+                                    .begin = [this] { std::ranges::for_each(goals_, take_nodes); }});
   }
 
+  Scanned result() const { return {count(), unmet()}; }
+
  private:
+  static std::vector<NodeId> take_nodes(Goal& goal) {
+    std::vector<NodeId> all;
+    goal.nodes.for_each([&](std::vector<NodeId>& part) {
+      std::ranges::copy(std::exchange(part, {}), std::back_inserter(all));
+    });
+    return all;
+  }
+
   static void note(Goal& goal, const Levels::Cursor& cursor) {
     if (!goal.is_met.load(std::memory_order_relaxed)) goal.nodes.local().push_back(cursor.node);
   }
@@ -228,14 +227,16 @@ class Scan {
 }  // namespace
 
 bool can_scan(const Property* property) {
-  return property->is_invariant() || property->form == Form::NoErrors ||
-         (property->form == Form::Reachable && property->parameters.empty());
+  return property->is_invariant() || property->is_built_in() ||
+         (property->needs_witness() && property->parameters.empty());
 }
 
-Scanned scan(Protocol& protocol, const Starts& starts, const std::vector<const Property*>& properties,
-             const Space::Watcher& watcher, FunctionRef<void(std::size_t, Trace)> found) {
-  POPCHECK_ASSERT(!protocol.has_ages() && properties.back()->form == Form::NoErrors);
-  return Scan(protocol, properties).run(starts, watcher, found);
+Exploration scan(Protocol& protocol, const Starts& starts, std::vector<const Property*> properties,
+                 std::function<void(std::size_t, Trace)> found, Scanned& result) {
+  POPCHECK_ASSERT(!protocol.has_ages() && properties.back()->is_built_in());
+  Scan scanner(protocol, properties);
+  for (Exploration search = scanner.explore(starts, found); search.step();) co_yield search.nodes();
+  result = scanner.result();
 }
 
 }  // namespace popcheck

@@ -15,8 +15,8 @@ struct Scanned {
 };
 
 /// As soon as a property has a violation or a witness, `found` gets its place in the list and a shortest
-/// trace.
-Scanned scan(Protocol& protocol, const Starts& starts, const std::vector<const Property*>& properties,
-             const Space::Watcher& watcher, FunctionRef<void(std::size_t, Trace)> found);
+/// trace. `result` is set at the end.
+Exploration scan(Protocol& protocol, const Starts& starts, std::vector<const Property*> properties,
+                 std::function<void(std::size_t, Trace)> found, Scanned& result);
 
 }  // namespace popcheck

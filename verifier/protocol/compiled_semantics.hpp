@@ -12,6 +12,7 @@ namespace popcheck {
 struct Effects {
   RuleSet rules;
   std::bitset<kMaxActions> actions;
+  Marks marks;  // and the branches that have been taken, if the model has an outline
 };
 
 /// For one thread at a time.
@@ -38,7 +39,8 @@ class CompiledSemantics {
   Value evaluate(const Node& code, const Scene& scene, const std::vector<Parameter>& parameters = {},
                  std::span<const Value> arguments = {});
 
-  Effects effects() const { return {machine_.effective, effective_actions_}; }
+  Effects effects() const { return {machine_.effective, effective_actions_, machine_.marks}; }
+  Marks& marks() { return machine_.marks; }
 
  private:
   // Some rules with the base station, or one between mobile agents with each assignment of them.

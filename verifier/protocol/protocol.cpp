@@ -53,6 +53,7 @@ Effects Protocol::effects() {
   steppers_.for_each([&](Stepper& stepper) {
     all.rules |= stepper.compiled().effects().rules;
     all.actions |= stepper.compiled().effects().actions;
+    all.marks.merge(stepper.compiled().effects().marks);
   });
   return all;
 }

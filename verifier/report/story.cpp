@@ -84,7 +84,7 @@ std::string moral_of_property(const Evidence& evidence, const Property& property
                            moment(culprit), quoted(property.meanwhile_at), quoted(property.goal_at),
                            moral.from == 0 ? "from the start" : fmt::format("since step {}", moral.from));
       }
-      if (property.from_start) {
+      if (property.question.from_start) {
         return fmt::format(
             "{} never comes: it is false {} and from then on, and the loop is fair and never ends.",
             quoted(property.goal_at), moment(moral.from));

@@ -7,13 +7,13 @@ namespace popcheck {
 Unrest::Unrest(std::vector<const Property*> properties) : properties_(std::move(properties)) {
   for (const Property* property : properties_) {
     if (!stabilizes(*property)) {
-      legitimate_ = {property, property->state, {}};
+      legitimate_ = {property, property->question.goal, {}};
     } else if (property->is_invariant()) {
-      (property->form == Form::EveryStep ? on_steps_ : on_states_)
-          .push_back({property, property->for_all, {}});
+      (property->question.on_steps ? on_steps_ : on_states_)
+          .push_back({property, property->question.condition, {}});
     } else {
       for (std::vector<Value>& arguments : all_arguments(property->parameters))
-        on_states_.push_back({property, property->state, arguments});
+        on_states_.push_back({property, property->question.lasting, arguments});
     }
   }
   if (legitimate_) on_states_.push_back(*legitimate_);
@@ -35,8 +35,8 @@ void Unrest::describe(Protocol& protocol, Trace& trace) const {
   trace.start = Start::Any;
   const std::size_t end = trace.steps.size();
   for (const Property* property : properties_) {
-    if (auto arguments = failing_arguments(protocol, *property, trace,
-                                           property->form == Form::EveryStep ? end : end - 1)) {
+    if (auto arguments =
+            failing_arguments(protocol, *property, trace, property->question.on_steps ? end : end - 1)) {
       trace.property = property->name;
       trace.arguments = std::move(*arguments);
       break;

@@ -10,7 +10,7 @@ namespace popcheck {
 
 /// Whether stabilization time is about this property, where no legitimate configurations are given.
 inline bool stabilizes(const Property& property) {
-  return property.is_invariant() || property.form == Form::EventuallyAlways;
+  return property.is_invariant() || property.question.lasting != nullptr;
 }
 
 /// The steps that show that a system has not yet stabilized. Either one of some properties is false where

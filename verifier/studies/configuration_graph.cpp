@@ -26,17 +26,17 @@ ConfigurationGraph configuration_graph(const std::shared_ptr<const Model>& model
   constexpr std::size_t kMaxTransient = 1'000'000;
   constexpr double kMaxRows = 1e6;
   const bool from_any = options.start == Start::Any;
-  const auto require_at_most = [](std::size_t most, std::size_t nodes) {
-    if (nodes > most)
-      throw GaveUp(Cause::TooLarge, fmt::format("it has more than {} configurations; use fewer agents",
-                                                with_commas(kMaxDrawn)));
+  const auto require_few = [](bool are_few) {
+    if (are_few) return;
+    throw GaveUp(Cause::TooLarge,
+                 fmt::format("it has more than {} configurations; use fewer agents", with_commas(kMaxDrawn)));
   };
   Protocol protocol(model, options.fairness, false);
   const std::unique_ptr<Space> space = exact_space(protocol, kMaxRows);
-  space->explore(from_any ? seeds_of_core(protocol) : clean_starts(protocol),
-                 [&](std::size_t nodes) { require_at_most(from_any ? kMaxTransient : kMaxDrawn, nodes); });
+  require_few(space->explore(from_any ? seeds_of_core(protocol) : clean_starts(protocol))
+                  .run((from_any ? kMaxTransient : kMaxDrawn) + 1));
   if (from_any) space->keep_core();
-  require_at_most(kMaxDrawn, space->reached().nodes.count());
+  require_few(space->reached().nodes.count() <= kMaxDrawn);
 
   ConfigurationGraph graph;
   const Starts all = space->configurations(space->reached());

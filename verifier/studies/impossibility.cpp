@@ -4,8 +4,8 @@
 
 #include "analysis/forms.hpp"
 #include "analysis/loop.hpp"
+#include "decide/plan.hpp"
 #include "decide/request.hpp"
-#include "decide/stages.hpp"
 #include "envelope/envelope.hpp"
 #include "exact/exact.hpp"
 #include "protocol/universe.hpp"
@@ -133,9 +133,10 @@ class Builder {
   Trace run_into_loop(Protocol& large) {
     const std::vector<int> x{result_.critical_agent};
     Envelope space(large, large.symmetry().setting_apart(x));
-    space.explore(clean_starts(large), nullptr);
+    space.explore(clean_starts(large)).run();
     const Property& property = *large_->find_property(request_.property);
-    const Set safe = space.reached().only(space.where(space.reached(), {&property, property.for_all, {}}));
+    const Set safe =
+        space.reached().only(space.where(space.reached(), {&property, property.question.condition, {}}));
     const Set legitimate = counts_tokens() ? safe.only(space.where(safe, probe(*large_, kOneToken))) : safe;
     for (const auto& [region, sound] :
          {std::pair(legitimate, legitimate), std::pair(safe, safe), std::pair(space.reached(), safe)}) {
@@ -163,7 +164,7 @@ class Builder {
     Starts start(small.agents());
     start.add(small.intern(Snapshot(critical.begin(), critical.begin() + small.agents())));
     Exact space(small, small.symmetry(), kMaxRows);
-    space.explore(start, nullptr);
+    space.explore(start).run();
     const Configuration onlookers = large.intern(critical);
     const Property& property = *large_->find_property(request_.property);
     const SharedSteps breaking =
@@ -171,7 +172,7 @@ class Builder {
           Configuration lifted = onlookers;
           for (std::size_t agent = 0; agent < after.size(); ++agent)
             lifted[agent] = large.intern(small.state(after[agent]));
-          return !large.stepper().holds({&property, property.for_all, {}}, lifted);
+          return !large.stepper().holds({&property, property.question.condition, {}}, lifted);
         });
     std::optional<Trace> trace = follow(space, route_through(space, breaking), 0);
     if (!trace)
@@ -235,10 +236,7 @@ class Builder {
       if (small.stepper().holds(probe(*small_, kNoToken), all[i])) token_free.add(all[i]);
     }
     Exact space(small, small.symmetry(), kMaxRows);
-    space.explore(token_free, [&](std::size_t nodes) {
-      if (static_cast<double>(nodes * space.rows()) > kMaxCountedCells)
-        throw GaveUp(Cause::NotWorthIt, "too many");
-    });
+    if (!space.explore(token_free).run(kMaxCountedCells / space.rows())) return;
     const SharedSteps creating =
         select_steps(space, space.reached(),
                      [creates = probe(*small_, kCreatesToken)](Stepper& stepper, auto before,

@@ -29,7 +29,7 @@ class InputError : public std::runtime_error {
 
 /// Why some work was not finished. The first three are limits of the run, and nothing else may make two runs
 /// of one command differ.
-enum class Cause { Time, Memory, Interrupt, TooLarge, NotApplicable, NotWorthIt };
+enum class Cause { Time, Memory, Interrupt, TooLarge, NotApplicable };
 
 constexpr bool is_limit(Cause cause) { return cause <= Cause::Interrupt; }
 

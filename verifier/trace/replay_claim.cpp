@@ -99,7 +99,7 @@ class ClaimCheck {
     std::optional<std::size_t> trigger;
     const bool ends_early = property_.form == Form::Until && !trace_.loop;
     const bool only_at_start =
-        property_.from_start && (trace_.start == Start::Clean || model_.convergence != nullptr);
+        property_.question.from_start && (trace_.start == Start::Clean || model_.convergence != nullptr);
     std::size_t quiet = ends_early ? end_ + 1 : end_;  // Q is false from here on
     while (quiet > begin_ && !holds(property_.goal, quiet - 1)) {
       if (holds(property_.state, --quiet) && (quiet == 0 || !only_at_start)) trigger = quiet;

@@ -41,7 +41,7 @@ LocalSteps::LocalSteps(Protocol& protocol, double work)
 void LocalSteps::spend(std::size_t work) {
   limits::check();
   work_ -= static_cast<double>(work);
-  if (work_ < 0) throw GaveUp(Cause::NotWorthIt, "there are too many views");
+  if (work_ < 0) throw GaveUp(Cause::TooLarge, "there are too many views");
 }
 
 void LocalSteps::too_many_states() {

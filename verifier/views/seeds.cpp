@@ -21,7 +21,7 @@ constexpr std::size_t kMostSifted = 4'000'000;
 using Layer = std::deque<Sheet>;
 
 [[noreturn]] void too_many(std::size_t most) {
-  throw GaveUp(Cause::NotWorthIt, fmt::format("views leave more than {} seeds", with_commas(most)));
+  throw GaveUp(Cause::TooLarge, fmt::format("views leave more than {} seeds", with_commas(most)));
 }
 
 // The components that have a cycle. If a list is given, the vertices are places in it.

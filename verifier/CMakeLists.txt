@@ -13,7 +13,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # A folder uses only those before it.
-set(folders support syntax model bytecode schedule protocol trace explain analysis packed envelope exact views stabilization chain decide studies report formats popcheck)
+set(folders support syntax typed model bytecode schedule protocol trace explain analysis packed envelope exact views stabilization chain decide studies report formats popcheck)
 list(TRANSFORM folders APPEND "/*.?pp" OUTPUT_VARIABLE patterns)
 file(GLOB identifying CONFIGURE_DEPENDS ${patterns})
 add_custom_command(
@@ -30,7 +30,7 @@ set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}")
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-set(cool_folders syntax explain decide studies report formats popcheck cli)
+set(cool_folders syntax typed explain decide studies report formats popcheck cli)
 
 # Most of a file's time goes to the headers that it shares with its folder, so a folder is compiled as one unit.
 function(popcheck_folder folder)

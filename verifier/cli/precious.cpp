@@ -31,11 +31,9 @@ bool is_script(const std::vector<std::string>& lines) {
   return first != lines.end() && is_step_command(without_comment(*first));
 }
 
-bool is_model(const std::string& text) try {
-  std::vector<Warning> ignored;
-  return !parse_file(Source("", text), ignored).declarations.empty();
-} catch (const InputError&) {
-  return false;
+bool is_model(const std::string& text) {
+  Findings findings;
+  return !parse_file(Source("", text), findings).declarations.empty() && findings.errors.empty();
 }
 
 // Empty if it is none of them.

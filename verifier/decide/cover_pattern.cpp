@@ -7,6 +7,7 @@
 #include "protocol/semantics.hpp"
 #include "schedule/cover_text.hpp"
 #include "support/text.hpp"
+#include "typed/resolve.hpp"
 
 namespace popcheck {
 namespace {
@@ -52,17 +53,13 @@ CoverPattern::CoverPattern(std::string text, std::string what, bool allows_range
   }
 }
 
-// As a constant of a model that has nothing else.
 int CoverPattern::evaluate(const std::string& expression, int agents, int pairs, bool has_base) const {
-  const auto program =
-      load_program_text(what_, fmt::format("const pairs = {}\n{}", pairs, has_base ? "base {}" : ""));
-  const auto model = compile(program, {.agents = agents}, {.values = {Source(what_, expression)}});
-  const Node& code = *model->values[0].code;
-  const bool is_number = code.op == Op::Constant && model->values[0].type->kind == Type::Kind::Int;
-  if (is_number && code.value >= 1 && code.value <= kMaxCover) return static_cast<int>(code.value);
+  const std::optional<Value> time = integer_value(
+      Source(what_, expression), {{"n", agents}, {"mobiles", agents - (has_base ? 1 : 0)}, {"pairs", pairs}});
+  if (time >= 1 && time <= kMaxCover) return static_cast<int>(*time);
   throw InputError(fmt::format(
       "{}: with {} agents, '{}' is {}, but a cover time is a whole number from 1 to {}", what_, agents,
-      trim(expression), is_number ? std::to_string(code.value) : "no number", with_commas(kMaxCover)));
+      trim(expression), time ? std::to_string(*time) : "no number", with_commas(kMaxCover)));
 }
 
 std::vector<Range> CoverPattern::ranges(const std::shared_ptr<const Program>& program, Setup setup) const {
@@ -71,9 +68,7 @@ std::vector<Range> CoverPattern::ranges(const std::shared_ptr<const Program>& pr
     throw InputError(fmt::format("{} '{}' needs a number of agents from 2 to {}, as in '--agents 3'", what_,
                                  text_, kMaxAgents));
   const int pairs = text_.find("pairs") != std::string::npos ? count_pairs(program, setup) : 0;
-  using syntax::Declaration;
-  const bool has_base =
-      std::ranges::count(program->declarations, Declaration::Kind::Base, &Declaration::kind) > 0;
+  const bool has_base = program->has(Program::Kind::Base);
   std::vector<Range> ranges;
   for (const std::string& item : items_) {
     std::vector<std::string> ends = split(replaced(item, "..", "\n"), '\n');

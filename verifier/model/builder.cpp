@@ -10,85 +10,11 @@ namespace {
 using Kind = Type::Kind;
 
 constexpr std::size_t kMaxNodes = 1'000'000;
-constexpr std::uint64_t kMaxWidth = 4096;
 constexpr int kMaxFrame = 4'000'000;
 
 bool is_constant(const Node* node) { return node != nullptr && node->op == Op::Constant; }
 
-Type scalar(Kind kind, Value low, Value high, bool bounded = true) {
-  Type made;
-  made.kind = kind;
-  made.low = low;
-  made.high = high;
-  made.bounded = bounded;
-  return made;
-}
-
-bool same_indices(const Type& a, const Type& b) {
-  return a.kind == b.kind && a.low == b.low && a.high == b.high && a.members == b.members;
-}
-
-int array_depth(const Type* type) { return type->kind == Kind::Array ? 1 + array_depth(type->parts[1]) : 0; }
-
-std::size_t field_index(const Type& record, const std::string& name) {
-  return static_cast<std::size_t>(std::ranges::find(record.fields, name) - record.fields.begin());
-}
-
 }  // namespace
-
-Builder::Builder(Model& model)
-    : model_(model),
-      boolean_(type(scalar(Kind::Bool, 0, 1))),
-      integer_(type(scalar(Kind::Int, 0, 0, false))),
-      agent_(type(scalar(Kind::Agent, model.first_mobile(), model.agents() - 1))),
-      stamp_(&model.types.emplace_back(scalar(Kind::Stamp, 0, 0))) {}
-
-const Type* Builder::type(Type made) { return &model_.types.emplace_back(std::move(made)); }
-
-const Type* Builder::compound(Type made, const Location& at) {
-  std::uint64_t width = 0;
-  if (made.kind == Kind::Array) {
-    width = std::min(made.parts[0]->size(), kMaxWidth + 1) * static_cast<std::uint64_t>(made.parts[1]->width);
-  } else {
-    for (const Type* part : made.parts) width += static_cast<std::uint64_t>(part->width);
-  }
-  if (width == 0) throw ModelError(at, "this type has no parts");
-  if (width > kMaxWidth)
-    throw ModelError(at, fmt::format("this has more than {} parts", with_commas(kMaxWidth)));
-  made.width = static_cast<int>(width);
-  return type(std::move(made));
-}
-
-const Type* Builder::widened(const Type* narrow) {
-  if (narrow->kind == Kind::Int) return integer_;
-  if (narrow->kind == Kind::Enum) return type(scalar(Kind::Enum, 0, 0, false));
-  if (narrow->is_scalar()) return narrow;
-  Type made = *narrow;
-  for (std::size_t i = made.kind == Kind::Array ? 1 : 0; i < made.parts.size(); ++i) {
-    made.parts[i] = widened(made.parts[i]);
-  }
-  return type(std::move(made));
-}
-
-const Type* Builder::common(const Type* a, const Type* b) {
-  if (a == b) return a;
-  if (a->kind != b->kind || a->parts.size() != b->parts.size()) return nullptr;
-  if (a->kind == Kind::Enum && a->bounded && b->bounded) {
-    Type both = *a;
-    std::ranges::copy_if(b->members, std::back_inserter(both.members),
-                         [&](Value v) { return !a->contains(v); });
-    return type(std::move(both));
-  }
-  if (a->kind == Kind::Array) {
-    if (!same_indices(*a->parts[0], *b->parts[0]) || common(a->parts[1], b->parts[1]) == nullptr)
-      return nullptr;
-  }
-  for (std::size_t i = 0; i < a->fields.size(); ++i) {
-    const std::size_t other = field_index(*b, a->fields[i]);
-    if (other == b->fields.size() || common(a->parts[i], b->parts[other]) == nullptr) return nullptr;
-  }
-  return widened(a);
-}
 
 Node& Builder::node(Op op, const Location& at) {
   if (model_.nodes.size() >= kMaxNodes) {
@@ -144,8 +70,8 @@ const Node* Builder::block(const std::vector<const Node*>& statements, const Loc
 const Node* Builder::memo(const Node* value) {
   Node& made = node(Op::Memo, value->at);
   made.a = value;
-  made.offset = allocate(integer_, value->at);
-  allocate(integer_, value->at);
+  made.offset = allocate(types_.integer, value->at);
+  allocate(types_.integer, value->at);
   return &made;
 }
 
@@ -217,13 +143,10 @@ void Builder::mismatch(const Type* wanted, const Type* found, const Location& at
 
 const Node* Builder::convert(const Operand& scalar, const Type* to, const Location& at) {
   const Type* from = scalar.type;
-  if (from->kind != to->kind) mismatch(to, from, at);
+  if (!accepts(*to, *from)) mismatch(to, from, at);
   const Node* value = read(scalar, at);
   if (!to->bounded || (to->kind != Kind::Int && to->kind != Kind::Enum)) return value;
   const auto fits = [&](Value member) { return to->contains(member); };
-  if (from->kind == Kind::Enum && from->bounded && std::ranges::none_of(from->members, fits)) {
-    mismatch(to, from, at);
-  }
   if (is_constant(value)
           ? fits(value->value)
           : from->bounded && (from->kind == Kind::Enum ? std::ranges::all_of(from->members, fits)
@@ -244,7 +167,7 @@ Operand Builder::stable(Operand operand, std::vector<const Node*>& setup, const 
     return read(kept, at);
   };
   setup.push_back(std::exchange(operand.setup, nullptr));
-  if (operand.place.shift != nullptr) operand.place.shift = keep(operand.place.shift, integer_);
+  if (operand.place.shift != nullptr) operand.place.shift = keep(operand.place.shift, types_.integer);
   if (operand.value != nullptr && !is_constant(operand.value))
     operand.value = keep(operand.value, operand.type);
   return operand;
@@ -263,23 +186,19 @@ void Builder::store(const Operand& target, const Operand& source, std::vector<co
     made.b = target.place.shift;
     code.push_back(&made);
   } else if (to->kind == Kind::Array) {
-    const bool fills = array_depth(from) < array_depth(to);
-    if (!fills && !same_indices(*to->parts[0], *from->parts[0])) mismatch(to, from, at);
+    const bool fills = from->array_depth() < to->array_depth();
     for (int i = 0; i < static_cast<int>(to->parts[0]->size()); ++i) {
       store(part(target, to->parts[1], i * to->parts[1]->width),
             fills ? source : part(source, from->parts[1], i * from->parts[1]->width), code, at);
     }
   } else {
-    if (from->fields.size() != to->fields.size()) mismatch(to, from, at);
-    for (std::size_t i = 0; i < to->fields.size(); ++i) {
-      const std::size_t other = field_index(*from, to->fields[i]);
-      if (other == from->fields.size()) mismatch(to, from, at);
-      store(field(target, i), field(source, other), code, at);
-    }
+    for (std::size_t i = 0; i < to->fields.size(); ++i)
+      store(field(target, i), field(source, from->field_index(to->fields[i])), code, at);
   }
 }
 
 const Node* Builder::assign(const Operand& target, const Operand& source, const Location& at) {
+  if (!accepts(*target.type, *source.type)) mismatch(target.type, source.type, at);
   std::vector<const Node*> code;
   if (target.type->is_scalar()) {
     code.push_back(target.setup);
@@ -300,14 +219,15 @@ Operand Builder::copy(const Operand& source, const Type* type, const Location& a
 // A balanced tree, so that comparing long arrays does not nest deeply.
 const Node* Builder::all_equal(const Operand& a, const Operand& b, int begin, int end, const Location& at) {
   if (end - begin == 1) {
-    return operation(Op::Equal, at, read(part(a, integer_, begin), at), read(part(b, integer_, begin), at));
+    return operation(Op::Equal, at, read(part(a, types_.integer, begin), at),
+                     read(part(b, types_.integer, begin), at));
   }
   const int middle = (begin + end) / 2;
   return operation(Op::And, at, all_equal(a, b, begin, middle, at), all_equal(a, b, middle, end, at));
 }
 
 const Node* Builder::equal(const Operand& a, const Operand& b, const Location& at) {
-  const Type* both = common(a.type, b.type);
+  const Type* both = types_.common(a.type, b.type);
   if (both == nullptr) {
     throw ModelError(at,
                      fmt::format("cannot compare {} with {}", model_.show(*a.type), model_.show(*b.type)));

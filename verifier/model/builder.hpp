@@ -20,24 +20,12 @@ struct Operand {
   const Type* type = nullptr;
   const Node* value = nullptr;  // or null, for what is at `place`
   Place place;
-  const Node* setup = nullptr;                     // to run before the place is used
-  const char* read_only = "it is not a variable";  // why it cannot be assigned to; null if it can
+  const Node* setup = nullptr;  // to run before the place is used
 };
 
 class Builder {
  public:
-  explicit Builder(Model& model);
-
-  const Type* type(Type made);
-  const Type* boolean() const { return boolean_; }
-  const Type* integer() const { return integer_; }
-  const Type* agent() const { return agent_; }
-  Type* stamp() const { return stamp_; }
-  const Type* compound(Type made, const Location& at);
-  /// The type of a local that starts with a value of type `narrow`.
-  const Type* widened(const Type* narrow);
-  /// A type that holds the values of both, or null.
-  const Type* common(const Type* a, const Type* b);
+  explicit Builder(Model& model) : model_(model), types_(model.types) {}
 
   Node& node(Op op, const Location& at);
   const Node* constant(Value value, const Location& at);
@@ -61,6 +49,8 @@ class Builder {
   Operand copy(const Operand& source, const Type* type, const Location& at);
   const Node* equal(const Operand& a, const Operand& b, const Location& at);
 
+  /// Of what only the params or the population settle: the ends of an array's range, or an enum param's
+  /// value.
   [[noreturn]] void mismatch(const Type* wanted, const Type* found, const Location& at) const;
 
  private:
@@ -71,10 +61,7 @@ class Builder {
   const Node* all_equal(const Operand& a, const Operand& b, int begin, int end, const Location& at);
 
   Model& model_;
-  const Type* boolean_;
-  const Type* integer_;
-  const Type* agent_;
-  Type* stamp_;
+  Types& types_;
 };
 
 }  // namespace popcheck

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "support/text.hpp"
-
 namespace popcheck {
 
 const Property* Model::find_property(std::string_view name) const {
@@ -21,26 +19,6 @@ std::string Model::show(Value value, const Type& type) const {
     case Type::Kind::Agent: return agent_name(static_cast<int>(value));
     default: return std::to_string(value);
   }
-}
-
-std::string Model::show(const Type& type) const {
-  std::vector<std::string> parts;
-  switch (type.kind) {
-    case Type::Kind::Bool: return "bool";
-    case Type::Kind::Stamp: return "stamp";
-    case Type::Kind::Agent: return "agent";
-    case Type::Kind::Int: return type.bounded ? fmt::format("{}..{}", type.low, type.high) : "int";
-    case Type::Kind::Array: return fmt::format("array[{}] of {}", show(*type.parts[0]), show(*type.parts[1]));
-    case Type::Kind::Enum:
-      for (const Value member : type.members) parts.push_back(enum_names[member]);
-      return type.bounded ? fmt::format("{{{}}}", join(parts, ", ")) : "enum";
-    case Type::Kind::Record:
-      for (std::size_t i = 0; i < type.fields.size(); ++i) {
-        parts.push_back(type.fields[i] + ": " + show(*type.parts[i]));
-      }
-      return fmt::format("record {{ {} }}", join(parts, ", "));
-  }
-  return "";
 }
 
 std::vector<std::vector<Value>> all_arguments(const std::vector<Parameter>& parameters) {

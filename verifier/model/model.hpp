@@ -11,7 +11,7 @@
 
 #include "model/outline.hpp"
 #include "model/question.hpp"
-#include "syntax/program.hpp"
+#include "typed/program.hpp"
 
 namespace popcheck {
 
@@ -113,10 +113,9 @@ struct Property {
   bool waits_from_a_condition() const { return question.trigger != nullptr && !question.from_start; }
 };
 
-constexpr std::string_view kNoErrors = "no_errors";
 constexpr std::string_view kConvergence = "convergence";
 
-/// What a tool wants of the compiler, besides the model.
+/// What a tool wants, besides the model.
 struct Extras {
   std::vector<Source> probes;  // declarations of properties that are not to be checked
   /// Expressions about one configuration. They may name its agents, as in a1.v, and have x for a mobile one.
@@ -169,7 +168,7 @@ struct Model {
   std::vector<bool> in_array = std::vector<bool>(frame_size);  // for each slot of the frame
   std::vector<std::pair<int, Value>> constants;  // slots of the frame that hold constant arrays and records
   std::deque<Node> nodes;
-  std::deque<Type> types;
+  Types types;
   std::deque<Source> sources;  // of what came from the command line
 
   int agents() const { return setup.agents; }
@@ -183,11 +182,11 @@ struct Model {
 
   /// As a model would write them; an agent as reports name it.
   std::string show(Value value, const Type& type) const;
-  std::string show(const Type& type) const;
+  std::string show(const Type& type) const { return show_type(type, enum_names); }
   std::string agent_name(int agent) const;
 };
 
-/// Checks names and types, and throws InputError at the first mistake.
+/// Gives the program its population and its params. Throws InputError for what is wrong with those.
 std::shared_ptr<const Model> compile(std::shared_ptr<const Program> program, const Setup& setup,
                                      const Extras& extras = {});
 

@@ -27,9 +27,8 @@ constexpr int kMaxCoversOpen = 2;
 enum Probe { kCritical, kNoToken, kOneToken, kCreatesToken };
 
 bool declares(const Program& program, const std::string& def) {
-  return std::ranges::any_of(program.declarations, [&](const syntax::Declaration& declared) {
-    return declared.kind == syntax::Declaration::Kind::Def && declared.name.text == def;
-  });
+  const syntax::Declaration* found = program.find(Program::Kind::Def, def);
+  return found != nullptr && found->kind == Program::Kind::Def;
 }
 
 std::vector<Source> probes_for(const ImpossibilityRequest& request) {

@@ -30,4 +30,10 @@ std::string Diagnostic::text() const {
   return text;
 }
 
+std::string text_of(const std::vector<Diagnostic>& diagnostics) {
+  std::vector<std::string> texts;
+  for (const Diagnostic& one : diagnostics) texts.push_back(one.text());
+  return join(texts, "\n");
+}
+
 }  // namespace popcheck

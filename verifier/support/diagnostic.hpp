@@ -34,4 +34,7 @@ struct Diagnostic {
   bool operator==(const Diagnostic&) const = default;
 };
 
+/// One after another.
+std::string text_of(const std::vector<Diagnostic>& diagnostics);
+
 }  // namespace popcheck

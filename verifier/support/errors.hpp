@@ -9,13 +9,17 @@ namespace popcheck {
 /// A bad command line, model or file. what() names the place and the cause, and is ready to show.
 class InputError : public std::runtime_error {
  public:
+  explicit InputError(std::vector<Diagnostic> all)
+      : std::runtime_error(text_of(all)), diagnostics_(std::move(all)) {}
   explicit InputError(Diagnostic diagnostic)
-      : std::runtime_error(diagnostic.text()), diagnostic_(std::move(diagnostic)) {}
+      : InputError(std::vector<Diagnostic>(1, std::move(diagnostic))) {}
   /// With no place. Each note is a line of its own.
   explicit InputError(std::string message, const std::vector<std::string>& notes = {})
       : InputError(unplaced(std::move(message), notes)) {}
 
-  const Diagnostic& diagnostic() const { return diagnostic_; }
+  /// The first.
+  const Diagnostic& diagnostic() const { return diagnostics_.front(); }
+  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 
  private:
   static Diagnostic unplaced(std::string message, const std::vector<std::string>& notes) {
@@ -24,7 +28,7 @@ class InputError : public std::runtime_error {
     return made;
   }
 
-  Diagnostic diagnostic_;
+  std::vector<Diagnostic> diagnostics_;
 };
 
 /// Why some work was not finished. The first three are limits of the run, and nothing else may make two runs

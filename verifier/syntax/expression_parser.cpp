@@ -53,7 +53,8 @@ bool is_reserved(std::string_view word) {
 }
 
 bool is_quantifier(std::string_view word) {
-  return word == "count" || word == "all" || word == "some" || word == "sum";
+  return word == "count" || word == "all" || word == "some" || word == "sum" || word == "min" ||
+         word == "max";
 }
 
 Expression make(Kind kind, const Location& at, syntax::Name name = {}) {
@@ -97,10 +98,10 @@ void ExpressionParser::warn_of_greedy_else(const Expression& conditional, int ou
   if (!is_bare(rest, Kind::Operator) || rest.operands.size() != 2) return;
   const int level = std::ranges::find(kOperators, rest.name.text, &Operator::text)->level;
   if (!ends_in_conditional(rest) && !adds_to_zero(rest) && level > outer_level) return;
-  if (!warnings_.empty() && warnings_.back().at.offset == rest.at.offset &&
-      warnings_.back().at.source == rest.at.source)
+  if (!findings_.warnings.empty() && findings_.warnings.back().at.offset == rest.at.offset &&
+      findings_.warnings.back().at.source == rest.at.source)
     return;
-  warnings_.push_back(
+  findings_.warnings.push_back(
       {rest.at,
        fmt::format("the 'else' takes in all of this, so the '{}' counts only when the condition is false; "
                    "put brackets round the 'if' or round this",
@@ -156,6 +157,23 @@ void ExpressionParser::expected(std::string_view what, const std::vector<std::st
   throw ModelError(found.at, fmt::format("expected {}, but found {}{}", what, shown, hint));
 }
 
+void ExpressionParser::recover(const ModelError& mistake, std::size_t start,
+                               FunctionRef<bool(bool is_past, int braces)> can_resume) {
+  const std::size_t failed = std::min(next_, tokens_.size() - 1);
+  bool is_reported = false;  // by the lexer
+  int braces = 0;
+  for (next_ = start;
+       peek().kind != Token::Kind::End && (next_ == start || !can_resume(next_ >= failed, braces));) {
+    const Token& passed = take();
+    is_reported |= passed.kind == Token::Kind::Mistake;
+    if (passed.kind == Token::Kind::Word) findings_.unread.emplace(passed.text);
+    if (passed.kind == Token::Kind::Symbol)
+      braces += passed.text == "{" ? 1 : (passed.text == "}" && braces > 0 ? -1 : 0);
+  }
+  if (!is_reported && tokens_[failed].kind != Token::Kind::Mistake) findings_.add(mistake);
+  open_brackets_ = 0;
+}
+
 syntax::Name ExpressionParser::name(std::string_view what) {
   if (peek().kind != Token::Kind::Word || is_reserved(peek().text)) expected(what);
   const Token& word = take();
@@ -163,6 +181,7 @@ syntax::Name ExpressionParser::name(std::string_view what) {
 }
 
 Expression ExpressionParser::whole_expression() {
+  if (!findings_.errors.empty()) throw InputError(findings_.errors);
   ++open_brackets_;
   Expression result = expression();
   if (peek().kind != Token::Kind::End) expected("the end of the expression");
@@ -179,7 +198,7 @@ Expression ExpressionParser::expression() {
 }
 
 bool ExpressionParser::is_expression_before(std::string_view word) {
-  const std::tuple saved(next_, open_brackets_, enum_names_, warnings_);
+  const std::tuple saved(next_, open_brackets_, enum_names_, findings_.warnings);
   bool is_so = false;
   try {
     expression();
@@ -187,7 +206,7 @@ bool ExpressionParser::is_expression_before(std::string_view word) {
   } catch (const ModelError&) {
     is_so = false;
   }
-  std::tie(next_, open_brackets_, enum_names_, warnings_) = saved;
+  std::tie(next_, open_brackets_, enum_names_, findings_.warnings) = saved;
   return is_so;
 }
 
@@ -251,7 +270,7 @@ void ExpressionParser::membership(Expression& left) {
 
 // After the bracket of a call: whether a '|' stands in it, and in no inner one.
 bool ExpressionParser::binders_follow() const {
-  if (!at(",", 2) && !at(":", 2) && !at("|", 2)) return false;
+  if (!at(",", 2)) return at(":", 2) || at("|", 2);
   for (std::size_t ahead = 1, depth = 1; depth > 0 && peek(ahead).kind != Token::Kind::End; ++ahead) {
     if (depth == 1 && at("|", ahead)) return true;
     depth += at("(", ahead) ? 1 : 0;
@@ -352,8 +371,7 @@ Expression ExpressionParser::number() {
 }
 
 Expression ExpressionParser::call(Expression callee) {
-  const bool is_extreme = (callee.name.text == "min" || callee.name.text == "max") && binders_follow();
-  if (!is_quantifier(callee.name.text) && !is_extreme) {
+  if (!is_quantifier(callee.name.text) || !binders_follow()) {
     callee.kind = Kind::Call;
     callee.operands = expressions("(", ")");
     return callee;

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/function_ref.hpp"
 #include "syntax/lexer.hpp"
 #include "syntax/syntax.hpp"
 
@@ -14,8 +15,8 @@ namespace popcheck {
 /// A line end stops an expression unless a bracket is open or the next word can only continue it.
 class ExpressionParser {
  public:
-  ExpressionParser(const Source& source, std::vector<Warning>& warnings)
-      : tokens_(tokenize(source, warnings)), warnings_(warnings) {}
+  ExpressionParser(const Source& source, Findings& findings)
+      : tokens_(tokenize(source, findings)), findings_(findings) {}
 
   /// An expression that is all of the source, such as the value of -D.
   syntax::Expression whole_expression();
@@ -81,6 +82,14 @@ class ExpressionParser {
     take();
   }
 
+  std::size_t place() const { return next_; }
+  Findings& findings() const { return findings_; }
+  /// After a mistake in what began at `start`: records it, and passes over tokens from there until
+  /// `can_resume`. That is told whether the mistake lies behind, and how many braces are open since the
+  /// start.
+  void recover(const ModelError& mistake, std::size_t start,
+               FunctionRef<bool(bool is_past, int braces)> can_resume);
+
   bool has_word(std::string_view word) const { return std::ranges::count(tokens_, word, &Token::text) > 0; }
   std::vector<syntax::Name> take_enum_names() { return std::move(enum_names_); }
 
@@ -100,7 +109,7 @@ class ExpressionParser {
   void warn_of_greedy_else(const syntax::Expression& conditional, int outer_level);
 
   std::vector<Token> tokens_;
-  std::vector<Warning>& warnings_;
+  Findings& findings_;
   std::size_t next_ = 0;
   int open_brackets_ = 0;
   int depth_ = 0;

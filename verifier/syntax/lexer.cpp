@@ -54,11 +54,11 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 
 class Lexer {
  public:
-  Lexer(const Source& source, std::vector<Warning>& warnings)
-      : source_(source), rest_(source.text), warnings_(warnings) {}
+  Lexer(const Source& source, Findings& findings)
+      : source_(source), rest_(source.text), findings_(findings) {}
 
   std::vector<Token> run() {
-    while (!rest_.empty()) {
+    while (!rest_.empty() && !findings_.is_full()) {
       if (!skip_blank()) read_token();
     }
     // An error at the end of the file is shown after the last token, where there is a line to show.
@@ -83,14 +83,23 @@ class Lexer {
     if (rest_[0] == '\n') return skip(1);
     if (rest_.starts_with("//")) {
       const std::size_t length = std::min(rest_.find('\n'), rest_.size());
-      reject_hidden_code(here(length));
+      try {
+        reject_hidden_code(here(length));
+      } catch (const ModelError& mistake) {
+        findings_.add(mistake);
+        findings_.has_gap = true;
+      }
       return skip(length);
     }
     if (rest_.starts_with("/*")) {
       const std::size_t end = rest_.find("*/", 2);
-      if (end == std::string_view::npos) throw ModelError(here(2), "this comment is never closed with '*/'");
+      if (end == std::string_view::npos) {
+        reject(2, "this comment is never closed with '*/'");
+        findings_.has_gap = true;
+        return skip(rest_.size());
+      }
       if (const std::size_t inner = rest_.substr(0, end).find("/*", 2); inner != std::string_view::npos) {
-        warnings_.push_back(
+        findings_.warnings.push_back(
             {here(2),
              "this comment has another '/*' in it, and hides all that lies between; is a '*/' missing?"});
       }
@@ -106,6 +115,13 @@ class Lexer {
     rest_.remove_prefix(length);
   }
 
+  // What is left of its line would mostly repeat the mistake, as a closing quote would.
+  void reject(std::size_t length, const std::string& message) {
+    if (last_mistake_line_ != here(0).line()) findings_.add(ModelError(here(length), message));
+    last_mistake_line_ = here(0).line();
+    emit(Token::Kind::Mistake, length, "");
+  }
+
   void read_token() {
     if (is_letter(rest_[0]) || is_digit(rest_[0])) {
       std::size_t length = 1;
@@ -116,7 +132,7 @@ class Lexer {
     if (rest_[0] == '"') {
       const std::size_t end = rest_.find_first_of("\"\n", 1);
       if (end == std::string_view::npos || rest_[end] != '"') {
-        throw ModelError(here(1), "this string is not closed on its line");
+        return reject(1, "this string is not closed on its line");
       }
       return emit(Token::Kind::String, end + 1, rest_.substr(1, end - 1));
     }
@@ -133,28 +149,28 @@ class Lexer {
     }
     for (const auto& [written, meant] : kMistakes) {
       if (!rest_.starts_with(written)) continue;
-      throw ModelError(here(written.size()),
-                       fmt::format("unexpected '{}'; did you mean '{}'?", written, meant));
+      return reject(written.size(), fmt::format("unexpected '{}'; did you mean '{}'?", written, meant));
     }
     if (std::string_view("+-*/%^<>=(){}[],;:.|").find(rest_[0]) != std::string_view::npos) {
       return emit(Token::Kind::Symbol, 1, rest_.substr(0, 1));
     }
     const std::optional<Character> found = first_character(rest_);
-    if (!found) throw ModelError(here(1), "this byte is not UTF-8; save the file as UTF-8");
-    throw ModelError(here(found->bytes), "unexpected character " + name_character(rest_));
+    if (!found) return reject(1, "this byte is not UTF-8; save the file as UTF-8");
+    reject(found->bytes, "unexpected character " + name_character(rest_));
   }
 
   const Source& source_;
   std::string_view rest_;
-  std::vector<Warning>& warnings_;
+  Findings& findings_;
   std::vector<Token> tokens_;
   bool starts_line_ = true;
+  int last_mistake_line_ = 0;
 };
 
 }  // namespace
 
-std::vector<Token> tokenize(const Source& source, std::vector<Warning>& warnings) {
-  return Lexer(source, warnings).run();
+std::vector<Token> tokenize(const Source& source, Findings& findings) {
+  return Lexer(source, findings).run();
 }
 
 }  // namespace popcheck

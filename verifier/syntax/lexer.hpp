@@ -8,14 +8,15 @@
 namespace popcheck {
 
 struct Token {
-  enum class Kind { Word, Number, String, Symbol, End };
+  enum class Kind { Word, Number, String, Symbol, Mistake, End };
   Kind kind;
   std::string_view text;  // in its ASCII spelling; a string's text has no quotes
   Location at;
   bool starts_line;
 };
 
-/// The last token is End. No word is a keyword here: the parser decides by position.
-std::vector<Token> tokenize(const Source& source, std::vector<Warning>& warnings);
+/// The last token is End, and a Mistake has been reported. No word is a keyword here: the parser decides by
+/// position.
+std::vector<Token> tokenize(const Source& source, Findings& findings);
 
 }  // namespace popcheck

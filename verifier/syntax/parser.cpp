@@ -17,16 +17,35 @@ const std::vector<std::string> kKeywords = {"import",   "param", "const", "type"
                                             "base",     "agent", "init",  "rule",  "transitions", "action",
                                             "property", "allow", "graph", "pairs", "replace",     "fair"};
 
+struct Unclosed : ModelError {
+  using ModelError::ModelError;
+};
+
 class Parser : public ExpressionParser {
  public:
   using ExpressionParser::ExpressionParser;
 
   syntax::File file() {
     syntax::File parsed;
-    for (skip_semicolons(); peek().kind != Token::Kind::End; skip_semicolons()) {
-      parsed.declarations.push_back(declaration());
-      end_of_line();
+    for (skip_semicolons(); peek().kind != Token::Kind::End && !findings().is_full(); skip_semicolons()) {
+      const std::size_t start = place();
+      const std::size_t errors = findings().errors.size();
+      // A brace too few or too many leaves statements lying between declarations.
+      const bool is_debris = std::exchange(is_damaged_, false) &&
+                             std::ranges::count(kKeywords, peek().text) == 0 &&
+                             did_you_mean(peek().text, kKeywords).empty();
+      const bool is_import = at("import") || peek(1).kind == Token::Kind::String;
+      try {
+        Declaration declared = declaration();
+        end_of_line();
+        parsed.declarations.push_back(std::move(declared));
+      } catch (const ModelError& mistake) {
+        findings().has_gap |= is_import;
+        recover(mistake, start, [&](bool, int) { return begins_declaration(); });
+        if (is_debris) findings().errors.resize(errors);
+      }
     }
+    findings().has_gap |= findings().is_full();
     parsed.enum_names = take_enum_names();
     parsed.names_id = has_word("id");
     return parsed;
@@ -39,29 +58,58 @@ class Parser : public ExpressionParser {
 
   // After a closing brace the next item may stand on the same line.
   void end_of_line() {
-    if (!peek().starts_line && !at(";") && !at("}") && previous().text != "}")
+    if (!peek().starts_line && !findings().is_full() && !at(";") && !at("}") && previous().text != "}")
       expected("the end of the line");
   }
 
+  // The keywords are not reserved, so this is a guess, for use after a mistake. A word that is nearly a
+  // keyword counts at the very start of a line.
+  bool begins_declaration() const {
+    const Token& first = peek();
+    const bool goes_on =
+        peek(1).kind == Token::Kind::Word || peek(1).kind == Token::Kind::String || at("{", 1);
+    if (!first.starts_line || first.kind != Token::Kind::Word || !goes_on) return false;
+    return std::ranges::count(kKeywords, first.text) > 0 ||
+           (first.at.offset > 0 && first.at.source->text[first.at.offset - 1] == '\n' &&
+            first.text.size() > 3 && !did_you_mean(first.text, kKeywords).empty());
+  }
+
+  bool begins_item() const {
+    const auto is_any = [](const Token& token, std::string_view words) {
+      return token.kind != Token::Kind::String &&
+             words.find(" " + std::string(token.text) + " ") != std::string_view::npos;
+    };
+    if (at(";") || at("}")) return true;
+    return peek().starts_line && peek().kind == Token::Kind::Word &&
+           !is_any(peek(), " else then and or implies where ") &&
+           !is_any(previous(), " and or not implies then else , ( [ | ");
+  }
+
+  // A mistake in an item costs only that item, unless the braces seem not to be closed.
   template <class Item>
   void braces(const Item& item) {
     const Location open = peek().at;
     expect("{");
     for (skip_semicolons(); !accept("}"); skip_semicolons()) {
-      if (peek().kind == Token::Kind::End) throw ModelError(open, "this '{' is never closed");
-      // The keywords are not reserved, so one is taken for the next declaration only if it is nothing else.
-      const Token& first = peek();
-      const bool may_declare =
-          first.starts_line && std::ranges::count(kKeywords, first.text) > 0 &&
-          (peek(1).kind == Token::Kind::Word || peek(1).kind == Token::Kind::String || at("{", 1));
+      if (findings().is_full() || (is_damaged_ && (peek().kind == Token::Kind::End || begins_declaration())))
+        return;
+      if (peek().kind == Token::Kind::End) throw Unclosed(open, "this '{' is never closed");
+      const std::size_t start = place();
+      const Location first = peek().at;
+      const bool may_declare = begins_declaration() && std::ranges::count(kKeywords, peek().text) > 0;
       try {
         item();
-      } catch (const ModelError&) {
-        if (!may_declare) throw;
-        throw ModelError(open, "this '{' is never closed", first.at,
-                         "the next declaration seems to begin here");
+        end_of_line();
+      } catch (const Unclosed&) {
+        throw;
+      } catch (const ModelError& mistake) {
+        if (may_declare)
+          throw Unclosed(open, "this '{' is never closed", first, "the next declaration seems to begin here");
+        is_damaged_ = true;
+        recover(mistake, start, [&](bool is_past, int braces) {
+          return begins_declaration() || (is_past && braces == 0 && begins_item());
+        });
       }
-      end_of_line();
     }
   }
 
@@ -301,16 +349,16 @@ class Parser : public ExpressionParser {
     }
     return made;
   }
+
+  bool is_damaged_ = false;  // an item of the last declaration had a mistake
 };
 
 }  // namespace
 
-syntax::File parse_file(const Source& source, std::vector<Warning>& warnings) {
-  return Parser(source, warnings).file();
-}
+syntax::File parse_file(const Source& source, Findings& findings) { return Parser(source, findings).file(); }
 
-syntax::Expression parse_expression(const Source& source, std::vector<Warning>& warnings) {
-  return ExpressionParser(source, warnings).whole_expression();
+syntax::Expression parse_expression(const Source& source, Findings& findings) {
+  return ExpressionParser(source, findings).whole_expression();
 }
 
 }  // namespace popcheck

@@ -5,7 +5,9 @@
 namespace popcheck {
 
 /// Both throw ModelError at the first mistake. The result points into `source`.
-syntax::File parse_file(const Source& source, std::vector<Warning>& warnings);
-syntax::Expression parse_expression(const Source& source, std::vector<Warning>& warnings);
+/// It leaves out each declaration, variable, row or statement that has a mistake.
+syntax::File parse_file(const Source& source, Findings& findings);
+/// Throws InputError for a mistake.
+syntax::Expression parse_expression(const Source& source, Findings& findings);
 
 }  // namespace popcheck

@@ -41,6 +41,12 @@ std::vector<Diagnostic> diagnostics(const std::vector<Warning>& warnings) {
   return all;
 }
 
+void Findings::add(const InputError& error) {
+  const Diagnostic& mistake = error.diagnostic();
+  // A second complaint about one place follows from the first.
+  if (!is_full() && std::ranges::count(errors, mistake.at, &Diagnostic::at) == 0) errors.push_back(mistake);
+}
+
 void reject_hidden_code(const Location& comment) {
   const std::optional<std::size_t> at = find_doubtful_line_end(comment.text());
   if (!at) return;

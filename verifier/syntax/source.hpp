@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -59,6 +60,21 @@ class ModelError : public InputError {
             .at = at.position(),
             .message = std::string(message),
             .notes = {{.severity = Severity::Note, .at = other.position(), .message = std::string(note)}}}) {}
+};
+
+/// What is wrong with a text. Reading goes on after a mistake, so that a user learns of them all at once.
+struct Findings {
+  static constexpr std::size_t kMostErrors = 100;
+
+  std::vector<Diagnostic> errors;
+  std::vector<Warning> warnings;
+  std::set<std::string, std::less<>> unread;  // the words of what was passed over after a mistake
+  bool has_gap = false;                       // some text, such as an import, was not even seen
+
+  void add(const InputError& error);
+  bool is_full() const { return errors.size() > kMostErrors; }
+  /// Whether what was passed over may have declared it.
+  bool may_declare(std::string_view name) const { return has_gap || unread.contains(name); }
 };
 
 /// Throws ModelError if the comment may be hiding code; see find_doubtful_line_end.

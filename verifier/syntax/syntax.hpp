@@ -1,4 +1,5 @@
-// A model as it was written. Names and types mean nothing yet.
+// A model as it was written. The members that are marked as resolved mean nothing until typed/resolve.hpp has
+// set them.
 #pragma once
 
 #include <cstdint>
@@ -27,14 +28,42 @@ enum class Form {
 /// How a rule treats the two ways of assigning a pair of mobile agents to its arguments.
 enum class Roles { Unordered, BothWays, Ordered };
 
+struct Type;
+
 namespace syntax {
+
+struct Name;
+struct Expression;
+struct Declaration;
+
+// clang-format off
+enum class BuiltIn : std::uint8_t {
+  False, True, Never, N, Mobiles, CvMin, CvMax, Meeting, Changed, Silent,
+  Min, Max, Abs, Log2, Now, Next, Meets, Took, Initiates, Enabled
+};
+// clang-format on
+
+/// What a name stands for.
+struct Symbol {
+  enum class Kind { None, Local, Variable, EnumName, Declaration, BuiltIn, Base };
+  Kind kind = Kind::None;
+  const Name* name = nullptr;  // where it is declared, unless it is built in
+  const Declaration* declaration = nullptr;
+  std::int64_t value = 0;  // the number of an enum name, or a BuiltIn
+};
+
+/// Something that not all code may do.
+struct Use {
+  enum class Kind { Variable, Agents, ReadsBase, WritesBase, Clock, OfStep, Next, Silent, Enabled };
+  Kind kind;
+  Location at;
+};
 
 struct Name {
   std::string text;
   Location at;
+  Symbol symbol;  // resolved
 };
-
-struct Expression;
 
 struct Type {
   enum class Kind { Agent, Named, Range, Enum, Array, Record };
@@ -43,6 +72,7 @@ struct Type {
   std::vector<Name> names;         // Named: the name. Enum: the members. Record: the fields
   std::vector<Expression> bounds;  // Range
   std::vector<Type> parts;         // Array: index and element. Record: one for each field
+  const popcheck::Type* resolved = nullptr;
 };
 
 struct Binder {
@@ -58,7 +88,9 @@ struct Expression {
   bool bracketed = false;
   std::int64_t number = 0;
   std::vector<Expression> operands;
-  std::vector<Binder> binders;  // Quantifier: its variables. Record: the names of the fields
+  std::vector<Binder> binders;           // Quantifier: its variables. Record: the names of the fields
+  const popcheck::Type* type = nullptr;  // resolved
+  std::optional<std::int64_t> known;     // resolved: its value, if that is plain in every population
 };
 
 struct Statement {
@@ -118,6 +150,10 @@ struct Declaration {
   Statement body;
   std::vector<Variable> variables;
   std::vector<Transition> transitions;
+
+  bool is_resolved = false;
+  const popcheck::Type* resolved = nullptr;  // of a param, a const, a def or a type
+  std::vector<Use> uses;                     // resolved: those of a def or a proc
 };
 
 struct File {

@@ -1,5 +1,5 @@
 // Keeps the model's outline, if it has one.
-#include "model/checker.hpp"
+#include "model/translator.hpp"
 
 namespace popcheck {
 namespace {
@@ -25,7 +25,7 @@ Phrase::Kind kind_of(const syntax::Expression& written) {
 
 }  // namespace
 
-Operand Checker::outlined(const syntax::Expression& written) {
+Operand Translator::outlined(const syntax::Expression& written) {
   Phrase& made = model_.outline->phrases.emplace_back(
       Phrase{.kind = kind_of(written), .word = written.name.text, .at = written.at});
   if (phrase_ != nullptr) {
@@ -41,31 +41,31 @@ Operand Checker::outlined(const syntax::Expression& written) {
   return value;
 }
 
-void Checker::note_names(std::span<const Local> names) {
-  for (const auto& [name, operand, made_in_next] : names) {
+void Translator::note_names(std::span<const Local> names) {
+  for (const auto& [name, operand] : names) {
     if (operand.type->is_scalar())
-      phrase_->names.push_back({name, operand.type, build_.read(operand, phrase_->at)});
+      phrase_->names.push_back({name->text, operand.type, build_.read(operand, phrase_->at)});
   }
 }
 
-const Node* Checker::mark(Outline::Mark made, const Location& at) {
+const Node* Translator::mark(Outline::Mark made, const Location& at) {
   Node& node = build_.node(Op::Mark, at);
   node.value = std::ssize(model_.outline->marks);
   model_.outline->marks.push_back(std::move(made));
   return &node;
 }
 
-// For the condition that has just been checked. Null if there is no outline.
-const Node* Checker::mark_test(const syntax::Expression& written) {
+// For the condition that has just been translated. Null if there is no outline.
+const Node* Translator::mark_test(const syntax::Expression& written) {
   return model_.outline ? mark({.condition = last_phrase_}, written.at) : nullptr;
 }
 
-const Node* Checker::tested(const syntax::Expression& written) {
+const Node* Translator::tested(const syntax::Expression& written) {
   const Node* test = condition(written);
   return build_.then(mark_test(written), test);
 }
 
-const Node* Checker::branch(const Branch& which, const Node* code, bool is_value) {
+const Node* Translator::branch(const Branch& which, const Node* code, bool is_value) {
   if (!model_.outline) return code;
   const Node* first = mark({.branch = which}, which.at);
   return is_value ? build_.then(first, code) : build_.block({first, code}, which.at);

@@ -1,12 +1,11 @@
-// The order in which a program is compiled.
+// The order in which a program is instantiated.
 #include <set>
 
 #include <fmt/format.h>
 
-#include "model/compiler.hpp"
+#include "model/instantiator.hpp"
 #include "support/sizes.hpp"
 #include "support/text.hpp"
-#include "syntax/parser.hpp"
 
 namespace popcheck {
 namespace {
@@ -16,23 +15,22 @@ using Declared = Declaration::Kind;
 
 }  // namespace
 
-void Compiler::run() {
+void Instantiator::run() {
   check_parameter_names();
-  model_.has_ordered_pairs = std::ranges::count(declarations(), Declared::Pairs, &Declaration::kind) > 0;
+  types_.agent->low = model_.first_mobile();
+  types_.agent->high = model_.agents() - 1;
   for (const bool of_base : {true, false}) lay_out(of_base);
-  build_.stamp()->high = model_.stamps;
+  types_.stamp->high = model_.stamps;
   for (const bool of_base : {true, false}) initial_values(of_base);
   for (const Declaration& declared : declarations()) add(declared);
   for (const Declaration& declared : declarations()) allow_idle(declared);
   for (const std::string& text : model_.setup.inits) {
-    check_.take_reads();
-    add_init(parse_expression(model_.sources.emplace_back("--init", text), model_.warnings));
-    model_.added_inits.push_back(check_.take_reads());
+    code_.reads = {};
+    add_init(given("--init", text));
+    model_.added_inits.push_back(code_.reads);
   }
-  for (const Source& probe : extras_.probes) {
-    model_.probes.push_back(
-        property(parse_file(model_.sources.emplace_back(probe), model_.warnings).declarations.at(0)));
-  }
+  for (const Source& probe : extras_.probes)
+    model_.probes.push_back(property(code_.given().property(model_.sources.emplace_back(probe))));
   for (const Source& text : extras_.values) model_.values.push_back(formula(text));
   if (!model_.setup.legitimate.empty()) add_convergence();
   if (!model_.setup.target.empty())
@@ -45,13 +43,9 @@ void Compiler::run() {
   find_premises();
   model_.properties.push_back({.name = std::string(kNoErrors), .form = Form::NoErrors});
   if (!model_.setup.legitimate.empty()) model_.convergence = &model_.properties.back() - 1;
-  // A def is checked anew at each call.
-  std::set<std::pair<const Source*, std::uint32_t>> warned;
-  std::erase_if(model_.warnings,
-                [&](const Warning& one) { return !warned.emplace(one.at.source, one.at.offset).second; });
 }
 
-void Compiler::check_parameter_names() const {
+void Instantiator::check_parameter_names() const {
   std::set<std::string> seen;
   for (const auto& [name, value] : model_.setup.parameters) {
     if (!seen.insert(name).second) throw InputError(fmt::format("the param '{}' is set twice", name));
@@ -59,7 +53,7 @@ void Compiler::check_parameter_names() const {
   }
 }
 
-void Compiler::add(const Declaration& declared) {
+void Instantiator::add(const Declaration& declared) {
   switch (declared.kind) {
     case Declared::Init: return add_init(declared.operands[0]);
     case Declared::Rule: return add_rule(rule(declared));
@@ -70,10 +64,9 @@ void Compiler::add(const Declaration& declared) {
     default: break;
   }
   try {
-    if (declared.kind == Declared::Type) check_.named_type(declared.name);
-    if (declared.kind == Declared::Def || declared.kind == Declared::Proc) check_.check_uncalled(declared);
+    if (declared.kind == Declared::Proc && model_.outline) code_.mark_uncalled(declared);
     if (declared.kind != Declared::Param && declared.kind != Declared::Const) return;
-    const Operand value = check_.constant(declared);
+    const Operand value = code_.constant(declared);
     if (declared.kind == Declared::Param && value.type->is_scalar()) {
       model_.parameters.emplace_back(declared.name.text, model_.show(value.value->value, *value.type));
     }
@@ -82,7 +75,7 @@ void Compiler::add(const Declaration& declared) {
 }
 
 // From the code as it is after folding, so that a reading which the params switch off does not count.
-void Compiler::note_usage() {
+void Instantiator::note_usage() {
   Usage all;
   const auto note_step = [&](std::initializer_list<const Node*> code, bool has_base) {
     Usage own;
@@ -96,7 +89,7 @@ void Compiler::note_usage() {
   for (const Action& made : model_.actions) {
     note_step({made.guard, made.body}, made.of_base);
     for (const Parameter& parameter : made.parameters)
-      model_.has_oracle |= parameter.binding.type == build_.agent();
+      model_.has_oracle |= parameter.binding.type == types_.agent;
   }
   const auto note_property = [&](Property& made) {
     Usage own;
@@ -129,9 +122,11 @@ std::shared_ptr<const Model> compile(std::shared_ptr<const Program> program, con
   model->program = std::move(program);
   model->setup = setup;
   model->warnings = model->program->warnings;
-  model->has_base = std::ranges::count(model->program->declarations, Declared::Base, &Declaration::kind) > 0;
+  model->enum_names = model->program->enum_names;
+  model->has_base = model->program->has(Declared::Base);
+  model->has_ordered_pairs = model->program->has(Declared::Pairs);
   if (extras.outline) model->outline.emplace();
-  Compiler(*model, extras).run();
+  Instantiator(*model, extras).run();
   return model;
 }
 

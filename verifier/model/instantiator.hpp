@@ -1,17 +1,17 @@
-// From a program's declarations to a model. The checker does what is inside each.
+// From a program's declarations to a model. The translator does what is inside each.
 #pragma once
 
 #include <array>
 
-#include "model/checker.hpp"
 #include "model/graph.hpp"
+#include "model/translator.hpp"
 
 namespace popcheck {
 
-class Compiler {
+class Instantiator {
  public:
-  Compiler(Model& model, const Extras& extras)
-      : model_(model), extras_(extras), build_(model), globals_(model), check_(model, build_, globals_) {}
+  Instantiator(Model& model, const Extras& extras)
+      : model_(model), extras_(extras), types_(model.types), build_(model), code_(model, build_) {}
 
   void run();
 
@@ -21,25 +21,25 @@ class Compiler {
   void add(const syntax::Declaration& declared);
   void note_usage();
 
-  // In compile_variables.cpp.
-  std::vector<const syntax::Variable*> variables(bool of_base) const;
+  // In instantiate_variables.cpp.
   void add_slots(Role& role, const std::string& name, const Type* type, const syntax::Variable& variable);
   void lay_out(bool of_base);
   const Node* any_value(const Operand& target, const Location& at);
   void initial_values(bool of_base);
 
-  // In compile_steps.cpp.
+  // In instantiate_steps.cpp.
+  bool enter_with_agents(const syntax::Declaration& declared, Where where);
   void add_graph(const syntax::Declaration& declared);
-  bool participant(const syntax::Binder& binder, int slot);
   Rule rule(const syntax::Declaration& declared);
   void add_rule(Rule made);
   void add_transitions(const syntax::Declaration& declared);
-  std::vector<Parameter> parameters(const std::vector<syntax::Binder>& binders);
+  std::vector<Parameter> parameters(std::span<const syntax::Binder> binders);
   void add_action(const syntax::Declaration& declared);
   void allow_idle(const syntax::Declaration& declared);
 
-  // In compile_properties.cpp.
+  // In instantiate_properties.cpp.
   void add_init(const syntax::Expression& written);
+  syntax::Expression given(const std::string& option, const std::string& text);
   void add_convergence();
   Property given_condition(const std::string& option, const std::string& text, Form form);
   Property property(const syntax::Declaration& declared);
@@ -48,9 +48,9 @@ class Compiler {
 
   Model& model_;
   const Extras& extras_;
+  Types& types_;
   Builder build_;
-  Globals globals_;
-  Checker check_;
+  Translator code_;
   std::map<std::string, Node*> tables_;
   std::array<GraphCondition, 2> graph_;
 };

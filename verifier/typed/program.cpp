@@ -1,4 +1,4 @@
-#include "syntax/program.hpp"
+#include "typed/program.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,8 +9,10 @@
 
 #include "support/embedded.hpp"
 #include "support/files.hpp"
+#include "support/function_ref.hpp"
 #include "support/text.hpp"
 #include "syntax/parser.hpp"
+#include "typed/resolve.hpp"
 
 namespace popcheck {
 namespace {
@@ -65,7 +67,10 @@ class Loader {
     if (origin.kind == Origin::Kind::Disk)
       program_->file = fs::absolute(origin.path).lexically_normal().string();
     include(origin, std::move(text), nullptr);
-    for (Declaration& replacement : replacements_) replace(std::move(replacement));
+    for (Declaration& replacement : replacements_) collect([&] { replace(std::move(replacement)); });
+    index();
+    resolve(*program_, findings_);
+    report();
     return program_;
   }
 
@@ -84,6 +89,38 @@ class Loader {
   }
 
  private:
+  bool collect(FunctionRef<void()> work) try {
+    work();
+    return true;
+  } catch (const ModelError& mistake) {
+    findings_.add(mistake);
+    return false;
+  }
+
+  void index() {
+    for (Declaration& declared : program_->declarations) {
+      program_->kinds.insert(declared.kind);
+      if (const auto key = key_of(declared)) program_->by_name.emplace(*key, &declared);
+      for (syntax::Variable& variable : declared.variables) {
+        program_->variables_by_name.emplace(std::pair(declared.kind, variable.binder.name.text), &variable);
+        program_->variables_by_role[declared.kind].push_back(&variable);
+      }
+    }
+  }
+
+  void report() {
+    std::ranges::stable_sort(findings_.errors, {}, [&](const Diagnostic& one) {
+      const auto source = std::ranges::find(program_->sources, one.at->file, &Source::name);
+      return std::tuple(source - program_->sources.begin(), one.at->line, one.at->column);
+    });
+    if (findings_.is_full())
+      findings_.errors.back() = {
+          .message =
+              fmt::format("there are more than {} errors, and no more are shown", Findings::kMostErrors)};
+    program_->errors = std::move(findings_.errors);
+    program_->warnings = std::move(findings_.warnings);
+  }
+
   // A file on disk that has the path and the text of a bundled one is that one. So in a copy of the library,
   // what one file finds beside it and another finds bundled is still imported once.
   static std::string identity(const Origin& origin, std::string_view text) {
@@ -105,17 +142,17 @@ class Loader {
     std::set<const Source*>& importers = importers_[&source];
     if (importer != nullptr) importers = importers_[importer];
     importers.insert(&source);
-    syntax::File file = parse_file(source, program_->warnings);
-    std::ranges::move(file.enum_names, std::back_inserter(program_->enum_names));
+    syntax::File file = parse_file(source, findings_);
+    std::ranges::move(file.enum_names, std::back_inserter(program_->written_enum_names));
     program_->may_read_ids |= file.names_id;
     std::vector<Declaration> replacements;
     for (Declaration& declared : file.declarations) {
       if (declared.replaces) {
         replacements.push_back(std::move(declared));
       } else if (declared.kind == Declaration::Kind::Import) {
-        follow(origin, declared.name);
+        findings_.has_gap |= !collect([&] { follow(origin, declared.name); });
       } else {
-        add(std::move(declared));
+        collect([&] { add(std::move(declared)); });
       }
     }
     // After those of the imports, so that a variant of a variant has the last word.
@@ -190,6 +227,8 @@ class Loader {
     }
     const auto place = places_.find(*key);
     if (place == places_.end()) {
+      if (findings_.may_declare(key->second)) return;
+      findings_.unread.insert(key->second);
       std::vector<std::string> known;
       for (const auto& [other, index] : places_) {
         if (other.first == key->first) known.push_back(other.second);
@@ -207,6 +246,7 @@ class Loader {
   }
 
   std::shared_ptr<Program> program_ = std::make_shared<Program>();
+  Findings findings_;
   std::span<const Source> given_sources_;
   const std::vector<bool>* given_imports_ = nullptr;
   std::set<std::string> included_;
@@ -215,6 +255,11 @@ class Loader {
   std::map<const Source*, std::set<const Source*>> importers_;  // a file itself, and those that led to it
   std::vector<Declaration> replacements_;
 };
+
+std::shared_ptr<const Program> flawless(std::shared_ptr<const Program> program) {
+  if (!program->errors.empty()) throw InputError(program->errors);
+  return program;
+}
 
 std::string first_sentence(std::string_view text) {
   std::string comment;
@@ -234,13 +279,34 @@ std::string first_sentence(std::string_view text) {
 
 }  // namespace
 
-bool Program::declares_edges() const {
-  return std::ranges::any_of(declarations, [](const Declaration& one) {
-    return one.kind == Declaration::Kind::Graph || one.kind == Declaration::Kind::Pairs;
-  });
+syntax::Declaration* Program::find(Kind kind, const std::string& word) const {
+  const auto found = by_name.find({kind, word});
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+const syntax::Variable* Program::find_variable(Kind role, const std::string& word) const {
+  const auto found = variables_by_name.find({role, word});
+  return found == variables_by_name.end() ? nullptr : found->second;
+}
+
+const std::vector<syntax::Variable*>& Program::variables(Kind role) const {
+  static const std::vector<syntax::Variable*> kNone;
+  return variables_by_role.contains(role) ? variables_by_role.at(role) : kNone;
+}
+
+std::vector<std::string> Program::names(Kind kind) const {
+  std::vector<std::string> found;
+  for (const auto& [key, declared] : by_name) {
+    if (key.first == kind) found.push_back(key.second);
+  }
+  return found;
 }
 
 std::shared_ptr<const Program> load_program(const std::string& model, const std::string& directory) {
+  return flawless(read_program(model, directory));
+}
+
+std::shared_ptr<const Program> read_program(const std::string& model, const std::string& directory) {
   std::optional<Origin> found = on_disk(fs::path(directory) / model);
   // A missing "name.pop" is a missing file of the user's: a bundled model must not silently stand in for it.
   if (!found) found = in_library(fmt::format("models/{}.pop", model));
@@ -263,13 +329,13 @@ std::shared_ptr<const Program> load_program(const std::string& model, const std:
 }
 
 std::shared_ptr<const Program> load_program_text(const std::string& name, const std::string& text) {
-  return Loader(name).load({Origin::Kind::Memory, name}, normalize_text(text, name));
+  return flawless(Loader(name).load({Origin::Kind::Memory, name}, normalize_text(text, name)));
 }
 
 std::shared_ptr<const Program> reload_program(const std::string& name, std::span<const Source> sources,
                                               const std::vector<bool>& imports) {
   POPCHECK_ASSERT(std::ssize(sources) == 1 + std::ranges::count(imports, true));
-  return Loader(name).reload(sources, imports);
+  return flawless(Loader(name).reload(sources, imports));
 }
 
 void require_param(const Program& program, const std::string& name) {

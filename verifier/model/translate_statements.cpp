@@ -1,20 +1,16 @@
-#include <fmt/format.h>
-
-#include "model/checker.hpp"
-#include "support/text.hpp"
+#include "model/translator.hpp"
 
 namespace popcheck {
 
 using syntax::Statement;
 
-const Node* Checker::statement(const Statement& written) {
+const Node* Translator::statement(const Statement& written) {
   const Override depth = deeper(written.at);
   const Location& at = written.at;
   if (written.kind == Statement::Kind::Let) {
     const Operand value = expression(written.operands[0]);
-    Operand local = build_.copy(value, build_.widened(value.type), at);
+    Operand local = build_.copy(value, types_.widened(value.type), at);
     const Node* setup = std::exchange(local.setup, nullptr);
-    local.read_only = nullptr;
     declare(written.name, local);
     return setup;
   }
@@ -34,7 +30,7 @@ const Node* Checker::statement(const Statement& written) {
     case Statement::Kind::If: return decision(written);
     case Statement::Kind::For: {
       Node& loop = build_.node(Op::For, at);
-      loop.bindings = bind(written.binders, false);
+      loop.bindings = bind(written.binders);
       loop.a = branch({at, "the body of the 'for'"}, statement(written.body[0]));
       return &loop;
     }
@@ -45,7 +41,7 @@ const Node* Checker::statement(const Statement& written) {
   return build_.block(statements, at);
 }
 
-const Node* Checker::decision(const Statement& written) {
+const Node* Translator::decision(const Statement& written) {
   const Node* test = condition(written.operands[0]);
   const Node* marked = mark_test(written.operands[0]);  // apart from the test, which may yet be folded
   const bool is_constant = test->op == Op::Constant;
@@ -58,30 +54,22 @@ const Node* Checker::decision(const Statement& written) {
   return marked == nullptr ? made : build_.block({marked, made}, written.at);
 }
 
-const Node* Checker::assignment(const Statement& written) {
+const Node* Translator::assignment(const Statement& written) {
   const Location& place = written.operands[0].at;
   const Operand target = expression(written.operands[0]);
-  if (target.read_only != nullptr) {
-    throw ModelError(place, fmt::format("cannot assign to '{}': {}", place.text(), target.read_only));
-  }
-  if (written.name.text == "=") {
-    const Operand value = expression(written.operands[1]);
-    // A wrong kind of value is shown at the value; one out of range, at run time, at the whole statement.
-    if (target.type->is_scalar()) build_.convert(value, target.type, written.operands[1].at);
-    return build_.assign(target, value, written.at);
-  }
-  const Node* old = build_.convert(target, build_.integer(), place);
-  const Node* change = scalar(written.operands[1], build_.integer());
+  if (written.name.text == "=") return build_.assign(target, expression(written.operands[1]), written.at);
+  const Node* old = build_.convert(target, types_.integer, place);
+  const Node* change = scalar(written.operands[1], types_.integer);
   const Node* value =
       build_.operation(written.name.text == "+=" ? Op::Add : Op::Subtract, written.at, old, change);
-  return build_.assign(target, computed(build_.integer(), value), written.at);
+  return build_.assign(target, computed(types_.integer, value), written.at);
 }
 
-const Node* Checker::choice(const Statement& written) {
+const Node* Translator::choice(const Statement& written) {
   Node& made = build_.node(Op::Choice, written.at);
   for (const Statement& body : written.body) {
     Node& option = build_.node(Op::Option, body.at);
-    option.bindings = bind(written.binders, false);
+    option.bindings = bind(written.binders);
     if (!written.operands.empty()) option.a = tested(written.operands[0]);
     const bool is_either = written.kind == Statement::Kind::Either;
     option.b =
@@ -90,24 +78,6 @@ const Node* Checker::choice(const Statement& written) {
     made.list.push_back(&option);
   }
   return &made;
-}
-
-const Node* Checker::call_proc(const Statement& written) {
-  using Declared = syntax::Declaration::Kind;
-  const std::string& name = written.name.text;
-  const syntax::Declaration* proc = globals_.find(Declared::Proc, name);
-  if (proc == nullptr) {
-    throw ModelError(written.name.at, globals_.find(Declared::Def, name) != nullptr
-                                          ? fmt::format("'{}' is a def, and only a proc is a statement", name)
-                                          : fmt::format("unknown proc '{}'{}", name,
-                                                        did_you_mean(name, globals_.names(Declared::Proc))));
-  }
-  std::vector<const Node*> code;
-  inside(*proc, written.at, pass(*proc, written.operands, written.at, code), [&] {
-    const Node* body = branch({proc->name.at, "the proc"}, statement(proc->body));
-    code.push_back(body->op == Op::Constant ? body : build_.operation(Op::Call, written.at, body));
-  });
-  return build_.block(code, written.at);
 }
 
 }  // namespace popcheck

@@ -1,10 +1,10 @@
 // An implication whose left side is never true holds, and says nothing. This finds those left sides, so that
 // a check can look for each.
-#include "model/checker.hpp"
+#include "model/translator.hpp"
 
 namespace popcheck {
 
-std::vector<Premise> Checker::premises(const syntax::Expression& written) {
+std::vector<Premise> Translator::premises(const syntax::Expression& written) {
   using Kind = syntax::Expression::Kind;
   const std::string& word = written.name.text;
   const std::vector<syntax::Expression>& operands = written.operands;
@@ -28,16 +28,14 @@ std::vector<Premise> Checker::premises(const syntax::Expression& written) {
     for (Premise& premise : found) premise.is_whole = false;
   } else if (written.kind == Kind::Quantifier && word == "all") {
     const Override scope(locals_, locals_);
-    const std::vector<Binding> bindings = bind(written.binders, true);
+    const std::vector<Binding> bindings = bind(written.binders);
     found = premises(operands[0]);
     for (Premise& premise : found) premise.met = quantify("some", bindings, premise.met, written.at);
-  } else if (written.kind == Kind::Call || (written.kind == Kind::Name && find_local(word) == nullptr)) {
-    const syntax::Declaration* def = globals_.find(syntax::Declaration::Kind::Def, word);
-    if (def == nullptr || def->kind != syntax::Declaration::Kind::Def) return found;
-    std::vector<const Node*> setup;
-    inside(*def, written.at, pass(*def, operands, written.at, setup),
-           [&] { found = premises(def->operands[0]); });
-    for (Premise& premise : found) premise.met = build_.then(build_.block(setup, written.at), premise.met);
+  } else if (const syntax::Declaration* def = written.name.symbol.declaration;
+             def != nullptr && def->kind == syntax::Declaration::Kind::Def) {
+    const Node* setup =
+        call(written.name, operands, written.at, [&](const Node*) { found = premises(def->operands[0]); });
+    for (Premise& premise : found) premise.met = build_.then(setup, premise.met);
   }
   return found;
 }

@@ -1,15 +1,13 @@
 // Conditions: properties, `init`, and those from the command line.
 #include <fmt/format.h>
 
-#include "model/compiler.hpp"
-#include "syntax/parser.hpp"
+#include "model/instantiator.hpp"
 
 namespace popcheck {
 namespace {
 
 using syntax::Declaration;
 using Declared = Declaration::Kind;
-using Where = Context::Kind;
 
 // `for_all` is the condition of an invariant, for all its arguments at once.
 Question lower(const Property& written, bool from_start, const Node* for_all) {
@@ -41,13 +39,17 @@ Question lower(const Property& written, bool from_start, const Node* for_all) {
 
 }  // namespace
 
-void Compiler::add_init(const syntax::Expression& written) {
-  check_.enter({Where::OnState});
-  model_.inits.push_back(check_.condition(written));
+void Instantiator::add_init(const syntax::Expression& written) {
+  code_.enter(Where::OnState);
+  model_.inits.push_back(code_.condition(written));
+}
+
+syntax::Expression Instantiator::given(const std::string& option, const std::string& text) {
+  return code_.given().expression(model_.sources.emplace_back(option, text), Where::OnState, types_.boolean);
 }
 
 // An execution that never meets the condition ends in a fair cycle that never does, and may start there.
-void Compiler::add_convergence() {
+void Instantiator::add_convergence() {
   for (Property& own : model_.properties) {
     if (own.name != kConvergence) continue;
     own.name = "model." + own.name;
@@ -60,39 +62,33 @@ void Compiler::add_convergence() {
   model_.properties.back().name = kConvergence;
 }
 
-Property Compiler::given_condition(const std::string& option, const std::string& text, Form form) {
-  const syntax::Expression written =
-      parse_expression(model_.sources.emplace_back(option, text), model_.warnings);
-  check_.enter({Where::OnState});
+Property Instantiator::given_condition(const std::string& option, const std::string& text, Form form) {
+  const syntax::Expression written = given(option, text);
+  code_.enter(Where::OnState);
   Property made{.name = option,
                 .at = written.at,
                 .form = form,
-                .state = check_.condition(written),
+                .state = code_.condition(written),
                 .state_at = written.at};
   made.question = lower(made, false, nullptr);
   return made;
 }
 
-Property Compiler::property(const Declaration& declared) {
+Property Instantiator::property(const Declaration& declared) {
   Property made;
   made.name = declared.name.text;
   made.at = declared.at;
   made.form = declared.form;
-  check_.enter({Where::OnState});
+  code_.enter(Where::OnState);
   made.parameters = parameters(declared.binders);
   auto part = declared.operands.begin();
   const auto next_part = [&](Where where, const Node*& code, Location& at) {
-    check_.move_to({where});
+    code_.move_to(where);
     at = part->at;
-    code = check_.condition(*part++);
+    code = code_.condition(*part++);
   };
-  if (made.form == Form::AtMost || made.form == Form::AtLeast) {
-    made.limit = check_.scalar(*part, build_.integer());
-    Usage usage;
-    usage.add(made.limit);
-    if (usage.variables) throw ModelError(part->at, "the number of steps cannot depend on variables");
-    ++part;
-  }
+  if (made.form == Form::AtMost || made.form == Form::AtLeast)
+    made.limit = code_.scalar(*part++, types_.integer);
   if (made.form == Form::EveryStep || made.form == Form::Bounded || made.limit != nullptr)
     next_part(Where::OnStep, made.step, made.step_at);
   const bool from_start = made.form == Form::Until && declared.operands.size() < 3;
@@ -106,26 +102,32 @@ Property Compiler::property(const Declaration& declared) {
   if (made.form == Form::Always || made.form == Form::EveryStep) {
     std::vector<Binding> bindings;
     for (const Parameter& parameter : made.parameters) bindings.push_back(parameter.binding);
-    for_all = check_.quantify("all", bindings, made.form == Form::Always ? made.state : made.step, made.at);
+    for_all = code_.quantify("all", bindings, made.form == Form::Always ? made.state : made.step, made.at);
   }
   made.question = lower(made, from_start, for_all);
   return made;
 }
 
-Formula Compiler::formula(const Source& text) {
-  const syntax::Expression written = parse_expression(model_.sources.emplace_back(text), model_.warnings);
-  const auto is_free = [&](const std::string& name) {
-    return text.text.find(name) != std::string::npos && globals_.find(Declared::Def, name) == nullptr &&
-           !globals_.enum_value(name);
+Formula Instantiator::formula(const Source& text) {
+  const Program& program = *model_.program;
+  std::vector<syntax::Name> names;
+  code_.enter(Where::OnState);
+  std::vector<Operand> agents;
+  const auto offer = [&](const std::string& name, FunctionRef<Operand()> agent) {
+    if (text.text.find(name) == std::string::npos || program.find(Declared::Def, name) != nullptr ||
+        program.enum_symbols.contains(name))
+      return;
+    names.push_back({name});
+    agents.push_back(agent());
   };
-  check_.enter({Where::OnState});
-  if (is_free("x")) check_.declare({"x", {}}, check_.agent_in(kFirstSlot));
-  for (int agent = model_.first_mobile(); agent < model_.agents(); ++agent) {
-    if (is_free(model_.agent_name(agent)))
-      check_.declare({model_.agent_name(agent), {}},
-                     computed(build_.agent(), build_.constant(agent, written.at)));
-  }
-  const Operand value = check_.expression(written);
+  const Source& source = model_.sources.emplace_back(text);
+  offer("x", [&] { return code_.agent_in(kFirstSlot); });
+  for (int agent = model_.first_mobile(); agent < model_.agents(); ++agent)
+    offer(model_.agent_name(agent),
+          [&] { return computed(types_.agent, build_.constant(agent, {&source})); });
+  const syntax::Expression written = code_.given().expression(source, Where::OnState, nullptr, names);
+  for (std::size_t i = 0; i < names.size(); ++i) code_.declare(names[i], agents[i]);
+  const Operand value = code_.expression(written);
   if (!value.type->is_scalar())
     throw ModelError(written.at, "this is an array or a record; give one of its parts");
   const Node* code = build_.read(value, written.at);
@@ -135,17 +137,17 @@ Formula Compiler::formula(const Source& text) {
 }
 
 // Last, since only warnings depend on them: a model that has no room left for their code does without.
-void Compiler::find_premises() {
+void Instantiator::find_premises() {
   auto made = model_.properties.begin();
   for (const Declaration& declared : declarations()) {
     if (declared.kind != Declared::Property) continue;
     Property& property = *made++;
     if (property.is_bound()) continue;
     try {
-      check_.enter({property.form == Form::EveryStep ? Where::OnStep : Where::OnState});
-      const std::vector<Binding> arguments = check_.bind(declared.binders, true);
-      for (Premise premise : check_.premises(declared.operands.back())) {
-        premise.met = check_.quantify("some", arguments, premise.met, premise.at);
+      code_.enter(property.form == Form::EveryStep ? Where::OnStep : Where::OnState);
+      const std::vector<Binding> arguments = code_.bind(declared.binders);
+      for (Premise premise : code_.premises(declared.operands.back())) {
+        premise.met = code_.quantify("some", arguments, premise.met, premise.at);
         property.premises.push_back(premise);
       }
     } catch (const ModelError&) {

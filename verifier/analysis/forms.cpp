@@ -52,7 +52,7 @@ class Inquiry {
     const std::vector<Leg> legs{{.entry = waiting, .within = region}};
     const Set broken = region.without(
         asked_.meanwhile != nullptr ? space_->where(region, condition(asked_.meanwhile)) : region.nodes);
-    Finding result = broken.empty() ? loop_in(region, {}, legs) : finding(true, [=] {
+    Finding result = broken.empty() ? loop_in(region, fair(), legs) : finding(true, [=] {
       return Route{legs, broken};
     });
     // A search in such a space may come back to a start's configuration, and take it for the start.
@@ -63,18 +63,18 @@ class Inquiry {
 
   Finding lasts() const {
     const Condition good = condition(asked_.lasting);
-    // Under global fairness few nodes recur, as a rule, and only an error could make the others matter.
-    const bool only_recurrent = space_->protocol().fairness() == Fairness::Global && !space_->cyclic() &&
-                                StaticFacts(space_->protocol().model()).has_no_error(good);
-    const Set asked = only_recurrent ? space_->recurrent(all(), {}) : all();
+    // Where cycles must be closed few nodes recur, as a rule, and only an error could make the others matter.
+    const bool only_recurrent =
+        fair().is_closed && !space_->cyclic() && StaticFacts(space_->protocol().model()).has_no_error(good);
+    const Set asked = only_recurrent ? space_->recurrent(all(), fair()) : all();
     const Bits bad = asked.nodes - space_->where(asked, good);
-    const auto from_bad = std::make_shared<Steps>(Steps{
-        [good](Stepper& stepper, auto before, const Step&, auto) { return !stepper.holds(good, before); },
-        space_->graph().edges_where([&](NodeId node, const Edge&) { return bad[node]; })});
-    return loop_in(asked, {.through = from_bad}, {});
+    const auto is_bad = [good](Stepper& stepper, auto before, const Step&, auto) {
+      return !stepper.holds(good, before);
+    };
+    return loop_in(asked, fair(steps_from(*space_, bad, is_bad)), {});
   }
 
-  Finding recurs() const { return loop_in(all().without(states(asked_.goal).nodes), {}, {}); }
+  Finding recurs() const { return loop_in(all().without(states(asked_.goal).nodes), fair(), {}); }
 
   Finding bound(bool wants_trace) const {
     const Set region = states(asked_.region);
@@ -89,7 +89,7 @@ class Inquiry {
     if (region.empty() || (is_least && !runs->figure)) return result;
     result.trace = [=, *this](std::size_t budget) -> std::optional<Trace> {
       if (!runs->figure && space_->precision() != Precision::Over) {
-        return loop_in(region, {.fair = false, .through = counted}, {}).trace(budget);
+        return loop_in(region, {.through = counted}, {}).trace(budget);
       }
       const std::vector<Leg> legs = wants_trace ? runs->legs : measure(*space_, region, counted, true).legs;
       std::optional<Trace> trace =
@@ -102,6 +102,9 @@ class Inquiry {
 
  private:
   const Set& all() const { return space_->reached(); }
+  Acceptance fair(SharedSteps through = nullptr) const {
+    return Acceptance::fair(space_->protocol(), std::move(through));
+  }
   Condition condition(const Node* code) const { return {property_, code, arguments_}; }
   Set states(const Node* code) const { return all().only(space_->where(all(), condition(code))); }
 
@@ -139,12 +142,11 @@ class Inquiry {
     return result;
   }
 
-  Finding loop_in(const Set& region, const Ending& ending, const std::vector<Leg>& legs) const {
-    const Cycles cycles{ending.fair, ending.through ? &ending.through->mask : nullptr};
-    const bool hopeless = ending.through && !ending.through->any();
-    const Set hull = hopeless ? region.without(region.nodes) : space_->recurrent(region, cycles);
+  Finding loop_in(const Set& region, const Acceptance& accepted, const std::vector<Leg>& legs) const {
+    const bool hopeless = accepted.through && !accepted.through->any();
+    const Set hull = hopeless ? region.without(region.nodes) : space_->recurrent(region, accepted);
     Finding result = finding(!hull.empty(), [=, space = space_] {
-      return Route{legs, space->component(hull, cycles), ending};
+      return Route{legs, space->component(hull, accepted), accepted};
     });
     if (space_->precision() == Precision::Over) result.trace = nullptr;
     return result;

@@ -25,18 +25,18 @@ class LoopBuilder {
   LoopBuilder(Space& space, const Set& component, const State& home)
       : space_(space), protocol_(space.protocol()), component_(component), loop_{home, {}} {}
 
-  std::vector<Move> build(const Ending& ending) {
-    if (ending.through) {
+  std::vector<Move> build(const Acceptance& accepted) {
+    if (accepted.through) {
       oblige({}, [&](const State& from, const Move& move) {
-        return ending.through->test(protocol_.stepper(), from.agents, move.step, move.after.agents);
+        return accepted.through->test(protocol_.stepper(), from.agents, move.step, move.after.agents);
       });
     }
-    if (ending.fair) {
-      oblige_actions();
-      oblige_meetings();
-    }
-    if (ending.fair && protocol_.fairness() == Fairness::Global) {
-      visit_all_that_is_forced();
+    if (!accepted.is_closed) oblige_actions(accepted.actions);
+    if (accepted.all_meet) oblige({}, [](const State&, const Move& move) { return move.step.is_meeting(); });
+    // With ages, the loop cannot close until every pair has met.
+    if (accepted.all_meet && !accepted.is_closed && !protocol_.has_ages()) oblige_pairs();
+    if (accepted.is_closed) {
+      visit_all_that_is_owed(accepted);
     } else {
       walk(space_, loop_, space_.singleton(loop_.start), component_);
       repeat_until_closed();
@@ -87,28 +87,28 @@ class LoopBuilder {
     seek(space_.symmetry().setting_apart(agents), goal);
   }
 
-  void oblige_actions() {
-    for (const Step& step : fair_actions(protocol_.model())) {
-      const auto disabled = [&](const State& state) {
-        return protocol_.stepper().outcomes(state.agents, step).empty();
-      };
-      // Global fairness asks for more, but an action whose every outcome is a fault leads nowhere.
-      if (protocol_.fairness() == Fairness::Global || disabled(loop_.start)) continue;
-      oblige({step.first},
-             [&](const State&, const Move& move) { return move.step == step || disabled(move.after); });
+  void oblige_actions(const std::vector<int>& actions) {
+    for (const int action : actions) {
+      for (int agent = 0; agent < protocol_.agents(); ++agent) {
+        const Step step = Step::of_action(agent, action);
+        const auto disabled = [&](const State& state) {
+          return protocol_.stepper().outcomes(state.agents, step).empty();
+        };
+        if (!protocol_.model().can_take(agent, protocol_.model().actions[action]) || disabled(loop_.start))
+          continue;
+        oblige({agent},
+               [&](const State&, const Move& move) { return move.step == step || disabled(move.after); });
+      }
     }
   }
 
-  void oblige_meetings() {
-    // With ages, the loop cannot close until every pair has met.
-    oblige({}, [](const State&, const Move& move) { return move.step.is_meeting(); });
-    if (protocol_.fairness() != Fairness::Weak) return;
+  void oblige_pairs() {
     for (const auto& [a, b] : protocol_.topology().pairs()) {
       oblige({a, b}, [wanted = Step{a, b}](const State&, const Move& move) { return move.step == wanted; });
     }
   }
 
-  void visit_all_that_is_forced() {
+  void visit_all_that_is_owed(const Acceptance& accepted) {
     const Symmetry concrete = Symmetry::none(protocol_.agents());
     std::set<Configuration> visited;
     std::set<Configuration> wanted;
@@ -118,8 +118,7 @@ class LoopBuilder {
         if (!visited.insert(state.agents).second) continue;
         wanted.erase(state.agents);
         for (const Move& move : moves_from(protocol_, state, concrete)) {
-          const bool forced = move.step.is_meeting() || protocol_.model().actions[move.step.action].fair;
-          if (forced && !move.after.agents.empty() && !visited.contains(move.after.agents))
+          if (accepted.owes(move.step) && !move.after.agents.empty() && !visited.contains(move.after.agents))
             wanted.insert(move.after.agents);
         }
         check_length(wanted.size());
@@ -191,10 +190,10 @@ class LoopBuilder {
 
 }  // namespace
 
-void add_loop(Space& space, Path& path, const Set& component, const Ending& ending) {
+void add_loop(Space& space, Path& path, const Set& component, const Acceptance& accepted) {
   POPCHECK_ASSERT(space.precision() != Precision::Over && space.contains(component, path.end()));
   const State home = path.end();
-  path.append(LoopBuilder(space, component, path.end()).build(ending));
+  path.append(LoopBuilder(space, component, path.end()).build(accepted));
   POPCHECK_ASSERT(path.end() == home);
 }
 

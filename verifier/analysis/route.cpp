@@ -112,32 +112,38 @@ class Search {
 struct CoreStart {
   Set from;
   Set component;
-  Ending loop;
+  Acceptance loop;
 };
 
 // Where a trace from an arbitrary start begins: on a fair loop through `target`, or else on one that leads
 // there.
 CoreStart start_in_core(Space& space, const Route& route, const Set& target) {
-  if (route.loop && route.loop->fair) {
+  if (route.loop && route.loop->all_meet) {
     if (Set from = space.common(target, *route.goal); !from.empty())
       return {std::move(from), *route.goal, *route.loop};
   }
   const bool is_one_step = route.legs.size() == 1 && !route.goal;
-  const SharedSteps step = is_one_step ? route.legs[0].cross : nullptr;
-  const EdgeMask out =
-      step ? step->mask
-           : space.graph().edges_where([&](NodeId node, const Edge&) { return target.nodes[node]; });
-  Set component = space.component(*space.cyclic(), {true, &out});
+  const Acceptance fair = Acceptance::fair(space.protocol());
+  Acceptance own = fair;
+  if (is_one_step) own.through = route.legs[0].cross;
+  Set component = space.component(
+      *space.cyclic(),
+      own.through ? own : Acceptance::fair(space.protocol(), steps_from(space, target.nodes)));
   if (Set from = space.common(target, component); !from.empty())
-    return {std::move(from), std::move(component), {true, step}};
-  component = space.component(space.coreach(target, space.reached()), {});
-  return {component, component, {}};
+    return {std::move(from), std::move(component), own};
+  component = space.component(space.coreach(target, space.reached()), fair);
+  return {component, component, fair};
 }
 
 }  // namespace
 
 SharedSteps select_steps(const Space& space, const Set& from, StepTest test) {
   EdgeMask mask = space.steps_where(from, test);
+  return std::make_shared<Steps>(Steps{std::move(test), std::move(mask)});
+}
+
+SharedSteps steps_from(const Space& space, const Bits& nodes, StepTest test) {
+  EdgeMask mask = space.graph().edges_where([&](NodeId node, const Edge&) { return nodes[node]; });
   return std::make_shared<Steps>(Steps{std::move(test), std::move(mask)});
 }
 
@@ -184,8 +190,7 @@ std::optional<Trace> follow(Space& space, const Route& route, std::size_t budget
   path.append(moves);
 
   std::optional<std::size_t> loop;
-  if (route.loop && core && moves.empty() && route.loop->fair && space.same(core->component, *route.goal) &&
-      core->loop.through == route.loop->through) {
+  if (core && moves.empty() && route.loop == core->loop && space.same(core->component, *route.goal)) {
     loop = 0;  // the fair loop that it starts on is the one that it ends with
   } else if (route.loop) {
     loop = path.moves.size();
@@ -197,7 +202,8 @@ std::optional<Trace> follow(Space& space, const Route& route, std::size_t budget
     trace.start = Start::Any;
     trace.core_loop = {0, core_end};
   }
-  if ((!route.loop || !route.loop->fair) && !add_continuation(space.protocol(), trace)) return std::nullopt;
+  if ((!route.loop || !route.loop->all_meet) && !add_continuation(space.protocol(), trace))
+    return std::nullopt;
   return trace;
 }
 

@@ -9,16 +9,9 @@
 
 namespace popcheck {
 
-/// Some steps, both as a test and as the edges that pass it.
-struct Steps {
-  StepTest test;
-  EdgeMask mask;
-
-  bool any() const { return std::ranges::find(mask, 1) != mask.end(); }
-};
-using SharedSteps = std::shared_ptr<const Steps>;
-
 SharedSteps select_steps(const Space& space, const Set& from, StepTest test);
+/// All that leave these nodes.
+SharedSteps steps_from(const Space& space, const Bits& nodes, StepTest test = nullptr);
 
 /// From a state of `entry`, move inside `within`; then take one of `cross`, if given.
 struct Leg {
@@ -28,17 +21,12 @@ struct Leg {
   SharedSteps cross;
 };
 
-struct Ending {
-  bool fair = true;
-  SharedSteps through;  // a step that the loop must take
-};
-
 /// From the start to the first leg's entry, along the legs, and into the goal.
 struct Route {
   std::vector<Leg> legs;
-  std::optional<Set> goal;     // not needed if the last leg crosses
-  std::optional<Ending> loop;  // if given, the goal is a component, and the trace ends with a loop in it
-  bool part_will_do = false;   // whether to settle for the legs that a search gets through
+  std::optional<Set> goal;         // not needed if the last leg crosses
+  std::optional<Acceptance> loop;  // if given, the goal is a component, and the trace ends with a loop in it
+  bool part_will_do = false;       // whether to settle for the legs that a search gets through
 };
 
 /// To one of these steps, and through it.

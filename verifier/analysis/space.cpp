@@ -12,7 +12,7 @@ void Space::set_explored(Set initial, Set reached) {
 
 void Space::keep_core() {
   limits::begin_phase("finding the core");
-  cyclic_ = recurrent(reached_, {});
+  cyclic_ = recurrent(reached_, Acceptance::fair(protocol_));
   reached_ = reach(*cyclic_, reached_, nullptr);
   POPCHECK_ASSERT((cyclic_->nodes - reached_.nodes).none());
 }

@@ -1,10 +1,10 @@
 // What an engine offers. The forms of properties and the making of traces are written once, against this.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 
+#include "analysis/acceptance.hpp"
 #include "analysis/exploration.hpp"
 #include "analysis/set.hpp"
 #include "protocol/starts.hpp"
@@ -42,16 +42,6 @@ constexpr Method kExactly{.engine = "exact", .how = "by the exact engine"};
 constexpr Credit kExactCredit{.name = "the exact engine", .proof = kExactly, .execution = kExactly};
 constexpr Credit kSampleCredit{.name = "a search",
                                .execution = {.engine = "search", .how = "by a search of some executions"}};
-
-/// Which cycles count.
-struct Cycles {
-  bool fair = true;
-  const EdgeMask* through = nullptr;  // if given, a cycle must take one of these edges
-};
-
-/// `after` is empty for a step with a fault.
-using StepTest =
-    std::function<bool(Stepper&, ConfigurationView before, const Step&, ConfigurationView after)>;
 
 /// Distances to a target.
 class Guide {
@@ -115,10 +105,10 @@ class Space {
   virtual Set common(const Set& a, const Set& b) const = 0;
   virtual bool same(const Set& a, const Set& b) const = 0;
 
-  /// Every state on a cycle inside the set, and perhaps some that such cycles reach.
-  virtual Set recurrent(const Set& set, const Cycles& cycles) = 0;
+  /// Every state on an accepted cycle inside the set, and perhaps some that such cycles reach.
+  virtual Set recurrent(const Set& set, const Acceptance& accepted) = 0;
   /// A strongly connected part of the set that has such a cycle, or nothing. Not for an Over space.
-  virtual Set component(const Set& set, const Cycles& cycles) = 0;
+  virtual Set component(const Set& set, const Acceptance& accepted) = 0;
 
   /// The guide may end once it has met `from`.
   virtual Directions directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) = 0;

@@ -19,25 +19,25 @@ namespace {
 
 class CycleFinder {
  public:
-  CycleFinder(const Protocol& protocol, const Multisets& nodes, Graph& graph, Set set, const Cycles& cycles)
+  CycleFinder(const Protocol& protocol, const Multisets& nodes, Graph& graph, Set set,
+              const Acceptance& accepted)
       : protocol_(protocol),
         nodes_(nodes),
         graph_(graph),
-        cycles_(cycles),
+        accepted_(accepted),
         set_(std::move(set)),
-        live_(graph.edge_count(), 1) {
-    for (const Action& action : protocol.model().actions)
-      mark_of_action_.push_back(action.fair ? static_cast<int>(marks_++) : -1);
+        live_(graph.edge_count(), 1),
+        mark_of_action_(protocol.model().actions.size(), -1) {
+    for (const int action : accepted.actions) mark_of_action_[action] = static_cast<int>(marks_++);
   }
 
   Components run() {
-    const bool is_global = cycles_.fair && protocol_.fairness() == Fairness::Global;
     if (protocol_.has_ages()) drop_dead_edges();
     while (!set_.empty()) {
       split();
-      if (is_global && drop_escapes()) continue;
+      if (accepted_.is_closed && drop_escapes()) continue;
       keep_promising_components();
-      if (!cycles_.fair || is_global || set_.empty()) break;
+      if (!accepted_.all_meet || accepted_.is_closed || set_.empty()) break;
       protocol_.has_ages() || nodes_.has_crowds() ? raise() : keep_dutiful_components();
       if (!protocol_.has_ages() || !drop_dead_edges()) break;
     }
@@ -87,8 +87,8 @@ class CycleFinder {
     return transfer.is_meeting() || mark_of_action_[transfer.second_after] >= 0;
   }
 
-  // Under global fairness, a node goes if a meeting or a fair action can take it out of its component, or to
-  // a node that goes. Returns whether a component was left in pieces.
+  // Where cycles must be closed, a node goes if a meeting or a fair action can take it out of its component,
+  // or to a node that goes. Returns whether a component was left in pieces.
   bool drop_escapes() {
     Bits escaping(graph_.nodes());
     parallel_for_each(set_.nodes, [&](NodeId node) {
@@ -134,8 +134,8 @@ class CycleFinder {
       unsigned found = 0;
       graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (live_[number] == 0) return;
-        if (!cycles_.fair || Transfer::of(edge.label).is_meeting()) found |= kTurns;
-        if (cycles_.through == nullptr || (*cycles_.through)[number] != 0) found |= kThrough;
+        if (!accepted_.all_meet || Transfer::of(edge.label).is_meeting()) found |= kTurns;
+        if (!accepted_.through || accepted_.through->mask[number] != 0) found |= kThrough;
       });
       if ((found & ~has[component_[node]].load(std::memory_order_relaxed)) != 0)
         has[component_[node]] |= found;
@@ -217,7 +217,7 @@ class CycleFinder {
   const Protocol& protocol_;
   const Multisets& nodes_;
   Graph& graph_;
-  Cycles cycles_;
+  const Acceptance& accepted_;
   Set set_;
   EdgeMask live_;
   std::vector<std::uint32_t> component_;
@@ -228,8 +228,8 @@ class CycleFinder {
 }  // namespace
 
 Components find_components(const Protocol& protocol, const Multisets& nodes, Graph& graph, const Set& set,
-                           const Cycles& cycles) {
-  return CycleFinder(protocol, nodes, graph, set, cycles).run();
+                           const Acceptance& accepted) {
+  return CycleFinder(protocol, nodes, graph, set, accepted).run();
 }
 
 }  // namespace popcheck

@@ -12,6 +12,6 @@ struct Components {
 
 /// The strongly connected parts of a set that have such cycles.
 Components find_components(const Protocol& protocol, const Multisets& nodes, Graph& graph, const Set& set,
-                           const Cycles& cycles);
+                           const Acceptance& accepted);
 
 }  // namespace popcheck

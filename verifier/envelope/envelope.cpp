@@ -282,13 +282,13 @@ bool Envelope::same(const Set& a, const Set& b) const {
   return !differ;
 }
 
-Set Envelope::recurrent(const Set& set, const Cycles& cycles) {
-  return find_components(protocol(), nodes_, growing_graph(), set, cycles).states;
+Set Envelope::recurrent(const Set& set, const Acceptance& accepted) {
+  return find_components(protocol(), nodes_, growing_graph(), set, accepted).states;
 }
 
-Set Envelope::component(const Set& set, const Cycles& cycles) {
+Set Envelope::component(const Set& set, const Acceptance& accepted) {
   POPCHECK_ASSERT(precision() != Precision::Over);
-  const Components found = find_components(protocol(), nodes_, growing_graph(), set, cycles);
+  const Components found = find_components(protocol(), nodes_, growing_graph(), set, accepted);
   if (found.states.empty()) return found.states;
   const std::uint32_t chosen = found.number[least_node(found.states, true).first];
   Bits members(nodes_.size());

@@ -33,8 +33,8 @@ class Envelope final : public Space {
   Set common(const Set& a, const Set& b) const override { return a.only(b.nodes); }
   bool same(const Set& a, const Set& b) const override;
 
-  Set recurrent(const Set& set, const Cycles& cycles) override;
-  Set component(const Set& set, const Cycles& cycles) override;
+  Set recurrent(const Set& set, const Acceptance& accepted) override;
+  Set component(const Set& set, const Acceptance& accepted) override;
 
   Directions directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) override;
   State pick(const Set& set) const override;

@@ -224,20 +224,20 @@ bool Exact::same(const Set& a, const Set& b) const {
   return !differ;
 }
 
-Set Exact::recurrent(const Set& set, const Cycles& cycles) {
-  return cycle_hull(*this, matrix_, set, cycles, Direction::Forward);
+Set Exact::recurrent(const Set& set, const Acceptance& accepted) {
+  return cycle_hull(*this, matrix_, set, accepted, Direction::Forward);
 }
 
 // Every state of a backward hull reaches such a cycle. So a state's own component has one, or else what lies
 // beyond that component does.
-Set Exact::component(const Set& set, const Cycles& cycles) {
+Set Exact::component(const Set& set, const Acceptance& accepted) {
   for (Set rest = set;;) {
-    rest = cycle_hull(*this, matrix_, recurrent(rest, cycles), cycles, Direction::Backward);
+    rest = cycle_hull(*this, matrix_, recurrent(rest, accepted), accepted, Direction::Backward);
     if (rest.empty()) return rest;
     const Set seed = set_of(least_cell(rest));
     const Set ahead = reach(seed, rest, nullptr);
     Set own = coreach(seed, ahead);
-    if (!recurrent(own, cycles).empty()) return own;
+    if (!recurrent(own, accepted).empty()) return own;
     rest = matrix_.make_set(ahead.nodes, [&](NodeId node, RowBuffer& rows) {
       rows.add(rows_in(ahead, node));
       rows.remove(rows_in(own, node));

@@ -51,20 +51,23 @@ Set after_action(Matrix& matrix, const Set& set, int action, const std::vector<i
 
 }  // namespace
 
-Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Cycles& cycles, Direction direction) {
+Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Acceptance& accepted, Direction direction) {
+  POPCHECK_ASSERT(!accepted.is_closed);  // under deadlines, nothing asks for that
   const Model& model = space.protocol().model();
   std::vector<std::function<Set(const Set&)>> rounds;
-  if (cycles.through != nullptr)
-    rounds.emplace_back([&](const Set& now) { return after_steps(matrix, now, *cycles.through, direction); });
-  for (int action = 0; cycles.fair && action < std::ssize(model.actions); ++action) {
+  if (accepted.through) {
+    rounds.emplace_back(
+        [&](const Set& now) { return after_steps(matrix, now, accepted.through->mask, direction); });
+  }
+  for (const int action : accepted.actions) {
     for (const std::vector<int>& places : space.symmetry().classes()) {
-      if (!model.actions[action].fair || !model.can_take(places[0], model.actions[action])) continue;
+      if (!model.can_take(places[0], model.actions[action])) continue;
       rounds.emplace_back(
           [&, action](const Set& now) { return after_action(matrix, now, action, places, direction); });
     }
   }
   // The deadlines see to it that a cycle with one meeting has them all.
-  if (cycles.fair && !model.actions.empty()) {
+  if (accepted.all_meet && !model.actions.empty()) {
     rounds.emplace_back([&](const Set& now) {
       return after_steps(matrix, now, matrix.graph().edges_where([&](NodeId, const Edge& edge) {
         return matrix.is_meeting(edge.label);
@@ -74,14 +77,14 @@ Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Cycles& cycles
   }
 
   const Direction back = opposite(direction);
-  set = peel(matrix, set, back, !cycles.fair);
+  set = peel(matrix, set, back, !accepted.all_meet);
   for (std::size_t round = 0, quiet = 0; quiet < rounds.size() && !set.empty();
        round = (round + 1) % rounds.size()) {
     const Set rest = rounds[round](set);
     if (space.same(rest, set)) {
       ++quiet;
     } else {
-      set = peel(matrix, rest, back, !cycles.fair);
+      set = peel(matrix, rest, back, !accepted.all_meet);
       quiet = 0;
     }
   }

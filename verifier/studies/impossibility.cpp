@@ -140,15 +140,13 @@ class Builder {
     for (const auto& [region, sound] :
          {std::pair(legitimate, legitimate), std::pair(safe, safe), std::pair(space.reached(), safe)}) {
       const Bits critical = space.where(sound, probe(*large_, kCritical, {x[0]}));
-      const EdgeMask leaving =
-          space.graph().edges_where([&](NodeId node, const Edge&) { return critical[node]; });
-      const Set component = space.component(region, {true, &leaving});
+      const Set component = space.component(region, Acceptance::fair(large, steps_from(space, critical)));
       if (component.empty()) continue;
       const Set target = component.only(critical);
       Path path{space.pick(space.directions(space.initial(), target, space.reached(), nullptr).starts), {}};
       walk(space, path, target, space.reached());
       const std::size_t stem = path.moves.size();
-      add_loop(space, path, component, {});
+      add_loop(space, path, component, Acceptance::fair(large));
       Trace trace = trace_of(large, path);
       trace.core_loop = {stem, path.moves.size()};
       return trace;

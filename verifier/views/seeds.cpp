@@ -62,6 +62,7 @@ class Search {
   }
 
   void run(FunctionRef<void(const Configuration&)> add_seed) {
+    const Acceptance fair = Acceptance::fair(protocol_);
     for (work_ = strata_of(graph_, nullptr); !work_.empty();) {
       Stratum stratum = std::move(work_.back());
       work_.pop_back();
@@ -70,7 +71,7 @@ class Search {
       const bool is_sifted =
           nodes <= kAlwaysSifted || (nodes <= kMostSifted && stratum.size() <= graph_.size() / 16);
       const std::vector<Mask> alive =
-          is_sifted ? sift(steps_, space_, stratum, mobiles_) : std::vector<Mask>();
+          is_sifted ? sift(steps_, space_, stratum, mobiles_, fair) : std::vector<Mask>();
       if (std::ranges::all_of(alive, &Mask::any)) {
         const std::uint32_t cut = busiest(stratum);
         for (const Sheet& sheet : narrowest(layers_after(cut, stratum, alive)))

@@ -10,11 +10,12 @@ using Actions = std::bitset<kMaxActions>;
 // A node is a state of the stratum with a local state x.
 class Sieve {
  public:
-  Sieve(LocalSteps& steps, const LocalSpace& space, const Stratum& stratum, const Mask& mobiles)
+  Sieve(LocalSteps& steps, const LocalSpace& space, const Stratum& stratum, const Mask& mobiles,
+        const Acceptance& accepted)
       : steps_(steps), width_(steps.size()), alive_(stratum.size(), mobiles), base_actions_(stratum.size()) {
     Protocol& protocol = steps.protocol();
-    for (std::size_t action = 0; action < protocol.model().actions.size(); ++action)
-      fair_[action] = protocol.model().actions[action].fair;
+    POPCHECK_ASSERT(accepted.all_meet);
+    for (const int action : accepted.actions) fair_.set(action);
     const auto place_of = [&](LocalId base) {
       return place_in(stratum, space.number_of(protocol.state(base)));
     };
@@ -128,8 +129,8 @@ class Sieve {
 }  // namespace
 
 std::vector<Mask> sift(LocalSteps& steps, const LocalSpace& space, const Stratum& stratum,
-                       const Mask& mobiles) {
-  return Sieve(steps, space, stratum, mobiles).run();
+                       const Mask& mobiles, const Acceptance& accepted) {
+  return Sieve(steps, space, stratum, mobiles, accepted).run();
 }
 
 }  // namespace popcheck::views

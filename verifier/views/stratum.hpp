@@ -1,6 +1,7 @@
 // A part of the base station's local graph in which a fair cycle may stay.
 #pragma once
 
+#include "analysis/acceptance.hpp"
 #include "protocol/local_sweep.hpp"
 #include "views/local_steps.hpp"
 
@@ -16,9 +17,9 @@ inline std::uint32_t place_in(const Stratum& stratum, std::uint32_t number) {
                                                     : kNoVertex;
 }
 
-/// For each state of the stratum, the local states that a mobile agent may have beside it on a fair cycle
-/// that stays there. This takes views of one agent, without ages.
+/// For each state of the stratum, the local states that a mobile agent may have beside it on an accepted
+/// cycle that stays there, in which all must meet. This takes views of one agent, without ages.
 std::vector<Mask> sift(LocalSteps& steps, const LocalSpace& space, const Stratum& stratum,
-                       const Mask& mobiles);
+                       const Mask& mobiles, const Acceptance& accepted);
 
 }  // namespace popcheck::views

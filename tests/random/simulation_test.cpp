@@ -5,8 +5,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "analysis/walker.hpp"
 #include "chances.hpp"
-#include "decide/random_steps.hpp"
 #include "decide/simulate.hpp"
 #include "harness.hpp"
 #include "protocol/counted_start.hpp"
@@ -48,7 +48,7 @@ TEST_CASE("simulation: a census gives each condition its value") {
         if (protocol.model().reads_ids || count_starts(protocol) == 0) return false;
         Random random(seed);
         const RandomSchedules schedules(protocol.topology(), {}, false);
-        RandomSteps steps(protocol, schedules, random);
+        Walker steps(protocol, schedules, random);
         Population now(protocol, RandomStarts(protocol, Start::Any).draw(random));
         Stepper& stepper = protocol.stepper();
         for (int taken = 0; taken < 40; ++taken) {

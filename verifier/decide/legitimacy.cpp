@@ -13,7 +13,7 @@ bool is_about_the_end(const Property& property) {
          (property.question.kind == Question::Kind::Liveness && property.question.trigger == nullptr);
 }
 
-bool is_reached_from_each(Case& one, const Task& task, const Walker& walker) {
+bool is_reached_from_each(Case& one, const Task& task, const RandomSchedules& schedules) {
   Protocol& protocol = one.protocol;
   const Condition sought{task.property, task.property->question.condition, task.arguments};
   const Symmetry finer = protocol.symmetry().setting_apart(task.agents);
@@ -26,10 +26,11 @@ bool is_reached_from_each(Case& one, const Task& task, const Walker& walker) {
       bool found = protocol.stepper().holds(sought, start);
       for (int tries = 0; !found && steps < kMaxSteps; ++tries) {
         const std::size_t end = std::min(steps + length, kMaxSteps);
-        walker.run(start, tries, [&](ConfigurationView, const Step&, ConfigurationView after) {
-          found = protocol.stepper().holds(sought, after);
-          return !found && ++steps < end;
-        });
+        wander(protocol, schedules, start, tries,
+               [&](ConfigurationView, const Step&, ConfigurationView after) {
+                 found = protocol.stepper().holds(sought, after);
+                 return !found && ++steps < end;
+               });
         steps += tries < 20 ? 1 : kMaxSteps;
       }
     });
@@ -55,12 +56,12 @@ void mark_implied(Case& one) {
 }
 
 void mark_reachable(Case& one, const std::vector<Pair>& period) {
-  const Walker walker(one.protocol, period);
+  const RandomSchedules schedules(one.protocol.topology(), period, false);
   for (Task& task : one.ledger.tasks()) {
     if (!task.property->needs_witness() || task.verdict() != Verdict::Holds || task.by_configurations)
       continue;
     try {
-      task.by_configurations = is_reached_from_each(one, task, walker);
+      task.by_configurations = is_reached_from_each(one, task, schedules);
     } catch (const ConditionError&) {  // beyond the core
       task.by_configurations = false;
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/path.hpp"
-#include "decide/random_steps.hpp"
+#include "analysis/walker.hpp"
 #include "protocol/random_starts.hpp"
 #include "trace/replay.hpp"
 
@@ -61,7 +61,7 @@ class RandomRun {
   const Property* target_;
   Random random_;
   Population now_;
-  RandomSteps choices_;
+  Walker choices_;
   End end_ = End::None;
   std::uint64_t steps_ = 0, meetings_ = 0;
   std::vector<std::uint64_t> last_met_;  // by pair, in meetings

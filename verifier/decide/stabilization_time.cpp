@@ -43,8 +43,7 @@ StabilizationMeter::StabilizationMeter(std::shared_ptr<const Model> model, const
       time_{.at_least = 0},
       unrest_(timed_properties(protocol_.model(), options, time_)) {
   limits::attempt([&] {
-    walker_.emplace(protocol_, require_acceptable(protocol_));
-    search_.emplace(protocol_, *walker_, unrest_);
+    search_.emplace(protocol_, require_acceptable(protocol_), unrest_);
     try {
       // Under cover times, the exact figure is seldom in reach for more agents.
       search(protocol_.has_ages() && protocol_.agents() > 4 ? kLongSearchSteps : kShortSearchSteps);

@@ -23,7 +23,6 @@ class StabilizationMeter {
   Protocol protocol_;
   StabilizationTime time_;
   Unrest unrest_;
-  std::optional<Walker> walker_;
   std::optional<SlowSearch> search_;
 };
 

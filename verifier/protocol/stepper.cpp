@@ -19,7 +19,7 @@ Stepper::Stepper(Protocol& protocol)
     : protocol_(protocol),
       semantics_(protocol.model()),
       compiled_(protocol.model()),
-      fair_actions_(fair_actions(protocol.model())),
+      fair_actions_(popcheck::fair_actions(protocol.model())),
       faces_(protocol, compiled_.slots_read_in_others()),
       memo_(protocol) {
   make_room();

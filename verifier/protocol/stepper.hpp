@@ -68,6 +68,7 @@ class Stepper {
 
   /// A fault leaves no agents.
   void apply(Configuration& configuration, const Step& step, const Outcome& outcome);
+  const std::vector<Step>& fair_actions() const { return fair_actions_; }
   bool fair_action_enabled(ConfigurationView configuration);
 
   Value evaluate(const Condition& condition, ConfigurationView configuration);

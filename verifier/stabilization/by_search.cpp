@@ -1,6 +1,7 @@
 #include "stabilization/by_search.hpp"
 
 #include "analysis/path.hpp"
+#include "analysis/walker.hpp"
 
 namespace popcheck {
 namespace {
@@ -9,8 +10,11 @@ constexpr int kMostFailures = 300;
 
 }  // namespace
 
-SlowSearch::SlowSearch(Protocol& protocol, const Walker& walker, const Unrest& unrest)
-    : protocol_(protocol), walker_(walker), unrest_(unrest), universe_(protocol) {}
+SlowSearch::SlowSearch(Protocol& protocol, const std::vector<Pair>& period, const Unrest& unrest)
+    : protocol_(protocol),
+      schedules_(protocol.topology(), period, false),
+      unrest_(unrest),
+      universe_(protocol) {}
 
 SlowSearch::Attempt SlowSearch::measure(Configuration start, std::uint64_t seed, std::size_t most_steps) {
   const std::vector<int>& cover = protocol_.topology().cover();
@@ -20,17 +24,18 @@ SlowSearch::Attempt SlowSearch::measure(Configuration start, std::uint64_t seed,
   Stepper& stepper = protocol_.stepper();
   std::size_t taken = 0;
   Value counted = 0;
-  walker_.run(attempt.start, seed, [&](ConfigurationView before, const Step& step, ConfigurationView after) {
-    ++taken;
-    counted += is_counted(stepper, before, step) ? 1 : 0;
-    if (unrest_.is_in(stepper, before) || unrest_.is_of(stepper, before, step, after)) {
-      attempt.counted = counted;
-      attempt.length = taken;
-    } else if (unrest_.legitimate()) {
-      return false;
-    }
-    return taken < std::min(2 * attempt.length + patience, most_steps);
-  });
+  wander(protocol_, schedules_, attempt.start, seed,
+         [&](ConfigurationView before, const Step& step, ConfigurationView after) {
+           ++taken;
+           counted += is_counted(stepper, before, step) ? 1 : 0;
+           if (unrest_.is_in(stepper, before) || unrest_.is_of(stepper, before, step, after)) {
+             attempt.counted = counted;
+             attempt.length = taken;
+           } else if (unrest_.legitimate()) {
+             return false;
+           }
+           return taken < std::min(2 * attempt.length + patience, most_steps);
+         });
   spent_ += taken + 20;
   return attempt;
 }
@@ -52,10 +57,11 @@ std::optional<Trace> SlowSearch::run(std::size_t steps) {
   if (best_.counted == known) return std::nullopt;
 
   Path path{.start = {.agents = best_.start}};
-  walker_.run(best_.start, best_.seed, [&](ConfigurationView, const Step& step, ConfigurationView after) {
-    path.moves.push_back({step, {.agents = {after.begin(), after.end()}}});
-    return path.moves.size() < best_.length;
-  });
+  wander(protocol_, schedules_, best_.start, best_.seed,
+         [&](ConfigurationView, const Step& step, ConfigurationView after) {
+           path.moves.push_back({step, {.agents = {after.begin(), after.end()}}});
+           return path.moves.size() < best_.length;
+         });
   Trace trace = trace_of(protocol_, path);
   unrest_.describe(protocol_, trace);
   return add_continuation(protocol_, trace) ? std::optional(std::move(trace)) : std::nullopt;

@@ -1,15 +1,16 @@
 // A lower bound on the stabilization time, by climbing from random executions to longer ones.
 #pragma once
 
-#include "analysis/walker.hpp"
 #include "protocol/universe.hpp"
+#include "schedule/random_scheduler.hpp"
 #include "stabilization/unrest.hpp"
 
 namespace popcheck {
 
 class SlowSearch {
  public:
-  SlowSearch(Protocol& protocol, const Walker& walker, const Unrest& unrest);
+  /// Under cover times, `period` keeps them.
+  SlowSearch(Protocol& protocol, const std::vector<Pair>& period, const Unrest& unrest);
 
   /// Goes on for so many more steps, in twenty executions or more. Returns a trace if it has found a slower
   /// execution than before.
@@ -26,7 +27,7 @@ class SlowSearch {
   Attempt measure(Configuration start, std::uint64_t seed, std::size_t most_steps);
 
   Protocol& protocol_;
-  const Walker& walker_;
+  RandomSchedules schedules_;
   const Unrest& unrest_;
   Universe universe_;
   Random random_{0};

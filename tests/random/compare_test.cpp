@@ -18,6 +18,7 @@
 #include "packed/scan.hpp"
 #include "protocol/universe.hpp"
 #include "report/terminal.hpp"
+#include "schedule/periodic.hpp"
 #include "state_graph.hpp"
 
 namespace popcheck::testing {

@@ -87,15 +87,16 @@ class Inquiry {
     result.found = runs->figure ? breaks_limit(*runs->figure) : !is_least;
     result.vacuous = region.empty();
     if (region.empty() || (is_least && !runs->figure)) return result;
-    result.trace = [=, *this](std::size_t budget) -> std::optional<Trace> {
+    result.trace = [=, *this](std::size_t budget) -> std::shared_ptr<const Evidence> {
       if (!runs->figure && space_->precision() != Precision::Over) {
         return loop_in(region, {.through = counted}, {}).trace(budget);
       }
       const std::vector<Leg> legs = wants_trace ? runs->legs : measure(*space_, region, counted, true).legs;
       std::optional<Trace> trace =
           follow(*space_, is_least ? complete_run(region, legs) : long_run(region, legs), budget);
-      if (trace) describe_run(*trace);
-      return trace;
+      if (!trace) return nullptr;
+      const Purpose purpose = purpose_of_run(*trace);
+      return try_to_finish(space_->protocol(), std::move(*trace), purpose);
     };
     return result;
   }
@@ -129,15 +130,7 @@ class Inquiry {
     if (!found) return result;
     result.trace = [*this, make_route](std::size_t budget) {
       std::optional<Trace> trace = follow(*space_, make_route(), budget);
-      if (!trace) return trace;
-      trace->property = property_->name;
-      trace->claim = property_->needs_witness() ? Claim::Witness : Claim::Violation;
-      trace->arguments = arguments_;
-      if (property_->is_invariant()) {
-        trace->arguments = failing_arguments(space_->protocol(), *property_, *trace, trace->steps.size())
-                               .value_or(arguments_);
-      }
-      return trace;
+      return trace ? try_to_finish(space_->protocol(), std::move(*trace), {property_, arguments_}) : nullptr;
     };
     return result;
   }
@@ -171,17 +164,16 @@ class Inquiry {
   }
 
   // A search may have got further than it was asked to, or less far.
-  void describe_run(Trace& trace) const {
+  Purpose purpose_of_run(const Trace& trace) const {
+    Value figure = 0;
     Protocol& protocol = space_->protocol();
     const auto at = [&](std::size_t taken) { return protocol.intern(trace.at(taken)); };
     Stepper& stepper = protocol.stepper();
     for (std::size_t i = trace.steps.size(); i > 0 && stepper.holds(condition(asked_.region), at(i - 1));
          --i) {
-      if (stepper.holds(condition(asked_.counted), at(i - 1), trace.steps[i - 1].step, at(i))) ++trace.figure;
+      if (stepper.holds(condition(asked_.counted), at(i - 1), trace.steps[i - 1].step, at(i))) ++figure;
     }
-    trace.property = property_->name;
-    trace.arguments = arguments_;
-    trace.claim = breaks_limit(trace.figure) ? Claim::Violation : Claim::Bound;
+    return {property_, arguments_, breaks_limit(figure) ? Claim::Violation : Claim::Bound, figure};
   }
 
   Space* space_;
@@ -191,22 +183,6 @@ class Inquiry {
 };
 
 }  // namespace
-
-std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
-                                                    const Trace& trace, std::size_t taken) {
-  const bool on_step = property.question.on_steps;
-  if (on_step && taken == 0) return std::nullopt;
-  const std::vector<const Value*> before = view_of(trace.at(on_step ? taken - 1 : taken));
-  const std::vector<const Value*> after = view_of(trace.at(taken));
-  const Scene scene{before.data(), after.data(), on_step ? trace.steps[taken - 1].step : Step(),
-                    on_step && trace.at(taken - 1) != trace.at(taken)};
-  for (const std::vector<Value>& arguments : all_arguments(property.parameters)) {
-    const Node& code = on_step ? *property.step : *property.state;
-    if (protocol.stepper().semantics().evaluate(code, scene, property.parameters, arguments) == 0)
-      return arguments;
-  }
-  return std::nullopt;
-}
 
 Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments, bool wants_trace,
                 bool from_seeds) {

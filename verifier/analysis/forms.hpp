@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
+#include "analysis/finish.hpp"
 #include "analysis/space.hpp"
-#include "trace/trace.hpp"
 
 namespace popcheck {
 
@@ -16,9 +16,9 @@ struct Finding {
   std::optional<Value> figure;
   /// The condition of a `leadsto` or a `while` is never true.
   bool vacuous = false;
-  /// Tries to make an execution that shows what was found, or attains the figure. It may be called only while
+  /// An execution that shows what was found, or attains the figure; or null. It may be called only while
   /// the space lives. The argument limits the search in an Over space.
-  std::function<std::optional<Trace>(std::size_t budget)> trace;
+  std::function<std::shared_ptr<const Evidence>(std::size_t budget)> trace;
 };
 
 /// The agents among the arguments must be set apart in the space. An invariant takes no arguments, and is
@@ -30,10 +30,5 @@ Finding examine(Space& space, const Property& property, const std::vector<Value>
 /// Those of the property's premises that are worth a warning.
 std::vector<const Premise*> unmet_premises(const Property& property,
                                            FunctionRef<bool(const Premise&)> is_met);
-
-/// Arguments for which a condition is false after so many steps of a trace; for `every step`, of the last of
-/// them.
-std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
-                                                    const Trace& trace, std::size_t taken);
 
 }  // namespace popcheck

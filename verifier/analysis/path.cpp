@@ -59,7 +59,6 @@ std::vector<std::uint32_t> key_of(const State& state) {
 Trace trace_of(Protocol& protocol, const Path& path) {
   Semantics& semantics = protocol.stepper().semantics();
   Trace trace;
-  trace.fairness = protocol.fairness();
   trace.initial = protocol.snapshot(path.start.agents);
   for (const Move& move : path.moves) {
     limits::check();
@@ -96,13 +95,6 @@ Ages ages_after(const Topology& topology, const Trace& trace) {
   }
   std::ranges::replace(ages, kUnmet, meetings);
   return ages;
-}
-
-bool add_continuation(const Protocol& protocol, Trace& trace) {
-  const Topology& topology = protocol.topology();
-  if (!topology.has_deadlines()) return true;
-  trace.continuation = continue_from(topology, ages_after(topology, trace));
-  return trace.continuation.has_value();
 }
 
 }  // namespace popcheck

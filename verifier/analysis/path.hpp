@@ -30,11 +30,8 @@ std::vector<Move> moves_from(Protocol& protocol, const State& state, const Symme
 /// A key under which a state is seen once.
 std::vector<std::uint32_t> key_of(const State& state);
 
-/// The path written out, with the arguments of its actions. It lacks only its claim, loops and continuation.
+/// The path written out, with the arguments of its actions. It has no loops yet.
 Trace trace_of(Protocol& protocol, const Path& path);
-
-/// Gives a trace its continuation, if it needs one. False if none is found.
-bool add_continuation(const Protocol& protocol, Trace& trace);
 
 /// From zero at its start.
 Ages ages_after(const Topology& topology, const Trace& trace);

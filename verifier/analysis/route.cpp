@@ -9,6 +9,7 @@
 #include <queue>
 
 #include "analysis/loop.hpp"
+#include "schedule/periodic.hpp"
 
 namespace popcheck {
 namespace {
@@ -202,8 +203,6 @@ std::optional<Trace> follow(Space& space, const Route& route, std::size_t budget
     trace.start = Start::Any;
     trace.core_loop = {0, core_end};
   }
-  if ((!route.loop || !route.loop->all_meet) && !add_continuation(space.protocol(), trace))
-    return std::nullopt;
   return trace;
 }
 

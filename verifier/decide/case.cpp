@@ -32,12 +32,9 @@ bool Case::survey(Universe& universe) {
   }
   const auto& [configuration, step] = *faulty;
   Trace trace = trace_of(protocol, {.start = {.agents = configuration}, .moves = {{.step = step}}});
-  trace.property = kNoErrors;
   trace.start = Start::Any;
-  if (!add_continuation(protocol, trace))
-    throw GaveUp(Cause::TooLarge, "no way was found for the schedule to go on after an error");
   ledger.decide(ledger.no_errors(), {.holds = false, .method = kSurvey, .is_final = true},
-                ledger.accept(std::move(trace)));
+                finish_trace(protocol, std::move(trace), {ledger.no_errors().property}));
   return false;
 }
 

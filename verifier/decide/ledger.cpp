@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/path.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -62,7 +61,7 @@ Bound combined_bound(const std::vector<const Task*>& tasks) {
 
 // For a violation of `at most K`: the same execution, ended with the step that is one too many. Nothing if it
 // ends there already, or if its loop would have to be written out at great length.
-std::optional<Trace> just_over_the_limit(const Protocol& protocol, const Evidence& evidence) {
+std::optional<Trace> just_over_the_limit(const Evidence& evidence) {
   constexpr std::size_t kMaxAdded = 1000;
   Trace trace = evidence.trace();
   std::vector<std::size_t> counted = evidence.moral().counted;
@@ -80,7 +79,8 @@ std::optional<Trace> just_over_the_limit(const Protocol& protocol, const Evidenc
   if (end == length && !trace.loop) return std::nullopt;
   trace.steps.resize(end);
   trace.loop.reset();
-  return add_continuation(protocol, trace) ? std::optional(std::move(trace)) : std::nullopt;
+  trace.continuation.reset();
+  return trace;
 }
 
 // The task that speaks for its property: the worst verdict, and among those the most telling execution.
@@ -151,20 +151,6 @@ bool Ledger::all_violated() const {
   return tasks_.size() > 1 && std::ranges::all_of(tasks_, [&](const Task& task) {
            return task.property->is_built_in() || is_violated(task.property);
          });
-}
-
-std::shared_ptr<const Evidence> Ledger::accept(Trace trace) const {
-  return popcheck::accept(protocol_.shared_model(), std::move(trace));
-}
-
-std::shared_ptr<const Evidence> accept(const std::shared_ptr<const Model>& model, Trace trace) {
-  const std::string name = trace.property;
-  if (model->convergence != nullptr) trace.start = Start::Any;  // a legitimate start is one of those
-  try {
-    return Evidence::replay(model, std::move(trace));
-  } catch (const Rejection& rejection) {
-    throw std::logic_error(fmt::format("replay rejects the trace for '{}' at {}", name, rejection.what()));
-  }
 }
 
 void Ledger::consult(Task& task, Space& space) {
@@ -239,12 +225,11 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
   const Property& property = *task.property;
   const bool is_exact = space.precision() == Precision::Exact;
   limits::begin_phase("making a trace");
-  std::optional<Trace> trace = finding.trace(finding.found ? kVerdictBudget : kBoundBudget);
-  if (!trace && is_exact)
-    throw GaveUp(Cause::TooLarge, "no way was found for the schedule to go on after the trace");
-  if (!trace) return;
+  const std::shared_ptr<const Evidence> evidence =
+      finding.trace(finding.found ? kVerdictBudget : kBoundBudget);
+  if (!evidence && is_exact) no_continuation();
+  if (!evidence) return;
 
-  std::shared_ptr<const Evidence> evidence = accept(std::move(*trace));
   const Trace& shown = evidence->trace();
   const bool is_least = property.question.is_least;
   const auto passes = [&](Value figure) { return is_least ? shown.figure < figure : shown.figure > figure; };
@@ -260,8 +245,10 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
   if (!is_exact && !is_better && shown.claim == Claim::Bound) return;
   task.evidence = evidence;
   if (property.question.limit == nullptr || is_least || shown.claim != Claim::Violation) return;
-  if (std::optional<Trace> shorter = just_over_the_limit(protocol_, *evidence))
-    task.evidence = accept(std::move(*shorter));
+  if (std::optional<Trace> shorter = just_over_the_limit(*evidence)) {
+    const Purpose same{&property, shown.arguments, shown.claim, shown.figure};
+    if (auto cut = try_to_finish(protocol_, std::move(*shorter), same)) task.evidence = std::move(cut);
+  }
 }
 
 void Ledger::decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence) {

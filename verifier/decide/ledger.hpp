@@ -47,9 +47,6 @@ enum class Wanted {
   All,         // or it is not final
 };
 
-/// For a trace that an engine has made. It is a fault of the program if replay rejects it.
-std::shared_ptr<const Evidence> accept(const std::shared_ptr<const Model>& model, Trace trace);
-
 class Ledger {
  public:
   /// The last of the properties is no_errors.
@@ -71,8 +68,6 @@ class Ledger {
   void decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence = nullptr);
   /// Notes, in each open task, why something did not settle it.
   void note(const std::string& attempt);
-
-  std::shared_ptr<const Evidence> accept(Trace trace) const;
 
   std::vector<PropertyResult> results(std::string_view advice) const;
   /// Of properties that hold and say nothing, and of doubtful traces. `scope` says when the

@@ -1,7 +1,6 @@
 #include "decide/random_run.hpp"
 
-#include "analysis/forms.hpp"
-#include "decide/ledger.hpp"
+#include "analysis/finish.hpp"
 #include "decide/request.hpp"
 #include "support/limits.hpp"
 
@@ -150,19 +149,10 @@ std::shared_ptr<const Evidence> RandomRun::evidence(std::uint64_t steps, const P
   again.go(steps, [](std::size_t) {});
   Trace trace = trace_of(protocol, *again.path_);
   trace.start = source_.start;
-  if (violated == nullptr) {
-    trace.claim = Claim::Run;
-    trace.figure = steps < steps_ ? static_cast<Value>(steps_) : 0;
-  } else {
-    trace.property = violated->name;
-  }
-  if (violated != nullptr && violated->is_invariant())
-    trace.arguments =
-        failing_arguments(protocol, *violated, trace, trace.steps.size()).value_or(trace.arguments);
   trace.continuation = again.choices_.scheduler().continuation();
-  if (!trace.continuation && !add_continuation(protocol, trace))
-    throw GaveUp(Cause::TooLarge, "no way was found for the schedule to go on after the trace");
-  return accept(protocol.shared_model(), std::move(trace));
+  const bool is_cut = violated == nullptr && steps < steps_;
+  return finish_trace(protocol, std::move(trace),
+                      {.property = violated, .figure = is_cut ? static_cast<Value>(steps_) : 0});
 }
 
 }  // namespace popcheck

@@ -1,7 +1,6 @@
 #include "decide/stabilization_time.hpp"
 
 #include "decide/exact_space.hpp"
-#include "decide/ledger.hpp"
 #include "decide/request.hpp"
 #include "stabilization/by_space.hpp"
 #include "stabilization/by_tables.hpp"
@@ -55,9 +54,10 @@ StabilizationMeter::StabilizationMeter(std::shared_ptr<const Model> model, const
 
 void StabilizationMeter::search(std::size_t steps) {
   limits::begin_phase("looking for a slow execution");
-  if (std::optional<Trace> trace = search_->run(steps)) {
-    time_.evidence = accept(protocol_.shared_model(), std::move(*trace));
-    time_.at_least = time_.evidence->trace().figure;
+  std::optional<Trace> trace = search_->run(steps);
+  if (auto evidence = trace ? unrest_.evidence(protocol_, std::move(*trace)) : nullptr) {
+    time_.at_least = evidence->trace().figure;
+    time_.evidence = std::move(evidence);
   }
 }
 
@@ -74,7 +74,7 @@ void StabilizationMeter::measure() {
     slowest = slowest_in(*space, unrest_);
   }
   POPCHECK_ASSERT(!slowest.counted || slowest.counted >= time_.at_least);
-  time_.evidence = slowest.trace ? accept(protocol_.shared_model(), std::move(*slowest.trace)) : nullptr;
+  time_.evidence = slowest.trace ? unrest_.evidence(protocol_, std::move(*slowest.trace)) : nullptr;
   time_.settled = true;
   time_.at_least = time_.counted = slowest.counted;
   time_.total = slowest.total;

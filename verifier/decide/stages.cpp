@@ -92,9 +92,8 @@ void Stages::scan_configurations() {
     ledger_.decide(ledger_.tasks()[i], {.holds = holds, .method = kExactly, .is_final = true},
                    std::move(evidence));
   };
-  const auto found = [&](std::size_t i, Trace trace) { decide(i, ledger_.accept(std::move(trace))); };
   Scanned scanned;
-  if (!finish(scan(case_.protocol, *case_.starts, properties, found, scanned), "")) return;
+  if (!finish(scan(case_.protocol, *case_.starts, properties, decide, scanned), "")) return;
   case_.saw_every_step = true;
   case_.record(scanned.counts);
   for (std::size_t i = 0; i < properties.size(); ++i) {

@@ -6,6 +6,7 @@
 #include "decide/words.hpp"
 #include "formats/json.hpp"
 #include "formats/json_input.hpp"
+#include "protocol/combinations.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -145,7 +146,7 @@ std::shared_ptr<const Evidence> replay_json(const Item& root, const std::shared_
   System system = read_system(root);
   system.setup.parameters = given.parameters;
   const std::shared_ptr<const Model> model = compile(program, system.setup);
-  return Evidence::replay(model, Reader(root, *model).read(system.fairness));
+  return Evidence::replay(model, Reader(root, *model).read(system.fairness), search_for_start);
 }
 
 std::shared_ptr<const Evidence> replay_json(const Item& root, const ProgramFinder& find) {
@@ -171,7 +172,7 @@ std::shared_ptr<const Evidence> replay_json(const Item& root, const ProgramFinde
             root.path(), program->name),
         .notes = {error.diagnostic()}});
   }
-  return Evidence::replay(model, Reader(root, *model).read(system.fairness));
+  return Evidence::replay(model, Reader(root, *model).read(system.fairness), search_for_start);
 }
 
 }  // namespace popcheck

@@ -92,7 +92,8 @@ Path shortest_path(Protocol& protocol, Levels& levels, std::vector<NodeId> nodes
   return path;
 }
 
-Trace trace_to(Protocol& protocol, Levels& levels, const Goal& goal, std::vector<NodeId> nodes) {
+std::shared_ptr<const Evidence> trace_to(Protocol& protocol, Levels& levels, const Goal& goal,
+                                         std::vector<NodeId> nodes) {
   limits::begin_phase("making a trace");
   const Property& property = *goal.condition.property;
   Path path = shortest_path(protocol, levels, std::move(nodes));
@@ -104,13 +105,8 @@ Trace trace_to(Protocol& protocol, Levels& levels, const Goal& goal, std::vector
     POPCHECK_ASSERT(last != moves.end());
     path.moves.push_back(*last);
   }
-  Trace trace = trace_of(protocol, path);
-  trace.property = property.name;
-  trace.claim = property.needs_witness() ? Claim::Witness : Claim::Violation;
-  if (property.is_invariant())
-    trace.arguments = failing_arguments(protocol, property, trace, trace.steps.size()).value();
   limits::begin_phase("exploring configurations");
-  return trace;
+  return finish_trace(protocol, trace_of(protocol, path), {&property});
 }
 
 class Scan {
@@ -130,7 +126,8 @@ class Scan {
     }
   }
 
-  Exploration explore(const Starts& starts, const std::function<void(std::size_t, Trace)>& found) {
+  Exploration explore(const Starts& starts,
+                      const std::function<void(std::size_t, std::shared_ptr<const Evidence>)>& found) {
     const auto end_level = [this, &found] {
       for (std::size_t i = 0; i < goals_.size(); ++i) {
         std::vector<NodeId> nodes = take_nodes(goals_[i]);
@@ -232,7 +229,7 @@ bool can_scan(const Property* property) {
 }
 
 Exploration scan(Protocol& protocol, const Starts& starts, std::vector<const Property*> properties,
-                 std::function<void(std::size_t, Trace)> found, Scanned& result) {
+                 std::function<void(std::size_t, std::shared_ptr<const Evidence>)> found, Scanned& result) {
   POPCHECK_ASSERT(!protocol.has_ages() && properties.back()->is_built_in());
   Scan scanner(protocol, properties);
   for (Exploration search = scanner.explore(starts, found); search.step();) co_yield search.nodes();

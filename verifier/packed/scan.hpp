@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/space.hpp"
-#include "trace/trace.hpp"
+#include "trace/replay.hpp"
 
 namespace popcheck {
 
@@ -17,6 +17,6 @@ struct Scanned {
 /// As soon as a property has a violation or a witness, `found` gets its place in the list and a shortest
 /// trace. `result` is set at the end.
 Exploration scan(Protocol& protocol, const Starts& starts, std::vector<const Property*> properties,
-                 std::function<void(std::size_t, Trace)> found, Scanned& result);
+                 std::function<void(std::size_t, std::shared_ptr<const Evidence>)> found, Scanned& result);
 
 }  // namespace popcheck

@@ -124,4 +124,9 @@ void Combinations::for_each(FunctionRef<bool(std::span<const std::size_t>)> visi
     Enumeration(*this, visit).extend(0, Truth::Maybe, true);
 }
 
+void search_for_start(const Model& model, const std::vector<const Candidates*>& candidates,
+                      FunctionRef<bool(std::span<const std::size_t>)> visit) {
+  Combinations{model, candidates, Symmetry(std::vector<int>(model.agents())), model.inits}.for_each(visit);
+}
+
 }  // namespace popcheck

@@ -11,9 +11,6 @@
 
 namespace popcheck {
 
-/// Local states, borrowed.
-using Candidates = std::vector<const Value*>;
-
 struct Combinations {
   const Model& model;
   /// For each agent. Agents of one class that share a list are not told apart.
@@ -28,5 +25,9 @@ struct Combinations {
   /// time, and the conditions are tried as they are, so the cost follows the combinations that come close.
   void for_each(FunctionRef<bool(std::span<const std::size_t>)> visit) const;
 };
+
+/// A StartSearch, for replay.
+void search_for_start(const Model& model, const std::vector<const Candidates*>& candidates,
+                      FunctionRef<bool(std::span<const std::size_t>)> visit);
 
 }  // namespace popcheck

@@ -15,8 +15,9 @@ enum class Fairness { Cover, Weak, Global };
 enum class Start { Clean, Any };
 
 using LocalState = std::vector<Value>;
-using Snapshot = std::vector<LocalState>;    // a configuration, written out
-using View = std::span<const Value* const>;  // the same, borrowed
+using Snapshot = std::vector<LocalState>;      // a configuration, written out
+using View = std::span<const Value* const>;    // the same, borrowed
+using Candidates = std::vector<const Value*>;  // local states that one agent may have, borrowed
 using RuleSet = std::bitset<kMaxRules>;
 
 std::vector<const Value*> view_of(const Snapshot& snapshot);

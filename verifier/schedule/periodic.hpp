@@ -9,12 +9,6 @@
 
 namespace popcheck {
 
-/// Meetings, of which those from `loop` on repeat for ever.
-struct Schedule {
-  std::vector<Pair> meetings;
-  std::size_t loop = 0;
-};
-
 struct Acceptability {
   std::optional<bool> acceptable;  // not set if the search gave up
   /// Repeated for ever, it keeps the cover times. It may be missing for a huge vector.

@@ -24,6 +24,12 @@ struct Pair {
   bool operator==(const Pair&) const = default;
 };
 
+/// Meetings, of which those from `loop` on repeat for ever.
+struct Schedule {
+  std::vector<Pair> meetings;
+  std::size_t loop = 0;
+};
+
 constexpr int pair_count(int agents) { return agents * (agents - 1) / 2; }
 
 class Topology {

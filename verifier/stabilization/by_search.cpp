@@ -62,9 +62,7 @@ std::optional<Trace> SlowSearch::run(std::size_t steps) {
            path.moves.push_back({step, {.agents = {after.begin(), after.end()}}});
            return path.moves.size() < best_.length;
          });
-  Trace trace = trace_of(protocol_, path);
-  unrest_.describe(protocol_, trace);
-  return add_continuation(protocol_, trace) ? std::optional(std::move(trace)) : std::nullopt;
+  return trace_of(protocol_, path);
 }
 
 }  // namespace popcheck

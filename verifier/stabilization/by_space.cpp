@@ -53,7 +53,6 @@ Slowest slowest_in(Space& space, const Unrest& unrest) {
   result.total =
       counted->mask == meetings->mask ? runs.figure : longest_run(space, region, meetings, false).figure;
   if (runs.figure > 0) result.trace = trace_along(space, region, runs.legs, counted, breaking);
-  if (result.trace) unrest.describe(space.protocol(), *result.trace);
   return result;
 }
 

@@ -55,7 +55,7 @@ class Measure {
   std::optional<Value> figure() const { return figure_; }
 
   // For a figure above 0.
-  std::optional<Trace> trace() {
+  Trace trace() {
     const Layer& layer = layers_.all()[last_];
     std::optional<Arrow> end = find_unrest(layer, nullptr, true);
     std::vector<Arrow> way{end ? *end : *find_unrest(layer, nullptr, false)};
@@ -64,9 +64,7 @@ class Measure {
     tables_.write(way.back().from.index, path.start.agents);
     for (auto arrow = way.rbegin(); arrow != way.rend(); ++arrow)
       tables_.write(arrow->to, path.moves.emplace_back(Move{tables_.steps()[arrow->step]}).after.agents);
-    Trace trace = trace_of(protocol_, path);
-    unrest_.describe(protocol_, trace);
-    return add_continuation(protocol_, trace) ? std::optional(std::move(trace)) : std::nullopt;
+    return trace_of(protocol_, path);
   }
 
  private:

@@ -1,6 +1,6 @@
 #include "stabilization/unrest.hpp"
 
-#include "analysis/forms.hpp"
+#include "analysis/finish.hpp"
 
 namespace popcheck {
 
@@ -30,20 +30,23 @@ bool Unrest::is_of(Stepper& stepper, ConfigurationView before, const Step& step,
                              [&](const Condition& one) { return !stepper.holds(one, before, step, after); });
 }
 
-void Unrest::describe(Protocol& protocol, Trace& trace) const {
-  trace.claim = Claim::Stabilization;
+std::shared_ptr<const Evidence> Unrest::evidence(Protocol& protocol, Trace trace) const {
+  Purpose purpose{.claim = Claim::Stabilization};
   trace.start = Start::Any;
   const std::size_t end = trace.steps.size();
   for (const Property* property : properties_) {
     if (auto arguments =
             failing_arguments(protocol, *property, trace, property->question.on_steps ? end : end - 1)) {
-      trace.property = property->name;
-      trace.arguments = std::move(*arguments);
+      purpose.property = property;
+      purpose.arguments = std::move(*arguments);
       break;
     }
   }
   for (std::size_t i = 0; i < end; ++i)
-    trace.figure += is_counted(protocol.stepper(), protocol.intern(trace.at(i)), trace.steps[i].step) ? 1 : 0;
+    purpose.figure +=
+        is_counted(protocol.stepper(), protocol.intern(trace.at(i)), trace.steps[i].step) ? 1 : 0;
+  POPCHECK_ASSERT(purpose.property != nullptr);
+  return try_to_finish(protocol, std::move(trace), purpose);
 }
 
 }  // namespace popcheck

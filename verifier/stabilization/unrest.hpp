@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "protocol/protocol.hpp"
-#include "trace/trace.hpp"
+#include "trace/replay.hpp"
 
 namespace popcheck {
 
@@ -27,8 +27,8 @@ class Unrest {
   /// By the conditions on steps alone.
   bool is_of(Stepper& stepper, ConfigurationView before, const Step& step, ConfigurationView after) const;
 
-  /// For a trace that ends with such a step: says what it claims.
-  void describe(Protocol& protocol, Trace& trace) const;
+  /// For a trace that ends with such a step. Null if no way to go on is found.
+  std::shared_ptr<const Evidence> evidence(Protocol& protocol, Trace trace) const;
 
  private:
   std::vector<const Property*> properties_;
@@ -44,7 +44,7 @@ inline bool is_counted(Stepper& stepper, ConfigurationView before, const Step& s
 struct Slowest {
   std::optional<Value> counted;  // those at which no fair action is enabled
   std::optional<Value> total;
-  std::optional<Trace> trace;
+  std::optional<Trace> trace;  // it ends with unrest
 };
 
 }  // namespace popcheck

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/forms.hpp"
+#include "analysis/finish.hpp"
 #include "analysis/loop.hpp"
 #include "decide/plan.hpp"
 #include "decide/request.hpp"
@@ -123,7 +123,7 @@ class Builder {
     Protocol large(large_, Fairness::Weak, true);
     Trace whole = run_into_loop(large);
     const Snapshot critical = whole.steps.back().after;
-    result_.small = Evidence::replay(small_, run_without_critical_agent(large, critical));
+    result_.small = run_without_critical_agent(large, critical);
     lift(std::move(whole), critical);
     result_.outcome = Construction::Outcome::Constructed;
   }
@@ -156,7 +156,7 @@ class Builder {
   }
 
   // The shortest execution of S1 from C that would break the property with the other agents of C' looking on.
-  Trace run_without_critical_agent(Protocol& large, const Snapshot& critical) {
+  std::shared_ptr<const Evidence> run_without_critical_agent(Protocol& large, const Snapshot& critical) {
     Protocol small(small_, Fairness::Cover, false);
     Starts start(small.agents());
     start.add(small.intern(Snapshot(critical.begin(), critical.begin() + small.agents())));
@@ -180,9 +180,8 @@ class Builder {
                                                  trace->steps[i].step, small.intern(trace->at(i + 1)));
       if (creates) result_.creation = i;
     }
-    trace->claim = Claim::Run;
     trace->start = Start::Any;
-    return std::move(*trace);
+    return finish_trace(small, std::move(*trace), {});
   }
 
   void lift(Trace whole, const Snapshot& critical) {
@@ -206,21 +205,15 @@ class Builder {
 
     const auto model = compile(request_.program, setup);
     Protocol protocol(model, Fairness::Cover, false);
-    whole.fairness = Fairness::Cover;
-    whole.property = request_.property;
-    whole.arguments =
-        failing_arguments(protocol, *model->find_property(request_.property), whole, whole.steps.size())
-            .value_or(whole.arguments);
-    add_continuation(protocol, whole);
     try {
-      result_.large = Evidence::replay(model, std::move(whole));
-    } catch (const Rejection& rejection) {
+      result_.large = finish_trace(protocol, std::move(whole), {model->find_property(request_.property)});
+    } catch (const BadTrace& bad) {
       throw GaveUp(
           Cause::NotApplicable,
           fmt::format(
               "the execution does not carry over to the cover times {}, as happens when a model does more "
               "with cover times than compare them; replay says: {}",
-              show_cover(setup.cover), rejection.what()));
+              show_cover(setup.cover), bad.reason.what()));
     }
   }
 

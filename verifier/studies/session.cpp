@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "analysis/forms.hpp"
+#include "analysis/finish.hpp"
 #include "analysis/path.hpp"
 #include "decide/request.hpp"
+#include "schedule/periodic.hpp"
 #include "support/limits.hpp"
 #include "support/override.hpp"
 #include "support/text.hpp"
@@ -253,27 +254,21 @@ std::optional<Blame> Session::explain(const Breach& breach) {
                breach.property->form == Form::Always ? &Property::state_at : &Property::step_at);
 }
 
-std::shared_ptr<const Evidence> Session::replayed(Trace trace) {
-  if (!add_continuation(protocol_, trace))
-    throw InputError("no way was found for the schedule to go on after this");
+std::shared_ptr<const Evidence> Session::replayed(const Property* violated) {
   try {
-    return Evidence::replay(protocol_.shared_model(), std::move(trace));
-  } catch (const Rejection& rejection) {
-    throw InputError(fmt::format("this is no execution of the model: at {}", rejection.what()));
+    if (auto evidence = try_to_finish(protocol_, trace_, {violated})) return evidence;
+  } catch (const BadTrace& bad) {
+    throw InputError(fmt::format("this is no execution of the model: at {}", bad.reason.what()));
   }
+  throw InputError("no way was found for the schedule to go on after this");
 }
 
 std::shared_ptr<const Evidence> Session::evidence() {
-  Trace trace = trace_;
+  if (now().empty()) return replayed(model().find_property(std::string(kNoErrors)));
   const std::vector<Breach> found = breaches(false);
   // From an arbitrary start, an invariant may be false for a while.
-  const bool counts = trace.start == Start::Clean || (trace.core_loop && model().convergence == nullptr);
-  if (now().empty() || (counts && !found.empty())) {
-    trace.claim = Claim::Violation;
-    trace.property = now().empty() ? kNoErrors : found[0].property->name;
-    if (!now().empty()) trace.arguments = found[0].arguments;
-  }
-  return replayed(std::move(trace));
+  const bool counts = trace_.start == Start::Clean || (trace_.core_loop && model().convergence == nullptr);
+  return replayed(counts && !found.empty() ? found[0].property : nullptr);
 }
 
 }  // namespace popcheck

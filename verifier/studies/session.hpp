@@ -52,7 +52,7 @@ class Session {
 
   /// Throws if it is at a start that the model does not allow.
   void require_start() {
-    if (trace_.steps.empty()) replayed(trace_);
+    if (trace_.steps.empty()) replayed(nullptr);
   }
   void take(Way way);
   void go_back(std::size_t steps);
@@ -75,7 +75,7 @@ class Session {
   Changes changes_of(const Step& step, const Outcomes& outcomes, std::size_t i);
   std::optional<Breach> breach_of(const Property& property, std::size_t taken);
   void watch(const std::vector<std::string>& properties);
-  std::shared_ptr<const Evidence> replayed(Trace trace);
+  std::shared_ptr<const Evidence> replayed(const Property* violated);
 
   Protocol protocol_;
   std::shared_ptr<const Model> outlined_;

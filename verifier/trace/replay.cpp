@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "protocol/combinations.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
@@ -20,11 +19,10 @@ bool same_inputs(const Role& role, const LocalState& a, const LocalState& b) {
 }
 
 // Whether some declared initial configuration agrees with the trace's: wholly, or else in the inputs.
-void check_initial(const Model& model, const Trace& trace, Semantics& semantics) {
+void check_initial(const Model& model, const Trace& trace, Semantics& semantics, StartSearch search) {
   std::map<LocalState, std::vector<LocalState>> declared;
   std::map<LocalState, Candidates> agreeing;
-  Combinations initial{
-      .model = model, .symmetry = Symmetry(std::vector<int>(model.agents())), .conditions = model.inits};
+  std::vector<const Candidates*> candidates;
   for (int agent = 0; agent < model.agents(); ++agent) {
     std::vector<LocalState>& states = declared[semantics.blank(agent)];
     if (states.empty()) states = semantics.initial_states(agent);
@@ -37,19 +35,19 @@ void check_initial(const Model& model, const Trace& trace, Semantics& semantics)
     if (entry->second.empty())
       throw Rejection(
           0, fmt::format("{} does not start with its declared initial values", model.agent_name(agent)));
-    initial.candidates.push_back(&entry->second);
+    candidates.push_back(&entry->second);
   }
   bool satisfied = false;
-  initial.for_each([&](std::span<const std::size_t> places) {
+  search(model, candidates, [&](std::span<const std::size_t> places) {
     std::vector<const Value*> view;
-    for (const Candidates* list : initial.candidates) view.push_back((*list)[places[view.size()]]);
+    for (const Candidates* list : candidates) view.push_back(list->at(places[view.size()]));
     satisfied = semantics.satisfies_inits({view.data()});
     return !satisfied;
   });
   if (!satisfied) throw Rejection(0, "it does not satisfy 'init'");
 }
 
-void check_start(const Model& model, const Trace& trace, Semantics& semantics) {
+void check_start(const Model& model, const Trace& trace, Semantics& semantics, StartSearch search) {
   Snapshot snapshot = trace.initial;
   if (std::ssize(snapshot) != model.agents()) throw Rejection(0, "it has the wrong number of agents");
   bool has_inputs = false;
@@ -67,7 +65,7 @@ void check_start(const Model& model, const Trace& trace, Semantics& semantics) {
     }
   }
   if (renumber_stamps(model, snapshot)) throw Rejection(0, "its stamps are not numbered 1, 2, ... by rank");
-  if (trace.start == Start::Clean || has_inputs) check_initial(model, trace, semantics);
+  if (trace.start == Start::Clean || has_inputs) check_initial(model, trace, semantics, search);
 }
 
 void check_participants(const Model& model, const TraceStep& taken, std::size_t number) {
@@ -144,11 +142,12 @@ void Evidence::run_steps(Semantics& semantics) {
   }
 }
 
-std::shared_ptr<const Evidence> Evidence::replay(std::shared_ptr<const Model> model, Trace trace) {
+std::shared_ptr<const Evidence> Evidence::replay(std::shared_ptr<const Model> model, Trace trace,
+                                                 StartSearch search) {
   std::shared_ptr<Evidence> evidence(new Evidence(std::move(model), std::move(trace)));
   const Model& checked = evidence->model();
   Semantics semantics(checked);
-  check_start(checked, evidence->trace_, semantics);
+  check_start(checked, evidence->trace_, semantics, search);
   evidence->run_steps(semantics);
   check_loops(checked, evidence->trace_, semantics);
   if (evidence->trace_.fairness == Fairness::Cover) check_schedule(checked, evidence->trace_);

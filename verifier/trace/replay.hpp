@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "support/function_ref.hpp"
 #include "trace/trace.hpp"
 
 namespace popcheck {
@@ -34,11 +35,18 @@ struct Moral {
   std::optional<std::size_t> ceased;
 };
 
+/// From an arbitrary start, the inputs must be those of some initial configuration. Finding one takes a
+/// search, which replay leaves to its caller and does not trust: it tests each proposal, which is a place in
+/// each agent's list, until `visit` returns false.
+using StartSearch = void (*)(const Model&, const std::vector<const Candidates*>&,
+                             FunctionRef<bool(std::span<const std::size_t>)> visit);
+
 /// A trace that replay has accepted. Reports show no other kind.
 class Evidence {
  public:
   /// Throws Rejection.
-  static std::shared_ptr<const Evidence> replay(std::shared_ptr<const Model> model, Trace trace);
+  static std::shared_ptr<const Evidence> replay(std::shared_ptr<const Model> model, Trace trace,
+                                                StartSearch search);
 
   const Model& model() const { return *model_; }
   const std::shared_ptr<const Model>& shared_model() const { return model_; }

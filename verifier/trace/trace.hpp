@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "protocol/semantics.hpp"
-#include "schedule/periodic.hpp"
 
 namespace popcheck {
 

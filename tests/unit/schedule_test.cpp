@@ -59,22 +59,33 @@ TEST_CASE("large vectors that round robin cannot serve get a schedule") {
   }
 }
 
+TEST_CASE("our components are those of Boost.Graph, and no arc leads to a higher one") {
+  Random random(4);
+  for (int round = 0; round < 200; ++round) {
+    const auto size = static_cast<std::uint32_t>(1 + random.below(40));
+    std::vector<Arc> arcs(random.below(3 * std::uint64_t{size}));
+    for (auto& [from, to] : arcs) from = random.below(size), to = random.below(size);
+    const Digraph graph = Digraph::of(size, arcs);
+    const std::vector<std::uint32_t> ours = lean_components(graph);
+    const std::vector<std::uint32_t> theirs = strong_components(graph);
+    for (const auto& [from, to] : arcs) {
+      CHECK((ours[to] <= ours[from] && theirs[to] <= theirs[from]));
+      const bool is_on_cycle = distances_from(graph, to)[from] != kNoVertex;
+      CHECK((ours[to] == ours[from]) == is_on_cycle);
+      CHECK((theirs[to] == theirs[from]) == is_on_cycle);
+    }
+  }
+}
+
 TEST_CASE("a feedback vertex set leaves no cycle") {
   Random random(3);
   for (int round = 0; round < 200; ++round) {
     const auto size = static_cast<std::uint32_t>(1 + random.below(40));
     std::vector<Arc> arcs(random.below(3 * std::uint64_t{size}));
     for (auto& [from, to] : arcs) from = random.below(size), to = random.below(size);
-    std::ranges::sort(arcs);
-    Digraph graph;
-    for (std::uint32_t vertex = 0; vertex < size; graph.end_vertex(), ++vertex) {
-      for (const auto& [from, to] : arcs) {
-        if (from == vertex) graph.targets.push_back(to);
-      }
-    }
-    for (const std::uint32_t vertex : feedback_vertices(graph))
+    for (const std::uint32_t vertex : feedback_vertices(Digraph::of(size, arcs)))
       std::erase_if(arcs, [&](const Arc& arc) { return arc.first == vertex; });
-    const std::vector<std::uint32_t> component = strong_components(size, arcs);
+    const std::vector<std::uint32_t> component = strong_components(Digraph::of(size, arcs));
     CHECK(std::ranges::none_of(
         arcs, [&](const Arc& arc) { return component[arc.first] == component[arc.second]; }));
   }

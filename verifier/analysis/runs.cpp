@@ -39,7 +39,7 @@ std::optional<std::vector<std::uint32_t>> most_ahead(const Graph& graph, const B
     return found;
   };
   if (find_first(graph.nodes(), has_counted_loop)) return std::nullopt;
-  std::vector<std::uint32_t> component = strong_components(
+  std::vector<std::uint32_t> component = lean_components(
       graph.nodes(), [&](NodeId node) { return region[node]; },
       [&](NodeId node, std::uint32_t& done) {
         for (const std::span<const Edge> edges = graph.edges(node); done < edges.size();) {
@@ -49,7 +49,7 @@ std::optional<std::vector<std::uint32_t>> most_ahead(const Graph& graph, const B
       });
   std::vector<std::uint32_t> most(region.count() + 1);  // by component
   bool is_bounded = true;
-  const std::vector<NodeId> order = by_component(region, component);
+  const std::vector<NodeId> order = members_of(region, component).targets;
   for (std::size_t i = 0; i < order.size(); ++i) {
     limits::check();
     if (i + 8 < order.size()) __builtin_prefetch(graph.edges(order[i + 8]).data());

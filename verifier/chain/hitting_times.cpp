@@ -8,6 +8,8 @@
 #include <Eigen/IterativeLinearSolvers>
 #include <Eigen/SparseLU>
 
+#include "support/limits.hpp"
+
 namespace popcheck {
 namespace {
 
@@ -20,19 +22,11 @@ using Matrix = Eigen::SparseMatrix<double>;
 // as wide as the widest level.
 double likely_fill(const Matrix& matrix) {
   const Matrix both_ways = matrix + Matrix(matrix.transpose());
-  std::vector<bool> seen(matrix.rows());
-  seen[0] = true;
-  std::size_t widest = 0;
-  for (std::vector<Eigen::Index> level{0}; !level.empty();) {
-    widest = std::max(widest, level.size());
-    for (const Eigen::Index state : std::exchange(level, {})) {
-      for (Matrix::InnerIterator entry(both_ways, state); entry; ++entry) {
-        if (!seen[entry.row()]) level.push_back(entry.row());
-        seen[entry.row()] = true;
-      }
-    }
-  }
-  return static_cast<double>(widest) * static_cast<double>(matrix.rows());
+  const Digraph graph{{both_ways.outerIndexPtr(), both_ways.outerIndexPtr() + both_ways.outerSize() + 1},
+                      {both_ways.innerIndexPtr(), both_ways.innerIndexPtr() + both_ways.nonZeros()}};
+  std::vector<std::uint32_t> widths(graph.size());
+  for (const std::uint32_t level : distances_from(graph, 0)) ++widths.at(level);  // it is one component
+  return static_cast<double>(std::ranges::max(widths)) * graph.size();
 }
 
 class Solver {

@@ -1,7 +1,7 @@
 // The expected number of steps of a Markov chain until it stops.
 #pragma once
 
-#include "support/components.hpp"
+#include "support/digraph.hpp"
 
 namespace popcheck {
 

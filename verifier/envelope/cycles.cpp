@@ -8,8 +8,6 @@
 // again.
 #include "envelope/cycles.hpp"
 
-#include <numeric>
-
 #include "envelope/flow.hpp"
 #include "support/components.hpp"
 #include "support/limits.hpp"
@@ -65,7 +63,7 @@ class CycleFinder {
   // Numbers the components, and drops the edges between them.
   void split() {
     component_ = {};
-    component_ = strong_components(
+    component_ = lean_components(
         graph_.nodes(), [&](NodeId node) { return set_.nodes[node]; },
         [&](NodeId node, std::uint32_t& done) {
           const std::span<const Edge> edges = graph_.edges(node);
@@ -161,22 +159,19 @@ class CycleFinder {
   // Where agents keep their places nothing need flow: a component is fair unless all its nodes neglect one
   // thing.
   void keep_dutiful_components() {
-    std::vector<std::uint32_t> first(set_.nodes.words().size() * 64 + 1);
-    set_.nodes.for_each([&](NodeId node) { ++first[component_[node]]; });
-    std::partial_sum(first.begin(), first.end(), first.begin());
-    std::vector<NodeId> members(first.back());
-    set_.nodes.for_each([&](NodeId node) { members[--first[component_[node]]] = node; });
-    std::vector<std::uint8_t> is_fair(first.size());
-    parallel_ranges(first.size() - 1, 1024, [&](std::size_t begin, std::size_t end) {
+    const Digraph members = members_of(set_.nodes, component_);
+    std::vector<std::uint8_t> is_fair(members.size());
+    parallel_ranges(members.size(), 1024, [&](std::size_t begin, std::size_t end) {
       std::vector<std::uint32_t> always;
       std::vector<std::uint32_t> here;
       for (std::size_t number = begin; number < end; ++number) {
-        for (std::uint32_t i = first[number]; i < first[number + 1] && is_fair[number] == 0; ++i) {
-          neglected_at(members[i], here);
-          if (i == first[number]) always = here;
+        for (const NodeId node : members.from(number)) {
+          neglected_at(node, here);
+          if (node == members.from(number).front()) always = here;
           std::erase_if(always,
                         [&](std::uint32_t label) { return !std::ranges::binary_search(here, label); });
           is_fair[number] = always.empty() ? 1 : 0;
+          if (always.empty()) break;
         }
       }
     });

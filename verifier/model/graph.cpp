@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/evaluator.hpp"
+#include "support/digraph.hpp"
 #include "support/limits.hpp"
 #include "support/sizes.hpp"
 #include "support/text.hpp"
@@ -12,20 +13,11 @@ namespace {
 
 // One that no way leads to from agent 0, or -1.
 int cut_off_agent(int agents, const std::vector<std::pair<int, int>>& edges) {
-  std::vector<std::vector<int>> neighbours(agents);
-  for (const auto& [a, b] : edges) {
-    neighbours[a].push_back(b);
-    neighbours[b].push_back(a);
-  }
-  std::vector<bool> seen(agents);
-  for (std::vector<int> open{0}; !open.empty();) {
-    const int agent = open.back();
-    open.pop_back();
-    if (!seen[agent]) open.insert(open.end(), neighbours[agent].begin(), neighbours[agent].end());
-    seen[agent] = true;
-  }
-  const auto first = std::find(seen.begin(), seen.end(), false);
-  return first == seen.end() ? -1 : static_cast<int>(first - seen.begin());
+  std::vector<Arc> arcs(edges.begin(), edges.end());
+  for (const auto& [a, b] : edges) arcs.emplace_back(b, a);
+  const std::vector<std::uint32_t> distance = distances_from(Digraph::of(agents, arcs), 0);
+  const auto first = std::ranges::find(distance, kNoVertex);
+  return first == distance.end() ? -1 : static_cast<int>(first - distance.begin());
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "protocol/protocol.hpp"
-#include "support/components.hpp"
+#include "support/digraph.hpp"
 
 namespace popcheck {
 

@@ -244,9 +244,9 @@ Starts Universe::seeds() {
   if (protocol_.topology().pairs()[0].first != 0) return all();  // a base station takes no part in a cycle
   limits::begin_phase("cutting the base station's cycles");
   std::map<LocalId, std::vector<LocalId>> bases;
-  for (const auto& [shape, graph] : std::exchange(base_graphs_, {})) {
+  for (auto& [shape, graph] : std::exchange(base_graphs_, {})) {
     const LocalSpace space(protocol_, shape);
-    for (const std::uint32_t vertex : feedback_vertices(graph))
+    for (const std::uint32_t vertex : feedback_vertices(std::move(graph)))
       bases[shape].push_back(protocol_.intern(space.at(vertex)));
   }
   Starts seeds(protocol_.agents());

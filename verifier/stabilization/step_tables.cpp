@@ -1,7 +1,5 @@
 #include "stabilization/step_tables.hpp"
 
-#include <numeric>
-
 #include "support/limits.hpp"
 
 namespace popcheck {
@@ -85,16 +83,13 @@ std::span<const std::uint32_t> StepTables::shifts_back(std::size_t step, const D
     const Digraph& table = forward_[i];
     Digits after;
     std::vector<Arc> arcs;
-    Digraph& back =
-        backward_.emplace_back(Digraph{std::vector<std::uint32_t>(table.first.size()), table.targets});
     for (std::uint32_t from = 0; from < table.size(); ++from) {
       for (const std::uint32_t shift : table.from(from)) {
         decode(part_of(steps_[i], from) + shift, after);
-        ++back.first[arcs.emplace_back(entry(steps_[i], after), shift).first];
+        arcs.emplace_back(entry(steps_[i], after), 0 - shift);
       }
     }
-    std::partial_sum(back.first.begin(), back.first.end(), back.first.begin());
-    for (const auto& [to, shift] : arcs) back.targets[--back.first[to]] = 0 - shift;
+    backward_.push_back(Digraph::of(table.size(), arcs));
   }
   return backward_[step].from(entry(steps_[step], digits));
 }

@@ -1,29 +1,27 @@
+// Strong components on the hot paths: the graph of configurations, and views. Elsewhere digraph.hpp serves.
+//
+// This is Pearce's form of Tarjan's algorithm. It needs one word for a vertex where Boost.Graph needs four,
+// and reads each arc once where that reads it twice. The group `libraries` of bench/run compares them.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <deque>
-#include <span>
-#include <utility>
+#include <numeric>
 #include <vector>
 
 #include "support/bits.hpp"
+#include "support/digraph.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
 
-using Arc = std::pair<std::uint32_t, std::uint32_t>;
-
-constexpr std::uint32_t kNoVertex = ~std::uint32_t{0};
-
 /// For each vertex that `contains` accepts, the number of its strongly connected component; an arc never
 /// leads to a higher one. `next_target(vertex, done)` yields the vertex's targets in turn, and then
 /// kNoVertex; it keeps its place in `done`, which starts at 0.
-///
-/// This is Pearce's form of Tarjan's algorithm. It needs one word for a vertex, and no copy of the graph.
 template <class Contains, class NextTarget>
-std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Contains& contains,
-                                             const NextTarget& next_target) {
+std::vector<std::uint32_t> lean_components(std::uint32_t vertices, const Contains& contains,
+                                           const NextTarget& next_target) {
   struct Frame {
     std::uint32_t vertex, index, done = 0;
   };
@@ -63,27 +61,25 @@ std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const Conta
   return rank;
 }
 
-/// The same, for `arcs` that are sorted by their sources.
-std::vector<std::uint32_t> strong_components(std::uint32_t vertices, const std::vector<Arc>& arcs);
+inline std::vector<std::uint32_t> lean_components(const Digraph& graph) {
+  return lean_components(
+      graph.size(), [](std::uint32_t) { return true; },
+      [&](std::uint32_t vertex, std::uint32_t& done) {
+        return done == graph.from(vertex).size() ? kNoVertex : graph.from(vertex)[done++];
+      });
+}
 
-/// The vertices, with those of lower components first.
-std::vector<std::uint32_t> by_component(const Bits& vertices, const std::vector<std::uint32_t>& component);
-
-/// A graph that is too large for a list of arcs.
-struct Digraph {
-  std::vector<std::uint32_t> first{0};  // for each vertex and one more: where its targets begin
-  std::vector<std::uint32_t> targets;
-
-  std::uint32_t size() const { return static_cast<std::uint32_t>(first.size()) - 1; }
-  std::span<const std::uint32_t> from(std::uint32_t vertex) const {
-    return {targets.data() + first[vertex], targets.data() + first[vertex + 1]};
-  }
-  void end_vertex() { first.push_back(static_cast<std::uint32_t>(targets.size())); }
-};
-
-std::vector<std::uint32_t> strong_components(const Digraph& graph);
-
-/// A small set of vertices that every cycle passes through.
-std::vector<std::uint32_t> feedback_vertices(const Digraph& graph);
+/// From the number of each component to its members among these vertices.
+inline Digraph members_of(const Bits& vertices, const std::vector<std::uint32_t>& component) {
+  Digraph members{{0}, std::vector<std::uint32_t>(vertices.count())};
+  vertices.for_each([&](std::uint32_t vertex) {
+    if (component[vertex] >= members.size()) members.first.resize(component[vertex] + 2);
+    ++members.first[component[vertex]];
+  });
+  std::partial_sum(members.first.begin(), members.first.end(), members.first.begin());
+  vertices.for_each(
+      [&](std::uint32_t vertex) { members.targets[--members.first[component[vertex]]] = vertex; });
+  return members;
+}
 
 }  // namespace popcheck

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "support/components.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "views/stratum.hpp"
@@ -26,7 +27,7 @@ using Layer = std::deque<Sheet>;
 
 // The components that have a cycle. If a list is given, the vertices are places in it.
 std::vector<Stratum> strata_of(const Digraph& graph, const Stratum* listed) {
-  const std::vector<std::uint32_t> component = strong_components(graph);
+  const std::vector<std::uint32_t> component = lean_components(graph);
   std::map<std::uint32_t, Stratum> strata;
   for (std::uint32_t from = 0; from < graph.size(); ++from) {
     if (std::ranges::any_of(graph.from(from),

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "support/components.hpp"
+
 namespace popcheck::views {
 namespace {
 
@@ -36,7 +38,7 @@ class Sieve {
   }
 
   std::vector<Mask> run() {
-    while (drop_unfair(strong_components(graph()))) {
+    while (drop_unfair(lean_components(graph()))) {
     }
     return std::move(alive_);
   }

@@ -23,11 +23,7 @@ void StepMemo::begin(const Condition& condition) {
   reader_ = &readers_.at(code_);
   face_bits_ = std::min(kMostFaceBits, 64 / static_cast<unsigned>(model.agents()));
   misses_ = 0;
-  table_.assign(kLeastEntries, {});
-}
-
-StepMemo::Entry& StepMemo::slot(std::uint64_t faces, std::uint64_t step) {
-  return table_[((faces * 0x9E3779B97F4A7C15U + step) * 0xD6E8FEB86659FD93U >> 48U) & (table_.size() - 1)];
+  table_ = Memo<Entry>(kLeastEntries);
 }
 
 StepMemo::Entry* StepMemo::find(const Condition& condition, ConfigurationView before, const Step& step,
@@ -61,12 +57,13 @@ StepMemo::Entry* StepMemo::find(const Condition& condition, ConfigurationView be
   }
 
   const bool fits = any >> face_bits_ == 0;
-  if (Entry& known = slot(all, rest); fits && known.is_known && known.faces == all && known.step == rest)
+  if (Entry& known = table_.slot(all, rest);
+      fits && known.is_known && known.faces == all && known.step == rest)
     return &known;
   if (++misses_ > in_a_row_ / 2 + 4 * kMostEntries) reader_ = nullptr;  // it does not pay
   if (!fits) return nullptr;
-  if (misses_ > table_.size() && table_.size() < kMostEntries) table_.assign(4 * table_.size(), {});
-  return &(slot(all, rest) = {.faces = all, .step = rest & (~std::uint64_t{0} >> 2U)});
+  if (misses_ > table_.size() && table_.size() < kMostEntries) table_ = Memo<Entry>(4 * table_.size());
+  return &(table_.slot(all, rest) = {.faces = all, .step = rest & (~std::uint64_t{0} >> 2U)});
 }
 
 }  // namespace popcheck

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "protocol/faces.hpp"
+#include "support/caches.hpp"
 
 namespace popcheck {
 
@@ -34,7 +35,6 @@ class StepMemo {
   };
 
   void begin(const Condition& condition);
-  Entry& slot(std::uint64_t faces, std::uint64_t step);
 
   const Protocol& protocol_;
   std::unordered_map<const Node*, Reader> readers_;
@@ -44,7 +44,7 @@ class StepMemo {
   Reader* reader_ = nullptr;  // null while it does not serve
   unsigned face_bits_ = 0;
   std::uint64_t misses_ = 0;
-  std::vector<Entry> table_;  // where a newer entry replaces an older
+  Memo<Entry> table_;
 };
 
 }  // namespace popcheck

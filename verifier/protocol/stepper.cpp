@@ -11,7 +11,7 @@ namespace popcheck {
 namespace {
 
 constexpr std::size_t kMaxCached = std::size_t{1} << 23U;
-constexpr unsigned kWithOthersBits = 16;
+constexpr std::size_t kMaxWithOthers = std::size_t{1} << 16U;
 
 }  // namespace
 
@@ -22,7 +22,6 @@ Stepper::Stepper(Protocol& protocol)
       fair_actions_(popcheck::fair_actions(protocol.model())),
       faces_(protocol, compiled_.slots_read_in_others()),
       memo_(protocol) {
-  make_room();
   for (const bool of_base : {false, true}) {
     const std::vector<Slot>& slots = (of_base ? protocol.model().base : protocol.model().mobile).slots;
     for (int i = 0; i < std::ssize(slots); ++i) {
@@ -32,21 +31,11 @@ Stepper::Stepper(Protocol& protocol)
 }
 
 void Stepper::make_room() {
-  if (outcomes_.size() + cached_ > kMaxCached) {
-    std::ranges::fill(cache_, Cached());
-    with_others_.clear();
-    outcomes_.clear();
-    chances_.clear();
-    cached_ = 0;
-  } else if (2 * cached_ >= cache_.size()) {
-    const std::vector<Cached> old =
-        std::exchange(cache_, std::vector<Cached>(std::max<std::size_t>(2 * cache_.size(), 1024)));
-    mask_ = cache_.size() - 1;
-    shift_ = std::countl_zero(mask_);
-    for (const Cached& entry : old) {
-      if (entry.key != Cached().key) cached(entry.key) = entry;
-    }
-  }
+  if (outcomes_.size() + cache_.size() <= kMaxCached) return;
+  cache_ = {};
+  with_others_ = {};
+  outcomes_.clear();
+  chances_.clear();
 }
 
 // With the places of the step's agents. Nothing if they do not fit in a word.
@@ -63,25 +52,23 @@ std::optional<std::uint64_t> Stepper::faces_of(ConfigurationView before, const S
 
 std::span<const Outcome> Stepper::look_further(ConfigurationView before, const Step& step,
                                                std::uint64_t key) {
-  if (cached(key).key != key) {
+  if (cache_.find(key) == nullptr) {
     make_room();
     const Outcome found = compute(before, step);
     const bool reads_others = protocol_.model().has_oracle && compiled_.read_others();
-    Cached& entry = cached(key) = {key, reads_others ? Outcome{.first = kReadsOthers} : found};
-    ++cached_;
-    return unpack(reads_others ? uncached_ = found : entry.outcome);
+    const Outcome& kept = cache_.add(key, reads_others ? Outcome{.first = kReadsOthers} : found);
+    return unpack(reads_others ? uncached_ = found : kept);
   }
 
   const std::optional<std::uint64_t> faces = faces_of(before, step);
   const auto entry = [&]() -> CachedWithOthers& {
-    if (with_others_.empty()) with_others_.resize(std::size_t{1} << kWithOthersBits);
-    return with_others_[((key * 0x9E3779B97F4A7C15U + *faces) * 0xD6E8FEB86659FD93U) >>
-                        (64 - kWithOthersBits)];
+    if (with_others_.size() == 0) with_others_ = Memo<CachedWithOthers>(kMaxWithOthers);
+    return with_others_.slot(key, *faces);
   };
   if (faces && entry().key == key && entry().faces == *faces) return unpack(entry().outcome);
   make_room();
   uncached_ = compute(before, step);
-  if (faces) entry() = {{key, uncached_}, *faces};
+  if (faces) entry() = {key, *faces, uncached_};
   return unpack(uncached_);
 }
 

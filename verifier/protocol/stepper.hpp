@@ -50,9 +50,9 @@ class Stepper {
   /// enabled. The result lasts until the next call.
   std::span<const Outcome> outcomes(ConfigurationView before, const Step& step) {
     const std::uint64_t key = key_of(before, step);
-    const Cached& known = cached(key);
-    return known.key == key && known.outcome.first != kReadsOthers ? unpack(known.outcome)
-                                                                   : look_further(before, step, key);
+    const Outcome* known = cache_.find(key);
+    return known != nullptr && known->first != kReadsOthers ? unpack(*known)
+                                                            : look_further(before, step, key);
   }
 
   /// Of what outcomes() has just returned, if that is several and none is a fault: the chance of each.
@@ -63,7 +63,7 @@ class Stepper {
   /// Announces calls of outcomes(), so that their waits for memory overlap.
   void fetch_ahead(ConfigurationView before, std::span<const Step> steps) const {
     if (cache_.size() <= kFewEntries) return;
-    for (const Step& step : steps) __builtin_prefetch(&cache_[home(key_of(before, step))]);
+    for (const Step& step : steps) cache_.prefetch(key_of(before, step));
   }
 
   /// A fault leaves no agents.
@@ -89,28 +89,18 @@ class Stepper {
   // is kList plus how many there are, and `second` is where in outcomes_ they begin.
   static constexpr LocalId kList = LocalId{1} << 30U;
   static constexpr LocalId kReadsOthers = kList - 1;
-  static constexpr std::size_t kFewEntries = 1U << 16U;  // they stay in the processor's cache
-
-  struct Cached {
-    std::uint64_t key = ~std::uint64_t{0};
-    Outcome outcome{};
-  };
+  static constexpr std::size_t kFewEntries = 1U << 15U;  // they stay in the processor's cache
 
   // A step that reads other agents depends on them only through their faces: the slots that such steps read.
-  struct CachedWithOthers : Cached {
+  struct CachedWithOthers {
+    std::uint64_t key = ~std::uint64_t{0};
     std::uint64_t faces = 0;
+    Outcome outcome{};
   };
 
   static std::uint64_t key_of(ConfigurationView before, const Step& step) {
     return static_cast<std::uint64_t>(step.action + 1) << (2 * kLocalIdBits) |
            std::uint64_t{before[step.first]} << kLocalIdBits | before[step.second];
-  }
-  std::size_t home(std::uint64_t key) const { return (key * 0x9E3779B97F4A7C15U) >> shift_; }
-
-  Cached& cached(std::uint64_t key) {
-    std::size_t at = home(key);
-    while (cache_[at].key != key && cache_[at].key != Cached().key) at = (at + 1) & mask_;
-    return cache_[at];
   }
 
   std::span<const Outcome> unpack(const Outcome& outcome) const {
@@ -138,11 +128,8 @@ class Stepper {
   CompiledSemantics compiled_;
   std::vector<Step> fair_actions_;
 
-  std::vector<Cached> cache_;  // by the local states of the step's agents
-  unsigned shift_ = 0;
-  std::size_t mask_ = 0;
-  std::size_t cached_ = 0;
-  std::vector<CachedWithOthers> with_others_;  // where a newer entry replaces an older
+  WordMap<Outcome> cache_;  // by the local states of the step's agents
+  Memo<CachedWithOthers> with_others_;
   std::vector<Outcome> outcomes_;
   std::vector<double> chances_;  // of each of those
   Outcome uncached_{};

@@ -13,8 +13,7 @@ RowGraph::RowGraph(const Topology& topology, double max_rows) : pairs(topology.s
   });
 }
 
-RowSets::RowSets(const RowGraph& graph)
-    : graph_(graph), joins_(1U << kJoinBits), scratch_((graph.rows + 63) / 64) {
+RowSets::RowSets(const RowGraph& graph) : graph_(graph), scratch_((graph.rows + 63) / 64) {
   sets_.intern(scratch_);
   for (Row row = 0; row < graph.rows; ++row) scratch_[row / 64] |= Word{1} << (row % 64);
   all_ = sets_.intern(scratch_).id;

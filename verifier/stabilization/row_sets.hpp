@@ -6,6 +6,7 @@
 
 #include "schedule/automaton.hpp"
 #include "support/bits.hpp"
+#include "support/caches.hpp"
 
 namespace popcheck {
 
@@ -38,14 +39,13 @@ class RowSets {
 
   Id join(Id a, Id b) {
     if (a == b || a == kEmpty) return b;
-    Join& known = joins_[(a * 0x9E3779B1U + b * 0x85EBCA6BU) >> (32 - kJoinBits)];
+    Join& known = joins_.slot(0, std::uint64_t{a} << 32U | b);
     if (known.a != a || known.b != b) known = {a, b, compute_union(a, b)};
     return known.both;
   }
 
  private:
   static constexpr Id kUnknown = ~Id{0};
-  static constexpr unsigned kJoinBits = 14;
   struct Join {
     Id a = kEmpty, b = kEmpty, both = kEmpty;
   };
@@ -57,7 +57,7 @@ class RowSets {
   Interner<Word> sets_;
   Id all_;
   std::vector<Id> images_;
-  std::vector<Join> joins_;  // a newer entry replaces an older
+  Memo<Join> joins_{1U << 14U};
   std::vector<Word> scratch_;
 };
 

@@ -46,6 +46,13 @@ endfunction()
 add_subdirectory(verifier)
 include(cmake/install.cmake)
 
+if(top_level)
+  add_executable(popcheck_bench EXCLUDE_FROM_ALL bench/libraries.cpp)
+  popcheck_configure(popcheck_bench)
+  target_link_libraries(popcheck_bench PRIVATE popcheck TBB::tbb)
+  set_target_properties(popcheck_bench PROPERTIES OUTPUT_NAME popcheck-bench)
+endif()
+
 if(POPCHECK_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import baselines
 from cases import SAFETY, STATES, as_the_peers, require_reduced_states
-from measure import GB, MB
+from measure import GB, MB, Failure, measure
 from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 from subject import CONSTRUCTED, Popcheck
 from table import Table, Target, duration, figure
@@ -347,6 +347,24 @@ def reductions(bench: Bench) -> None:
     without, reduced = bench.popcheck.run(f"{larger} --no-symmetry"), bench.popcheck.run(larger)
     bench.table.add(without, HOLDS)
     bench.table.add(reduced, HOLDS, speedup(reduced, without.seconds, "without symmetry"))
+
+
+@group()
+def libraries(bench: Bench) -> None:
+    """Our own loops and tables, each beside what could replace it. These are processor times, on one thread."""
+    program = bench.popcheck.companion("bench")
+    for work, *makers in (("components", "lean_components", "Boost.Graph"), ("configurations", "Interner", "TBB"),
+                          ("keys", "KeySet", "Interner", "TBB"), ("steps", "WordMap", "unordered_map"),
+                          ("answers", "Memo", "unordered_map")):
+        runs = [measure([str(program), work, maker], program.parent) for maker in makers]
+        if any(run.status != 0 for run in runs):
+            raise Failure(f"popcheck-bench failed on {work}")
+        ours, *others = (Result(f"{work}: {maker}", "", float(run.output.split()[0]), run.peak_bytes, None)
+                         for maker, run in zip(makers, runs))
+        bench.table.add(ours, None)
+        for other in others:
+            bench.table.add(other, None, f"{figure(other.seconds / ours.seconds)}× the time of {makers[0]}")
+        bench.table.require(len({run.output.split()[1] for run in runs}) == 1, f"{work}: the results differ")
 
 
 @group(slow=True)

@@ -130,6 +130,8 @@ def main() -> int:
         script("build", "popcheck_cli")
         if any(group.name == "sweeps" for group in groups):
             script("build", "popcheck_mpi")
+        if any(group.name == "libraries" for group in groups):
+            script("build", "popcheck_bench")
 
     with tempfile.TemporaryDirectory(prefix="popcheck-bench-") as directory:
         popcheck = Popcheck((arguments.popcheck or ROOT / "build/popcheck").resolve(), Path(directory),

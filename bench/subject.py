@@ -36,6 +36,13 @@ class Popcheck:
         self.second = Popcheck(second, directory) if second else None
         shutil.copytree(Path(__file__).resolve().parent / "models", directory, dirs_exist_ok=True)
 
+    def companion(self, suffix: str) -> Path:
+        """Another program of the same build."""
+        path = Path(f"{self._program}-{suffix}")
+        if not path.exists():
+            raise Failure(f"there is no {path}; 'scripts/build popcheck_{suffix}' makes it")
+        return path
+
     def version(self) -> str:
         return measure_once([self._program, "--version"], self._directory).output.strip()
 
@@ -67,8 +74,7 @@ class Popcheck:
 
     def on_threads_and_ranks(self, arguments: str, turns: int, journal: bool = False) -> list[Result]:
         """One thread, two threads, and two ranks of one thread, in turns. Each starts with no journal."""
-        if not Path(f"{self._program}-mpi").exists():
-            raise Failure(f"there is no {self._program}-mpi; 'scripts/build popcheck_mpi' makes it")
+        self.companion("mpi")
 
         def run(threads: int, ranks: int) -> Result:
             (self._directory / "journal").unlink(missing_ok=True)

@@ -1,3 +1,7 @@
+// Every question comes down to sets of states. Safety and reachability ask whether a set is empty. Liveness
+// fails just where an accepted cycle stays away from the goal, and a bound counts steps inside a region. All
+// of these grow with the paths of the space, so what an Over space lacks is impossible, and what an Under
+// space has is real. The same code therefore proves in one and refutes in the other.
 #include "analysis/forms.hpp"
 
 #include <algorithm>

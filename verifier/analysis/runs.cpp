@@ -1,3 +1,6 @@
+// Layer k has the states that a run reaches with k counted steps behind it, so the count needs no place in a
+// state, and any engine's sets will do. The most steps of a run is the last layer that is not empty, and the
+// fewest of a complete run is the first layer from which the region can be left.
 #include "analysis/runs.hpp"
 
 #include "support/components.hpp"

@@ -1,5 +1,4 @@
-// Counting steps along runs, by putting the count into the set: layer k holds the states that a run reaches
-// with k counted steps behind it.
+// Counting steps along runs.
 #pragma once
 
 #include <optional>

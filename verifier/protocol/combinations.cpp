@@ -1,3 +1,7 @@
+// Agents get their states one at a time, and those that have none yet stand for the range of all their
+// candidates. If the conditions are false throughout those ranges, no way to go on can satisfy them, and all
+// are skipped. Agents that can change places take their candidates in order, which leaves one combination for
+// each orbit.
 #include "protocol/combinations.hpp"
 
 #include <map>

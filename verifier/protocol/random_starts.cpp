@@ -1,3 +1,6 @@
+// If each agent draws its own state, and a draw that fails `init` is thrown away, all starts are equally
+// likely. Where `init` is rarely true that takes too long, so the orbits that satisfy it are listed instead.
+// One is drawn in proportion to its size and its agents are shuffled, which gives the same distribution.
 #include "protocol/random_starts.hpp"
 
 #include <cmath>

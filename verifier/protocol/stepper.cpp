@@ -1,3 +1,7 @@
+// A step that reads only its own agents is a function of their local states, and there are far fewer of those
+// than configurations. So it is run once for each two, and looked up from then on. One that has read other
+// agents is a function of the slots that it can read in them as well, and is remembered under those.
+// Forgetting is always safe, so a table that is full begins again.
 #include "protocol/stepper.hpp"
 
 #include <algorithm>

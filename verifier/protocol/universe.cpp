@@ -1,3 +1,6 @@
+// There are far too many configurations to list, but they are a product: once the fixed variables are chosen,
+// each agent ranges over its own local states. So they are counted by multiplying, a local step is tried in
+// its own agents' states alone, and a condition narrows each agent's ranges before any are combined.
 #include "protocol/universe.hpp"
 
 #include <numeric>

@@ -1,3 +1,8 @@
+// The ages are all that a schedule's past means for its future, and each stays below its deadline. So the
+// schedules that keep the cover times are the infinite paths of a finite graph, and a state from which none
+// goes on can be removed. The graph depends on no protocol, so it is built once, and the exact engine keeps a
+// set of its rows for each configuration. Agents with one cover time can change places, so the least image of
+// some ages stands for all, and a move carries the permutation that leads there.
 #include "schedule/automaton.hpp"
 
 #include <algorithm>

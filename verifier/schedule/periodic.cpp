@@ -1,3 +1,7 @@
+// A schedule exists just if the ages can come round to a vector that they have had before. A pair with the
+// deadline d takes at least 1/d of all meetings, so shares that add up to more than 1 rule it out. Otherwise
+// two constructions are tried, which are quick and may fail. The search that follows is complete: there are
+// finitely many ages, and among pairs with one deadline it never helps to take any but the oldest.
 #include "schedule/periodic.hpp"
 
 #include <algorithm>

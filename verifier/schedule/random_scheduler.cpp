@@ -1,3 +1,7 @@
+// A random meeting may leave no way to keep the cover times, and that may show only much later. So each
+// scheduler here holds a proof that it can go on: a booked meeting for every pair, a row of the age
+// automaton, or a place in a periodic schedule. It draws freely only among the meetings that keep its proof,
+// and never has to go back.
 #include "schedule/random_scheduler.hpp"
 
 #include <algorithm>

@@ -1,3 +1,6 @@
+// Any execution shows a lower bound, so the search needs no argument, only luck. An execution is a start and
+// a seed, and a small change to the start often leaves most of it as it was. So it climbs: it changes one of
+// the two, keeps what is no quicker, and begins afresh when that has long stopped helping.
 #include "stabilization/by_search.hpp"
 
 #include "analysis/path.hpp"

@@ -1,5 +1,6 @@
 // The independent check of a trace. It uses the evaluator and Definition 1 read literally, and nothing of the
-// engines: no tables, no ages and no symmetry.
+// engines: no tables, no ages and no symmetry. An engine with a fault can thus fail to find a trace, but
+// cannot have a false one shown.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,7 @@
+// The views cover every reachable configuration, but do not list them. So a condition is evaluated in
+// intervals, once for each state of the base station. A quantifier tries each local state that shares a view
+// with all the agents that are bound so far, which includes every one that a real configuration has there. A
+// definite answer is thus true of all of them.
 #include "views/invariants.hpp"
 
 #include <map>

@@ -1,3 +1,8 @@
+// A fair cycle takes the base station round a closed walk, so it stays in one component of the base station's
+// local graph. Choose a state of that component. A cycle that passes it is covered, k meetings of the base
+// station later, by what the views at that state lead to in k such meetings; so any one of those layers gives
+// seeds for all these cycles, and the narrowest is taken. The other cycles lie in the components of what is
+// left without that state, and the search goes on with those.
 #include "views/seeds.hpp"
 
 #include <set>

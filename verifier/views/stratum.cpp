@@ -1,3 +1,7 @@
+// Seen by one mobile agent, a fair cycle is a closed walk through pairs of its own state and the base
+// station's, on which the two meet and each of their fair actions is taken or disabled. So a pair in a
+// component that has no such walk is on no fair cycle. Without it, other agents can move the base station in
+// fewer ways, and more components fall apart; this is repeated until none does.
 #include "views/stratum.hpp"
 
 #include <unordered_map>

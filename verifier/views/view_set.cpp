@@ -1,3 +1,7 @@
+// A set of views covers a state if it has the view of each two mobile agents, with ages that are no greater.
+// A step changes at most two agents. So a view either keeps its local states, or steps by itself, or meets
+// one third agent, whose views with both of its agents the set has too. Closing the set under those steps
+// thus covers all that is reached, at a cost that does not grow with the population.
 #include "views/view_set.hpp"
 
 #include "support/limits.hpp"

@@ -8,7 +8,7 @@
 
 #include <tbb/concurrent_hash_map.h>
 
-#include "packed/key_set.hpp"
+#include "engines/packed/key_set.hpp"
 #include "support/caches.hpp"
 #include "support/components.hpp"
 #include "support/interner.hpp"

@@ -1,7 +1,7 @@
 # What other projects and users get: the public header, `cmake --install`, the CMake package and the .deb.
 
 # Through add_subdirectory or FetchContent, a project sees a folder that holds the public header alone.
-set(public_header "${PROJECT_SOURCE_DIR}/verifier/popcheck/popcheck.hpp")
+set(public_header "${PROJECT_SOURCE_DIR}/verifier/api/popcheck.hpp")
 configure_file("${public_header}" "${PROJECT_BINARY_DIR}/include/popcheck/popcheck.hpp" COPYONLY)
 target_include_directories(popcheck INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      "${PROJECT_SOURCE_DIR}/models/*.pop" "${PROJECT_SOURCE_DIR}/properties/*.pop"
-     "${PROJECT_SOURCE_DIR}/verifier/report/page/page.*")
+     "${PROJECT_SOURCE_DIR}/verifier/output/page/assets/page.*")
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT embedded_files.cpp
@@ -13,7 +13,9 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # A folder uses only those before it.
-set(folders support syntax typed model bytecode schedule protocol trace explain analysis packed envelope exact views stabilization chain decide studies report formats popcheck)
+set(folders support language/syntax language/typed kernel system/instance system/bytecode system/schedule system/protocol
+            engines/space engines/packed engines/envelope engines/exact engines/views engines/stabilization engines/chain
+            check analyses/explain analyses/studies output/words output/text output/page output/formats api)
 list(TRANSFORM folders APPEND "/*.?pp" OUTPUT_VARIABLE patterns)
 file(GLOB identifying CONFIGURE_DEPENDS ${patterns})
 add_custom_command(
@@ -30,11 +32,12 @@ set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}")
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-set(cool_folders syntax typed explain decide studies report formats popcheck cli)
+set(cool_folders "^(language|system/instance|check|analyses|output|api|apps)")
 
 # Most of a file's time goes to the headers that it shares with its folder, so a folder is compiled as one unit.
 function(popcheck_folder folder)
-  set(target popcheck_${folder}_objects)
+  get_filename_component(name ${folder} NAME)
+  set(target popcheck_${name}_objects)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${target} OBJECT ${sources})
@@ -42,7 +45,7 @@ function(popcheck_folder folder)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON)
   # It may go into a shared library. Nothing there replaces its functions, so they can still be inlined.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
-  if(folder IN_LIST cool_folders)
+  if(folder MATCHES "${cool_folders}")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
   target_include_directories(${target} SYSTEM PRIVATE "${UTF8_INCLUDE_DIR}")
@@ -51,21 +54,22 @@ endfunction()
 
 foreach(folder IN LISTS folders)
   popcheck_folder(${folder})
-  target_sources(popcheck PRIVATE $<TARGET_OBJECTS:popcheck_${folder}_objects>)
+  get_filename_component(name ${folder} NAME)
+  target_sources(popcheck PRIVATE $<TARGET_OBJECTS:popcheck_${name}_objects>)
 endforeach()
-target_include_directories(popcheck_report_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
+target_include_directories(popcheck_words_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
 target_link_libraries(popcheck_chain_objects PRIVATE Eigen3::Eigen)
 target_link_libraries(popcheck_formats_objects PRIVATE tomlplusplus::tomlplusplus)
-target_compile_definitions(popcheck_popcheck_objects PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(popcheck_api_objects PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
 
 if(POPCHECK_SANITIZE MATCHES "thread")
   set_source_files_properties(support/parallel.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DPOPCHECK_TSAN")
 endif()
 
 # All of the program but main().
-popcheck_folder(cli)
+popcheck_folder(apps/cli)
 # GCC would inline its operator delete, and then take that for a mismatch.
-set_source_files_properties(cli/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(apps/cli/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(popcheck_cli_objects PRIVATE CLI11::CLI11)
 
 function(popcheck_program target name)
@@ -75,12 +79,12 @@ function(popcheck_program target name)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endfunction()
 
-popcheck_program(popcheck_cli popcheck cli/main.cpp)
+popcheck_program(popcheck_cli popcheck apps/cli/main.cpp)
 
 if(POPCHECK_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI REQUIRED COMPONENTS CXX)
-  file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.cpp)
+  file(GLOB mpi_sources CONFIGURE_DEPENDS apps/mpi/*.cpp)
   popcheck_program(popcheck_mpi popcheck-mpi ${mpi_sources})
   target_link_libraries(popcheck_mpi PRIVATE MPI::MPI_CXX)
 endif()

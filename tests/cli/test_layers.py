@@ -2,19 +2,37 @@
 
 import re
 import unittest
+from collections import defaultdict
 
 from program import ROOT
+
+SOURCES = {path.relative_to(ROOT / "verifier"): path.read_text() for path in (ROOT / "verifier").rglob("*.[ch]pp")}
+USES = {(str(path.parent), used) for path, text in SOURCES.items()
+        for used in re.findall(r'^#include "([\w/]+)/', text, re.MULTILINE)}
 
 
 class Layers(unittest.TestCase):
     def test_a_folder_includes_only_those_before_it(self):
-        listed = re.search(r"set\(folders (.*)\)", (ROOT / "verifier/CMakeLists.txt").read_text())
-        order = [*listed[1].split(), "cli", "mpi"]
-        includes = [(path, used) for path in (ROOT / "verifier").glob("*/*.[ch]pp")
-                    for used in re.findall(r'^#include "(\w+)/', path.read_text(), re.MULTILINE)]
-        self.assertEqual({path.parent.name for path, _ in includes}, set(order))
-        self.assertEqual([f"{path.parent.name}/{path.name} uses {used}" for path, used in includes
-                          if order.index(used) > order.index(path.parent.name)], [])
+        listed = re.search(r"set\(folders ([^)]*)\)", (ROOT / "verifier/CMakeLists.txt").read_text())
+        order = [*listed[1].split(), "apps/cli", "apps/mpi"]
+        self.assertEqual({folder for folder, _ in USES}, set(order))
+        self.assertEqual([use for use in USES if order.index(use[1]) > order.index(use[0])], [])
+
+    def test_the_page_rests_on_words_alone(self):
+        self.assertEqual({("output/page", "output/text"), ("output/formats", "output/page")} & USES, set())
+
+    def test_no_engine_names_a_form_of_property(self):
+        self.assertEqual([str(path) for path, text in SOURCES.items() if path.parts[0] == "engines" and "Form::" in text], [])
+
+    def test_no_two_files_of_a_unit_have_a_private_function_of_one_name(self):
+        """A folder is compiled as one unit, in which one could be taken for the other."""
+        files = defaultdict(set)
+        for path, text in SOURCES.items():
+            for private in re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.MULTILINE | re.DOTALL):
+                for name in re.findall(r"^(?:[\w\[][^(=\n]*[ *&])(\w+)\(", private, re.MULTILINE):
+                    files[path.parent, name].add(path.name)
+        self.assertTrue(files)
+        self.assertEqual({key: names for key, names in files.items() if len(names) > 1}, {})
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-#include "formats/trace_reader.hpp"
 #include "fuzz_target.hpp"
-#include "report/trace_text.hpp"
+#include "output/formats/trace_reader.hpp"
+#include "output/text/trace_text.hpp"
 
 void read_input(const std::string& text) {
   using namespace popcheck;

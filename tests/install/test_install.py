@@ -74,7 +74,7 @@ class Installing(InScratch):
 
     def assert_complete(self, prefix: Path) -> None:
         copies = {
-            "include/popcheck/popcheck.hpp": "verifier/popcheck/popcheck.hpp",
+            "include/popcheck/popcheck.hpp": "verifier/api/popcheck.hpp",
             "share/man/man1/popcheck.1": "packaging/popcheck.1",
             "share/bash-completion/completions/popcheck": "packaging/popcheck.bash",
             "share/popcheck/popcheck.tmLanguage.json": "packaging/popcheck.tmLanguage.json",

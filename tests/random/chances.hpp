@@ -4,7 +4,7 @@
 #include <map>
 
 #include "generator.hpp"
-#include "protocol/semantics.hpp"
+#include "kernel/semantics.hpp"
 
 namespace popcheck::testing {
 

@@ -7,19 +7,19 @@
 #include <nlohmann/json.hpp>
 
 #include "agreement.hpp"
-#include "decide/request.hpp"
-#include "decide/sampling.hpp"
-#include "decide/words.hpp"
-#include "formats/json.hpp"
-#include "formats/result_json.hpp"
-#include "formats/trace_json.hpp"
-#include "formats/trace_reader.hpp"
+#include "check/request.hpp"
+#include "check/sampling.hpp"
+#include "check/words.hpp"
+#include "engines/packed/scan.hpp"
 #include "harness.hpp"
-#include "packed/scan.hpp"
-#include "protocol/universe.hpp"
-#include "report/terminal.hpp"
-#include "schedule/periodic.hpp"
+#include "output/formats/json.hpp"
+#include "output/formats/result_json.hpp"
+#include "output/formats/trace_json.hpp"
+#include "output/formats/trace_reader.hpp"
+#include "output/text/terminal.hpp"
 #include "state_graph.hpp"
+#include "system/protocol/universe.hpp"
+#include "system/schedule/periodic.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -105,7 +105,7 @@ void compare_alone(const std::shared_ptr<const Model>& model, CheckOptions optio
 
 bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   const auto program = load_program_text("random.pop", random.text());
-  const auto model = compile(program, random.setup);
+  const auto model = instantiate(program, random.setup);
   const Topology topology = topology_of(*model, random.options.fairness);
   if (topology.has_deadlines() && !has_schedule(topology)) {
     expect(examine(topology).acceptable == false, "there is no schedule, but one is found");

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "harness.hpp"
-#include "protocol/compiled_semantics.hpp"
-#include "protocol/protocol.hpp"
-#include "protocol/static_facts.hpp"
 #include "support/random.hpp"
+#include "system/protocol/compiled_semantics.hpp"
+#include "system/protocol/protocol.hpp"
+#include "system/protocol/static_facts.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -95,7 +95,7 @@ Snapshot any_configuration(const Model& model, Random& random) {
 TEST_CASE("the compiled and the plain evaluator agree on random models") {
   EvaluationTally tally;
   const auto trial = [&](const RandomCase& made, std::uint64_t seed) {
-    const auto model = compile(load_program_text("random.pop", made.text()), made.setup);
+    const auto model = instantiate(load_program_text("random.pop", made.text()), made.setup);
     Comparison comparison(*model, tally);
     Random random(seed);
     std::vector<Step> steps = all_meetings(Topology(model->agents()));
@@ -115,7 +115,7 @@ TEST_CASE("the compiled and the plain evaluator agree on random models") {
 TEST_CASE("what is remembered of a condition on steps is what the plain evaluator says") {
   std::size_t truths = 0;
   const auto trial = [&](const RandomCase& made, std::uint64_t seed) {
-    Protocol protocol(compile(load_program_text("random.pop", made.text()), made.setup), Fairness::Weak,
+    Protocol protocol(instantiate(load_program_text("random.pop", made.text()), made.setup), Fairness::Weak,
                       false);
     const Model& model = protocol.model();
     Random random(seed);
@@ -157,7 +157,7 @@ TEST_CASE("what is remembered of a condition on steps is what the plain evaluato
 TEST_CASE("a condition that its types clear of errors has none") {
   std::size_t cleared = 0;
   const auto trial = [&](const RandomCase& made, std::uint64_t seed) {
-    const auto model = compile(load_program_text("random.pop", made.text()), made.setup);
+    const auto model = instantiate(load_program_text("random.pop", made.text()), made.setup);
     StaticFacts facts(*model);
     Semantics plain(*model);
     Random random(seed);

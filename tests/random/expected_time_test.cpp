@@ -50,7 +50,7 @@ RandomCase make(std::uint64_t seed) {
 TEST_CASE("the expected time agrees with the reference on random models") {
   std::size_t finite = 0;
   const auto compare = [&](const RandomCase& random, std::uint64_t) {
-    const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
+    const auto model = instantiate(load_program_text("random.pop", random.text()), random.setup);
     const std::optional<StateGraph> graph =
         build_state_graph(*model, Fairness::Global, random.options.start, 100);
     if (!graph || graph->starts == 0 || model->stamps > 0 ||

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "explain/blame.hpp"
+#include "analyses/explain/blame.hpp"
 #include "harness.hpp"
 #include "state_graph.hpp"
 
@@ -34,7 +34,7 @@ TEST_CASE("coverage agrees with the reference on random models, and each violati
   std::size_t untaken = 0;
   std::size_t reasons = 0;
   const std::size_t models = for_random_models(150, [&](const RandomCase& random, std::uint64_t seed) {
-    const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
+    const auto model = instantiate(load_program_text("random.pop", random.text()), random.setup);
     if (random.options.fairness == Fairness::Cover && !has_schedule(topology_of(*model, Fairness::Cover)))
       return false;
     const auto graph = build_state_graph(*model, random.options.fairness, random.options.start, 3000);

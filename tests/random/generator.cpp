@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "decide/words.hpp"
+#include "check/words.hpp"
 #include "phrases.hpp"
 #include "support/override.hpp"
 #include "support/text.hpp"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "decide/check.hpp"
+#include "check/check.hpp"
 
 namespace popcheck::testing {
 

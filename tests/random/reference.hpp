@@ -7,7 +7,7 @@
 #include <set>
 #include <string>
 
-#include "decide/check.hpp"
+#include "check/check.hpp"
 
 namespace popcheck::testing {
 

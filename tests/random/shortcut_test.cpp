@@ -1,15 +1,15 @@
 // Shortcuts against the long way round.
 #include <doctest/doctest.h>
 
-#include "decide/ledger.hpp"
-#include "decide/request.hpp"
-#include "exact/exact.hpp"
+#include "analyses/studies/sweep.hpp"
+#include "check/ledger.hpp"
+#include "check/request.hpp"
+#include "engines/exact/exact.hpp"
 #include "harness.hpp"
-#include "protocol/universe.hpp"
-#include "schedule/cover_text.hpp"
 #include "state_graph.hpp"
-#include "studies/sweep.hpp"
 #include "support/budget.hpp"
+#include "system/protocol/universe.hpp"
+#include "system/schedule/cover_text.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -42,7 +42,7 @@ TEST_CASE("a sweep says what check says of every ordered vector in its range") {
     for (int bits = 0; bits < 8; ++bits) {
       Setup setup = random.setup;
       setup.cover = {3 + bits / 4, 3 + bits / 2 % 2, 3 + bits % 2};
-      if (!has_start(models.emplace_back(compile(program, setup)))) return false;
+      if (!has_start(models.emplace_back(instantiate(program, setup)))) return false;
       if (!has_schedule(topology_of(*models.back(), Fairness::Cover))) models.pop_back();
     }
     if (models.empty()) return false;
@@ -70,7 +70,7 @@ TEST_CASE("a sweep says what check says of every ordered vector in its range") {
 TEST_CASE("from any start, the exact engine says the same with no help from the envelope") {
   for_random_models(100, [](const RandomCase& random, std::uint64_t) {
     if (random.options.fairness != Fairness::Cover || random.options.start != Start::Any) return false;
-    const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
+    const auto model = instantiate(load_program_text("random.pop", random.text()), random.setup);
     if (!has_start(model) || !has_schedule(topology_of(*model, Fairness::Cover))) return false;
     CheckOptions options = random.options;
     options.engine = "exact";

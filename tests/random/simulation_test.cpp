@@ -5,14 +5,14 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "analysis/walker.hpp"
 #include "chances.hpp"
-#include "decide/simulate.hpp"
+#include "check/simulate.hpp"
+#include "engines/space/walker.hpp"
 #include "harness.hpp"
-#include "protocol/counted_start.hpp"
-#include "protocol/random_starts.hpp"
-#include "protocol/starts.hpp"
 #include "support/budget.hpp"
+#include "system/protocol/counted_start.hpp"
+#include "system/protocol/random_starts.hpp"
+#include "system/protocol/starts.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -27,7 +27,7 @@ RandomCase larger(std::uint64_t seed) {
 }
 
 std::shared_ptr<const Model> model_of(const RandomCase& random) {
-  return compile(load_program_text("random.pop", random.text()), random.setup);
+  return instantiate(load_program_text("random.pop", random.text()), random.setup);
 }
 
 // Zero if there is none.

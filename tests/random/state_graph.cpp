@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "schedule/topology.hpp"
+#include "kernel/topology.hpp"
 
 namespace popcheck::testing {
 namespace {

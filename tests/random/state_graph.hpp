@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "protocol/semantics.hpp"
+#include "kernel/semantics.hpp"
 
 namespace popcheck::testing {
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "agreement.hpp"
+#include "engines/views/seeds.hpp"
 #include "harness.hpp"
-#include "views/seeds.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -54,7 +54,7 @@ void compare_sense(const CheckResult& result, const Reference& reference, const 
 }
 
 bool compare_views(const RandomCase& random, std::uint64_t seed, ViewTally& tally) {
-  const auto model = compile(load_program_text("random.pop", random.text()), random.setup);
+  const auto model = instantiate(load_program_text("random.pop", random.text()), random.setup);
   const bool from_any = random.options.start == Start::Any;
   CheckOptions options = random.options;
   options.symmetry = seed % 5 != 0;

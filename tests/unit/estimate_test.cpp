@@ -1,10 +1,10 @@
-#include "decide/estimate.hpp"
+#include "check/estimate.hpp"
 
 #include <cmath>
 
 #include <doctest/doctest.h>
 
-#include "schedule/random_scheduler.hpp"
+#include "system/schedule/random_scheduler.hpp"
 
 namespace popcheck {
 namespace {

@@ -1,4 +1,4 @@
-#include "studies/impossibility.hpp"
+#include "analyses/studies/impossibility.hpp"
 
 #include <doctest/doctest.h>
 
@@ -32,7 +32,7 @@ TEST_CASE("the schedule of Theorem 2 breaks Algorithm 1 only while its estimates
 
   Setup following = construction.large->model().setup;
   following.design_for.clear();
-  CHECK_FALSE(schedule_breaks_safety(trace, *compile(request.program, following)));
+  CHECK_FALSE(schedule_breaks_safety(trace, *instantiate(request.program, following)));
 }
 
 }  // namespace

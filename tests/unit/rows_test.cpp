@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "exact/row_moves.hpp"
+#include "engines/exact/row_moves.hpp"
 #include "support/random.hpp"
 
 namespace popcheck {

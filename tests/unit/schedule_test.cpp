@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
-#include "schedule/automaton.hpp"
-#include "schedule/cover_text.hpp"
-#include "schedule/periodic.hpp"
 #include "support/components.hpp"
 #include "support/random.hpp"
+#include "system/schedule/automaton.hpp"
+#include "system/schedule/cover_text.hpp"
+#include "system/schedule/periodic.hpp"
 
 namespace popcheck {
 namespace {

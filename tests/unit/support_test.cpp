@@ -4,8 +4,8 @@
 
 #include <doctest/doctest.h>
 
-#include "model/code.hpp"
-#include "popcheck/popcheck.hpp"
+#include "api/popcheck.hpp"
+#include "kernel/code.hpp"
 #include "support/count.hpp"
 #include "support/interner.hpp"
 #include "support/move_bits.hpp"

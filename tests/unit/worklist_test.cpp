@@ -1,4 +1,4 @@
-#include "analysis/worklist.hpp"
+#include "engines/space/worklist.hpp"
 
 #include <numeric>
 

@@ -1,0 +1,97 @@
+#include "check/case.hpp"
+
+#include <map>
+
+#include "engines/space/path.hpp"
+
+namespace popcheck {
+
+Case::Case(const std::shared_ptr<const Model>& model, CheckOptions wanted,
+           const std::vector<const Property*>& properties)
+    : options(std::move(wanted)),
+      protocol(model, options.fairness, options.symmetry),
+      ledger(protocol, properties, options.attain_bounds),
+      result(CheckResult::begin(*model, options.fairness, options.start)) {}
+
+Starts Case::first_configurations() {
+  if (!from_legitimate()) return clean_starts(protocol);
+  const Property* convergence = protocol.model().convergence;
+  Starts legitimate = Universe(protocol).satisfying({convergence, convergence->question.goal, {}});
+  if (legitimate.size() == 0)
+    throw ModelError(convergence->at, "no configuration is legitimate: this is never true");
+  return legitimate;
+}
+
+bool Case::survey(Universe& universe) {
+  constexpr Method kSurvey{.engine = "exact", .how = "by trying every step of every configuration"};
+  result.covered = universe.size();
+  const std::optional<Faulty> faulty = universe.survey();
+  if (!faulty) {
+    ledger.decide(ledger.no_errors(), {.holds = true, .method = kSurvey, .is_final = true});
+    return true;
+  }
+  const auto& [configuration, step] = *faulty;
+  Trace trace = trace_of(protocol, {.start = {.agents = configuration}, .moves = {{.step = step}}});
+  trace.start = Start::Any;
+  ledger.decide(ledger.no_errors(), {.holds = false, .method = kSurvey, .is_final = true},
+                finish_trace(protocol, std::move(trace), {ledger.no_errors().property}));
+  return false;
+}
+
+void Case::take_explored(Space& space) {
+  POPCHECK_ASSERT(space.precision() != Precision::Under);
+  saw_every_step = true;
+  if (!from_any()) return;
+  space.keep_core();
+  starts = space.among(*space.cyclic(), starts.value());
+}
+
+void Case::record(const Counts& counts) {
+  result.configurations = counts.configurations;
+  result.states = counts.states;
+  result.stored_states = counts.stored;
+}
+
+void Case::ask(Maker make, FunctionRef<bool(const Task&)> is_wanted,
+               FunctionRef<void(Task&, Space&)> take_up) {
+  std::shared_ptr<Space> space = make(protocol.symmetry());
+  if (!space) return;
+  if (options.coverage && !from_any() && (!graph || graph->precision() == Precision::Over)) graph = space;
+  // Nothing holds without it, so a limit should not come first.
+  if (is_wanted(ledger.no_errors())) take_up(ledger.no_errors(), *space);
+  std::map<std::vector<int>, std::vector<Task*>> later;
+  for (Task& task : ledger.tasks()) {
+    if (task.property->is_built_in() || !is_wanted(task)) continue;
+    std::vector<int> crowded = task.agents;
+    std::erase_if(crowded, [&](int agent) { return space->symmetry().is_alone(agent); });
+    if (crowded.empty()) {
+      take_up(task, *space);
+    } else {
+      later[crowded].push_back(&task);
+    }
+  }
+  for (const auto& [agents, tasks] : later) {
+    if (std::ranges::none_of(tasks, [&](const Task* task) { return is_wanted(*task); })) continue;
+    space.reset();
+    space = make(protocol.symmetry().setting_apart(agents));
+    if (!space) return;
+    for (Task* task : tasks) {
+      if (is_wanted(*task)) take_up(*task, *space);
+    }
+  }
+}
+
+void Case::consult(Maker make, Wanted wanted) {
+  bool is_first = true;
+  const auto counting = [&](const Symmetry& symmetry) {
+    std::unique_ptr<Space> space = make(symmetry);
+    if (std::exchange(is_first, false) && space && space->precision() == Precision::Exact)
+      record(space->count(space->reached()));
+    return space;
+  };
+  ask(
+      counting, [&](const Task& task) { return ledger.wants(task, wanted); },
+      [&](Task& task, Space& asked) { ledger.consult(task, asked); });
+}
+
+}  // namespace popcheck

@@ -1,0 +1,86 @@
+#include "check/check.hpp"
+
+#include "check/before_stabilizing.hpp"
+#include "check/coverage.hpp"
+#include "check/expected_time.hpp"
+#include "check/plan.hpp"
+#include "check/remarks.hpp"
+#include "check/request.hpp"
+#include "check/stabilization_time.hpp"
+#include "support/budget.hpp"
+#include "support/limits.hpp"
+#include "support/stopwatch.hpp"
+
+namespace popcheck {
+namespace {
+
+CheckResult decide(Case& one) {
+  one.result.properties = one.ledger.results(follow_plan(one));
+  add_remarks(one);
+  return one.result;
+}
+
+// The user's own proof has two halves: the properties from the legitimate configurations, and the approach to
+// those from any.
+CheckResult check_proof(Case& approach, std::vector<const Property*> properties) {
+  std::erase(properties, approach.protocol.model().convergence);
+  CheckOptions from_legitimate = approach.options;
+  from_legitimate.start = Start::Clean;
+  from_legitimate.coverage = false;
+  Case closure(approach.protocol.shared_model(), from_legitimate, properties);
+  const std::string_view advice = properties.size() > 1 ? follow_plan(closure) : "";
+  if (properties.size() == 1) limits::attempt([&] { closure.first_configurations(); });  // there must be one
+
+  const PropertyResult convergence = approach.ledger.results(follow_plan(approach)).front();
+  // An error that a legitimate start leads to is one all the same.
+  if (approach.ledger.no_errors().decision || closure.ledger.no_errors().verdict() != Verdict::Violated)
+    closure.ledger.no_errors() = approach.ledger.no_errors();
+
+  closure.saw_every_step = false;  // a rule that only repairs has nothing to do there
+  add_remarks(closure);
+  CheckResult result = std::move(closure.result);
+  result.system = approach.result.system;
+  result.covered = approach.result.covered;
+  result.seeds = approach.result.seeds;
+  result.properties = closure.ledger.results(advice);
+  for (PropertyResult& property : result.properties)
+    property.by_configurations &= convergence.verdict == Verdict::Holds || property.name == kNoErrors;
+  result.properties.insert(result.properties.end() - 1, convergence);
+  std::ranges::move(diagnostics(approach.ledger.warnings("once the system has stabilized")),
+                    std::back_inserter(result.warnings));
+  return result;
+}
+
+}  // namespace
+
+CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& options, Budget& budget) {
+  const Stopwatch watch;
+  const std::vector<const Property*> properties = select_properties(*model, options.properties);
+  if (model->convergence != nullptr && options.start != Start::Any)
+    throw InputError("--legitimate needs '--start any'");
+  const std::vector<Diagnostic> on_inits =
+      options.borrows_inits ? std::vector<Diagnostic>() : examine_inits(*model, options.start);
+  if (model->target) require_chain(*model, options);
+  CheckResult result;
+  Budget own = budget.part();
+  own.spend([&] {
+    std::optional<StabilizationMeter> meter;
+    if (options.stabilization_time) meter.emplace(model, options);
+    const bool is_proof = model->convergence != nullptr;
+    Case one(model, options, is_proof ? std::vector{model->convergence, properties.back()} : properties);
+    result = is_proof ? check_proof(one, properties) : decide(one);
+    if (options.coverage) result.coverage = measure_coverage(one);
+    one.graph = nullptr;
+    if (options.start == Start::Any) qualify_bounds(model, options, result);
+    if (meter) result.stabilization = meter->finish(result);
+    if (model->target) result.expected = measure_expected_time(one);
+  });
+  result.warnings.insert(result.warnings.begin() + std::ssize(model->warnings), on_inits.begin(),
+                         on_inits.end());
+  result.limits = own.hits();
+  if (const auto note = note_on_limits(result.limits)) result.notes.push_back(*note);
+  result.seconds = watch.seconds();
+  return result;
+}
+
+}  // namespace popcheck

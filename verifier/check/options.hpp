@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernel/semantics.hpp"
+
+namespace popcheck {
+
+struct CheckOptions {
+  Fairness fairness = Fairness::Cover;
+  Start start = Start::Clean;
+  std::string engine = "auto";  // the name of a plan in stages.cpp
+  bool symmetry = true;
+  bool stabilization_time = false;
+  bool coverage = false;
+  /// Whether a bound that is known exactly still gets its execution.
+  bool attain_bounds = false;
+  /// Whether added `init` lines are there for a clean start elsewhere, so that it is no mistake if they do
+  /// nothing here.
+  bool borrows_inits = false;
+  std::vector<std::string> properties;  // all, if empty
+};
+
+}  // namespace popcheck

@@ -1,0 +1,117 @@
+// A plan tries cheap and sure things first. Each stage takes up only the tasks that the ledger still wants,
+// so one that has nothing to do costs nothing; one that is cut short leaves a note, and the next goes on.
+#include "check/plan.hpp"
+
+#include "check/legitimacy.hpp"
+#include "check/stages.hpp"
+#include "check/words.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+// With no ages the graph of configurations is exact, and there is little to choose.
+void without_ages(Stages& run) {
+  run.configurations();
+  run.views();
+}
+
+// The envelope is cheap, narrows an arbitrary start, and tells what the exact engine would cost.
+void by_envelope(Stages& run) {
+  if (run.has_seeds_of_views()) run.envelope_from_seeds();
+  std::unique_ptr<Space> envelope = run.wants_envelope() ? run.build_envelope() : nullptr;
+  if (run.is_small()) run.small_exact();
+  run.consult_envelope(std::move(envelope), Wanted::Unfinished);
+  if (!run.knows_its_size()) run.views();
+  run.short_search();
+  run.large_exact();
+  run.long_search();
+}
+
+// On a graph, or with ordered pairs, cover times have no envelope.
+void on_a_graph(Stages& run) {
+  run.exact_of_unknown_size();
+  run.views();
+  run.short_search();
+  run.long_search();
+  run.weak_fairness();
+}
+
+void automatic(Stages& run) {
+  if (!run.find_starts()) return;
+  if (!run.has_ages()) {
+    without_ages(run);
+  } else {
+    run.has_envelope() ? by_envelope(run) : on_a_graph(run);
+  }
+  run.papers_sense();
+}
+
+void exact_alone(Stages& run) {
+  if (!run.find_starts()) return;
+  run.has_ages() ? run.exact_of_any_size() : run.configurations();
+  run.papers_sense();
+}
+
+void envelope_alone(Stages& run) {
+  if (!run.find_starts()) return;
+  run.has_ages() ? run.envelope_without_search() : run.configurations();
+  if (run.has_ages() && !run.has_envelope()) run.weak_fairness();
+  run.papers_sense();
+}
+
+void views_alone(Stages& run) { run.views_alone(); }
+
+void quick(Stages& run) {
+  if (!run.find_starts()) return;
+  if (!run.has_ages()) return run.configurations();
+  if (run.has_envelope()) run.consult_envelope(run.build_envelope(), Wanted::Unfinished);
+  run.short_search();
+  if (run.has_envelope()) run.large_exact();
+}
+
+struct Plan {
+  std::string_view name;
+  void (*follow)(Stages&);
+  Thresholds thresholds;
+  std::string_view advice;
+};
+
+constexpr Thresholds kToTheEnd{.futile_graph = kUnlimited, .view_work = 0, .most_seed_work = 0};
+constexpr Thresholds kOnlyViews{.large_graph = kUnlimited,
+                                .view_work = kUnlimited,
+                                .least_seed_work = 1e10,
+                                .most_seed_work = 1e10,
+                                .most_seeds = 3'000'000};
+constexpr Thresholds kAboutASecond{
+    .most_cells = 2e7, .most_nodes = 400'000, .least_rows = 0, .most_orbits = 2e8, .most_seed_work = 0};
+
+constexpr std::array<Plan, 5> kPlans = {
+    {{"auto", automatic, {}, "; try fewer agents, smaller cover times, or more --memory"},
+     {"exact", exact_alone, kToTheEnd, "; try without '--engine exact'"},
+     {"envelope", envelope_alone, kToTheEnd, "; try without '--engine envelope'"},
+     {"views", views_alone, kOnlyViews, "; try without '--engine views'"},
+     {kQuickEngine, quick, kAboutASecond, ""}}};
+
+}  // namespace
+
+std::vector<std::string> engine_names() {
+  std::vector<std::string> names;
+  for (const Plan& plan : kPlans) names.emplace_back(plan.name);
+  std::erase(names, kQuickEngine);
+  return names;
+}
+
+std::string_view follow_plan(Case& one) {
+  const auto* plan = std::ranges::find(kPlans, one.options.engine, &Plan::name);
+  POPCHECK_ASSERT(plan != kPlans.end());
+  Stages stages(one, plan->thresholds);
+  limits::attempt([&] { plan->follow(stages); });  // time can run out in any stage, which has then said so
+  mark_implied(one);
+  stages.advise_on_ranges();
+  if (plan->follow != views_alone) return stages.has_ages() && one.starts ? plan->advice : "";
+  one.ledger.note("views refute nothing, and find no witness");
+  return plan->advice;
+}
+
+}  // namespace popcheck

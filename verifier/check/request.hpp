@@ -1,0 +1,27 @@
+// What makes a request sensible, for every command that checks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "system/protocol/protocol.hpp"
+
+namespace popcheck {
+
+/// The properties with these names, or all, and then no_errors. Throws InputError for an unknown name, or if
+/// there is nothing to check.
+std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
+
+/// Throws InputError for an added `init` that would restrict nothing, and warns of one that restricts less
+/// than it says.
+std::vector<Diagnostic> examine_inits(const Model& model, Start start);
+
+/// A periodic schedule, if cover times bind and one is known. Throws InputError if the vector is not
+/// acceptable, and GaveUp if that cannot be told.
+std::vector<Pair> require_acceptable(const Protocol& protocol);
+
+/// Settles the population from --agents (0 if not given) and --cover. Throws InputError.
+void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness fairness,
+                    int most_agents = kMaxAgents);
+
+}  // namespace popcheck

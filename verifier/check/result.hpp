@@ -1,0 +1,113 @@
+// What a check has found, as plain values. output/formats/result_json.hpp writes and reads them, and reports
+// need nothing else.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "kernel/replay.hpp"
+#include "support/count.hpp"
+
+namespace popcheck {
+
+enum class Verdict { Holds, Inconclusive, Violated };  // the greatest of several speaks for them all
+
+/// What was checked.
+struct System {
+  std::string model;
+  Setup setup;
+  std::vector<std::pair<std::string, std::string>>
+      parameters;  // every param with its value, the given ones first
+  Fairness fairness = Fairness::Cover;
+  Start start = Start::Clean;
+  bool has_base = false;
+
+  static System of(const Model& model, Fairness fairness, Start start);
+};
+
+/// The true figure lies between the ends. An end that is infinite or unknown is not set.
+struct Bound {
+  std::optional<Value> lower, upper;
+  bool infinite = false;  // known to be: there is no most, or no complete run to have a least
+
+  std::optional<Value> exact() const { return lower == upper ? lower : std::nullopt; }
+};
+
+struct PropertyResult {
+  std::string name;
+  Form form = Form::Always;
+  Verdict verdict = Verdict::Inconclusive;
+  std::string engine = "none";
+  std::string how;  // how it was settled, or what was tried and what might help
+  std::optional<Bound> bound;
+  bool is_vacuous = false;  // its condition is never true; the warnings say so
+  /// From any start: the bound is about the system once it has stabilized, and is no time to converge.
+  bool once_stabilized = false;
+  /// Where that leaves nothing to count: the figure of the runs from arbitrary starts.
+  std::optional<Bound> from_any_start;
+  /// From any start: whether it is proved that every fair execution reaches a configuration from which, at
+  /// zero ages, the property holds.
+  bool by_configurations = false;
+  /// A counterexample, a witness, or an execution that attains the bound. It is stored as its trace, and so
+  /// is replayed again when it is read.
+  std::shared_ptr<const Evidence> evidence;
+};
+
+struct StabilizationTime {
+  bool settled = false;
+  std::string obstacle;          // if it is not settled
+  std::optional<Value> counted;  // not set if unbounded
+  std::optional<Value> total;
+  std::optional<Value>
+      at_least;  // counted meetings: the figure, or else those of the slowest execution found
+  std::shared_ptr<const Evidence> evidence;
+  std::vector<std::string> about,
+      left_out;  // the properties that were checked, by whether they have such a time
+};
+
+/// Until the setup's target is first true, where each meeting is an edge drawn uniformly.
+struct ExpectedTime {
+  bool settled = false;
+  std::optional<double> least, meetings;    // the least and the greatest over the starts; not set if infinite
+  std::string reason;                       // why it is not settled, or infinite
+  std::string least_start, greatest_start;  // in words
+};
+
+/// Of the branches of rules, actions and procs.
+struct Coverage {
+  std::uint64_t branches = 0;
+  std::vector<Diagnostic> untaken;  // in the order of the text
+  std::string obstacle;             // if it is not proved that no reachable step takes those
+};
+
+struct CheckResult {
+  System system;
+  std::optional<bool> local;               // whether no step reads more than its own agents
+  std::vector<PropertyResult> properties;  // no_errors is the last
+  std::optional<Count> configurations, states;
+  std::optional<std::uint64_t> stored_states, envelope_nodes, views;
+  std::optional<std::uint64_t> seeds;  // that views have found, up to symmetry
+  std::optional<Count> covered;        // the configurations that an arbitrary start ranges over
+  std::optional<StabilizationTime> stabilization;
+  std::optional<ExpectedTime> expected;
+  std::optional<Coverage> coverage;
+  std::vector<Diagnostic> warnings;  // those of the model's text first
+  std::vector<std::string> notes;
+  std::set<Cause> limits;  // those that were hit; with none, every run gives this result
+  double seconds = 0;
+
+  /// With what the model and the options alone say.
+  static CheckResult begin(const Model& model, Fairness fairness, Start start);
+
+  void drop_traces();
+  Verdict verdict() const;
+  const PropertyResult* find(std::string_view name) const;
+};
+
+/// What it means for a result that these limits were hit. Nothing if none was.
+std::optional<std::string> note_on_limits(const std::set<Cause>& limits);
+
+}  // namespace popcheck

@@ -1,0 +1,118 @@
+// The stages that find the starts, and ask what holds from seeds at zero ages.
+#include "check/legitimacy.hpp"
+#include "check/request.hpp"
+#include "check/stages.hpp"
+#include "engines/envelope/envelope.hpp"
+#include "engines/exact/exact.hpp"
+#include "engines/views/seeds.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+
+void Stages::prepare() {
+  Protocol& protocol = case_.protocol;
+  period_ = require_acceptable(protocol);
+  if (has_ages()) sampler_.emplace(protocol, ledger_, case_.options.start, period_);
+  if (at_.most_orbits < kUnlimited &&
+      Universe(protocol).size().approximate() > at_.most_orbits * protocol.symmetry().order())
+    throw GaveUp(Cause::TooLarge, "there are many configurations");
+}
+
+void Stages::seeds_by_views(Universe& universe) {
+  const double orbits = case_.result.covered->approximate() / case_.protocol.symmetry().order();
+  case_.starts = views::find_seeds(case_.protocol, universe, at_.most_seeds,
+                                   std::clamp(orbits, at_.least_seed_work, at_.most_seed_work));
+  case_.result.seeds = case_.starts->size();
+}
+
+bool Stages::find_starts() {
+  const bool is_prepared = attempt("", [&] {
+    prepare();
+    if (!case_.from_any()) return void(case_.starts = case_.first_configurations());
+    Universe universe(case_.protocol);
+    if (!case_.survey(universe)) return;
+    if (at_.most_seed_work > 0) limits::attempt([&] { seeds_by_views(universe); });
+    // The seeds that are left may be more than the memory holds.
+    if (at_.most_seed_work > 0 && sampler_ && case_.result.seeds.value_or(at_.most_seeds) > at_.many_seeds &&
+        case_.result.covered->approximate() > at_.most_seed_work * case_.protocol.symmetry().order()) {
+      Starts drawn(case_.protocol.agents());
+      for (Random random(0); drawn.size() < 12;) drawn.add(universe.draw(random));
+      sampler_->run(drawn, at_.short_search, Wanted::Open);
+      if (ledger_.all_violated()) return;
+    }
+    if (!case_.starts) case_.starts = universe.seeds();
+  });
+  if (!is_prepared || (case_.starts && !attempt("", [&] { require_countable(case_.protocol.agents()); })))
+    case_.starts.reset();
+  return case_.starts.has_value();
+}
+
+void Stages::views_alone() {
+  if (!case_.from_any()) return find_starts() ? views() : void();
+  attempt("", [&] {
+    prepare();
+    Universe universe(case_.protocol);
+    if (case_.survey(universe)) seeds_by_views(universe);
+  });
+  if (case_.starts && wants_seeds()) attempt("the envelope", [&] { ask_envelope_of_seeds(true); });
+}
+
+bool Stages::is_tiny() const {
+  return is_small() &&
+         AgeAutomaton::estimate_rows(case_.protocol.topology(), case_.protocol.symmetry()) <= at_.few_rows;
+}
+
+bool Stages::wants_seeds() const {
+  return any_task([&](const Task& task) { return wants_proof_from_seeds(case_, task); });
+}
+
+// With no narrowing to the core.
+std::unique_ptr<Space> Stages::from_seeds(std::unique_ptr<Space> space, std::string_view name) {
+  case_.saw_every_step = true;
+  if (!finish(space->explore(*case_.starts), name)) return nullptr;
+  if (has_ages() && !columns_) columns_ = space->count(space->reached()).configurations.approximate();
+  return space;
+}
+
+void Stages::prove_from_seeds(Case::Maker make, Method method) {
+  case_.ask(
+      make, [&](const Task& task) { return wants_proof_from_seeds(case_, task); },
+      [&](Task& task, Space& space) { ledger_.prove(task, space, method); });
+}
+
+void Stages::ask_envelope_of_seeds(bool even_if_tiny) {
+  const auto make = [&](const Symmetry& symmetry) {
+    return from_seeds(std::make_unique<Envelope>(case_.protocol, symmetry), "the envelope");
+  };
+  std::unique_ptr<Space> first = make(case_.protocol.symmetry());
+  if (!first || (!even_if_tiny && is_tiny())) return;
+  prove_from_seeds([&](const Symmetry& symmetry) { return first ? std::move(first) : make(symmetry); },
+                   {.engine = "views", .how = "by views, and the envelope from their seeds"});
+  seeds_tried_ = case_.starts->size();
+}
+
+void Stages::envelope_from_seeds() {
+  if (wants_seeds()) attempt("the envelope", [&] { ask_envelope_of_seeds(false); });
+}
+
+// An extra, so it leaves no note. The seeds are those that the core has left.
+void Stages::papers_sense() {
+  if (!case_.from_any() && !case_.from_legitimate()) return;
+  const auto is_wanted = [&] {
+    return case_.from_any() && (columns_ || case_.result.configurations) &&
+           any_task([&](const Task& task) { return task.decision && wants_proof_from_seeds(case_, task); });
+  };
+  const auto exact = [&](const Symmetry& symmetry) {
+    const double rows = rows_for(at_.small_cells) * at_.rows_set_apart;
+    return from_seeds(std::make_unique<Exact>(case_.protocol, symmetry, rows), "");
+  };
+  done_.insert(Once::EarlySearch);
+  limits::attempt([&] {
+    mark_reachable(case_, period_);
+    if (is_wanted() && has_envelope() && !is_tiny() && seeds_tried_ != case_.starts->size())
+      ask_envelope_of_seeds(true);
+    if (is_wanted() && (is_small() || !has_envelope())) prove_from_seeds(exact, kExactly);
+  });
+}
+
+}  // namespace popcheck

@@ -1,0 +1,29 @@
+// --stabilization-time: the choice of a method, and what to report when none gives the exact figure.
+#pragma once
+
+#include "check/options.hpp"
+#include "check/result.hpp"
+#include "engines/stabilization/by_search.hpp"
+
+namespace popcheck {
+
+class StabilizationMeter {
+ public:
+  /// It makes a short search at once, so that there is a figure whatever limit comes later. Throws
+  /// InputError if there is nothing to measure.
+  StabilizationMeter(std::shared_ptr<const Model> model, const CheckOptions& options);
+
+  /// Given the verdicts.
+  StabilizationTime finish(const CheckResult& result);
+
+ private:
+  void search(std::size_t steps);
+  void measure();
+
+  Protocol protocol_;
+  StabilizationTime time_;
+  Unrest unrest_;
+  std::optional<SlowSearch> search_;
+};
+
+}  // namespace popcheck

@@ -1,0 +1,92 @@
+// The uses of engines that plans are made of, and what they learn of a case's size on the way.
+#pragma once
+
+#include <set>
+
+#include "check/case.hpp"
+#include "check/sampling.hpp"
+#include "check/thresholds.hpp"
+
+namespace popcheck {
+
+class Stages {
+ public:
+  Stages(Case& one, const Thresholds& thresholds) : case_(one), ledger_(one.ledger), at_(thresholds) {}
+
+  bool has_ages() const { return case_.protocol.has_ages(); }
+  bool has_envelope() const { return has_ages() && case_.protocol.topology().is_plain(); }
+  bool knows_its_size() const { return columns_.has_value(); }
+  bool is_small() const { return columns_ && rows_for(at_.small_cells) > 0; }
+  bool wants_envelope() const;
+  bool has_seeds_of_views() const { return case_.result.seeds.has_value(); }
+
+  void configurations();
+  /// Null if it is cut short.
+  std::unique_ptr<Space> build_envelope();
+  void consult_envelope(std::unique_ptr<Space> envelope, Wanted wanted);
+  void envelope_without_search();
+  void small_exact();
+  void large_exact();
+  void exact_of_unknown_size();
+  void exact_of_any_size();
+  void short_search();
+  void long_search();
+  void views();
+  void weak_fairness();
+
+  // In seeding.cpp.
+  /// Comes first. From any start it settles no_errors too. Returns whether anything is left to do.
+  bool find_starts();
+  /// Asks what holds from the seeds at zero ages, unless the exact engine will be quick and settle more.
+  void envelope_from_seeds();
+  void views_alone();
+  /// Gives what holds of states another chance to hold by configurations.
+  void papers_sense();
+
+  /// In tightening.cpp: for the bounds that are left as ranges, a note on what their figures would take.
+  void advise_on_ranges();
+
+ private:
+  enum class Once { Views, EarlySearch };
+
+  bool attempt(std::string_view name, FunctionRef<void()> stage);
+  bool is_first(Once stage) { return done_.insert(stage).second; }
+  bool any_task(FunctionRef<bool(const Task&)> test) const {
+    return std::ranges::any_of(ledger_.tasks(), test);
+  }
+  bool is_open_to_views(const Task& task) const;
+  bool is_worth_a_search() const { return columns_ || !ledger_.all_violated(); }
+  bool needs_no_edges() const;
+  double rows_for(double cells) const {
+    return cells / std::max(columns_.value_or(0), at_.least_columns) - at_.column_cells;
+  }
+
+  bool finish(Exploration graph, std::string_view name);
+  bool give_up(std::string_view name, std::string_view reason);
+  std::unique_ptr<Space> envelope(const Symmetry& symmetry, std::string_view name);
+  void consult_exact(Wanted wanted, double most_rows, double most_rows_set_apart);
+  void scan_configurations();
+  void prove_by_views();
+  void search_early();
+
+  void prepare();
+  void seeds_by_views(Universe& universe);
+  bool is_tiny() const;
+  bool wants_seeds() const;
+  std::unique_ptr<Space> from_seeds(std::unique_ptr<Space> space, std::string_view name);
+  void prove_from_seeds(Case::Maker make, Method method);
+  void ask_envelope_of_seeds(bool even_if_tiny);
+  std::string remedy(const Symmetry& symmetry, const std::string& options) const;
+
+  Case& case_;
+  Ledger& ledger_;
+  const Thresholds at_;
+  std::vector<Pair> period_;  // that keeps the cover times
+  std::optional<Sampler> sampler_;
+  std::optional<double> columns_;         // that the exact engine would need, as the envelope tells
+  std::optional<double> likely_columns_;  // the same, where it is only for advice
+  std::size_t seeds_tried_ = 0;  // how many there were when the envelope last started from them at zero ages
+  std::set<Once> done_;
+};
+
+}  // namespace popcheck

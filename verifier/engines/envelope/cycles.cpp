@@ -1,0 +1,230 @@
+// Fair cycles in the graph of multisets.
+//
+// On a fair cycle every pair meets, and every agent sometimes takes each fair action or cannot. So start with
+// "never" everywhere, let those events write zeros, and let the zeros flow along the edges inside each
+// component, which follow agents and pairs from group to group. An entry that stays at "never" belongs to a
+// pair or an agent that the component neglects. With cover times the zeros grow as they flow, into the least
+// ages that a state has on a cycle; meetings that are then too late are dropped, and the components are found
+// again.
+#include "engines/envelope/cycles.hpp"
+
+#include "engines/envelope/flow.hpp"
+#include "support/components.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+class CycleFinder {
+ public:
+  CycleFinder(const Protocol& protocol, const Multisets& nodes, Graph& graph, Set set,
+              const Acceptance& accepted)
+      : protocol_(protocol),
+        nodes_(nodes),
+        graph_(graph),
+        accepted_(accepted),
+        set_(std::move(set)),
+        live_(graph.edge_count(), 1),
+        mark_of_action_(protocol.model().actions.size(), -1) {
+    for (const int action : accepted.actions) mark_of_action_[action] = static_cast<int>(marks_++);
+  }
+
+  Components run() {
+    if (protocol_.has_ages()) drop_dead_edges();
+    while (!set_.empty()) {
+      split();
+      if (accepted_.is_closed && drop_escapes()) continue;
+      keep_promising_components();
+      if (!accepted_.all_meet || accepted_.is_closed || set_.empty()) break;
+      protocol_.has_ages() || nodes_.has_crowds() ? raise() : keep_dutiful_components();
+      if (!protocol_.has_ages() || !drop_dead_edges()) break;
+    }
+    if (!protocol_.has_ages()) set_.contents = nullptr;
+    return {std::move(set_), std::move(component_)};
+  }
+
+ private:
+  // Those that leave the set or are too late. Returns whether the components may have changed.
+  bool drop_dead_edges() {
+    std::atomic<bool> dropped = false;
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      const Deadlines deadlines(protocol_, nodes_[node],
+                                protocol_.has_ages() ? ages_in(set_, node) : nullptr);
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+        if (live_[number] == 0 || (set_.nodes[edge.target] && deadlines.allow(Transfer::of(edge.label))))
+          return;
+        live_[number] = 0;
+        dropped.store(true, std::memory_order_relaxed);
+      });
+    });
+    return dropped;
+  }
+
+  // Numbers the components, and drops the edges between them.
+  void split() {
+    component_ = {};
+    component_ = lean_components(
+        graph_.nodes(), [&](NodeId node) { return set_.nodes[node]; },
+        [&](NodeId node, std::uint32_t& done) {
+          const std::span<const Edge> edges = graph_.edges(node);
+          const std::uint8_t* live = live_.data() + graph_.first_edge(node);
+          for (; done < edges.size(); ++done) {
+            if (live[done] != 0 && set_.nodes[edges[done].target]) return edges[done++].target;
+          }
+          return kNoVertex;
+        });
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+        if (!set_.nodes[edge.target] || component_[edge.target] != component_[node]) live_[number] = 0;
+      });
+    });
+  }
+
+  bool is_forced(std::uint32_t label) const {
+    const Transfer transfer = Transfer::of(label);
+    return transfer.is_meeting() || mark_of_action_[transfer.second_after] >= 0;
+  }
+
+  // Where cycles must be closed, a node goes if a meeting or a fair action can take it out of its component,
+  // or to a node that goes. Returns whether a component was left in pieces.
+  bool drop_escapes() {
+    Bits escaping(graph_.nodes());
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+        if (live_[number] == 0 && edge.target != kFaultNode && is_forced(edge.label)) escaping.set(node);
+      });
+    });
+    std::vector<bool> damaged(set_.nodes.count());
+    escaping.for_each([&](NodeId node) { damaged[component_[node]] = true; });
+    set_ = set_.without(escaping);
+    // A component that forced steps alone hold together goes whole.
+    if (marks_ == mark_of_action_.size()) {
+      keep([&](NodeId node) { return !damaged[component_[node]]; });
+      return false;
+    }
+    graph_.index_backward(false);
+    std::vector<NodeId> gone;
+    escaping.for_each([&](NodeId node) { gone.push_back(node); });
+    for (std::size_t next = 0; next < gone.size(); ++next) {
+      limits::check();
+      graph_.for_each(gone[next], Direction::Backward, nullptr, [&](NodeId source, std::uint32_t label) {
+        if (set_.nodes[source] && is_forced(label)) set_.nodes.reset(gone.emplace_back(source));
+      });
+    }
+    return !gone.empty();
+  }
+
+  template <class Test>
+  void keep(const Test& test) {
+    Bits kept(graph_.nodes());
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      if (test(node)) kept.set(node);
+    });
+    set_.nodes = std::move(kept);
+  }
+
+  // Those with the edges that a cycle must have.
+  void keep_promising_components() {
+    constexpr unsigned kTurns = 1;
+    constexpr unsigned kThrough = 2;
+    std::vector<std::atomic<std::uint8_t>> has(graph_.nodes());
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      unsigned found = 0;
+      graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+        if (live_[number] == 0) return;
+        if (!accepted_.all_meet || Transfer::of(edge.label).is_meeting()) found |= kTurns;
+        if (!accepted_.through || accepted_.through->mask[number] != 0) found |= kThrough;
+      });
+      if ((found & ~has[component_[node]].load(std::memory_order_relaxed)) != 0)
+        has[component_[node]] |= found;
+    });
+    keep([&](NodeId node) { return has[component_[node]] == (kTurns | kThrough); });
+  }
+
+  // The meetings and fair actions that can be taken at the node, but only out of its component.
+  void neglected_at(NodeId node, std::vector<std::uint32_t>& labels) const {
+    labels.clear();
+    std::uint32_t done = kNoVertex;
+    graph_.for_each_numbered(node,
+                             [&](const Edge& edge, std::size_t number) {  // a step's edges stand together
+                               const bool is_listed = !labels.empty() && labels.back() == edge.label;
+                               if (live_[number] != 0) done = edge.label;
+                               if (done == edge.label && is_listed) labels.pop_back();
+                               if (done != edge.label && !is_listed && is_forced(edge.label))
+                                 labels.push_back(edge.label);
+                             });
+    std::ranges::sort(labels);
+  }
+
+  // Where agents keep their places nothing need flow: a component is fair unless all its nodes neglect one
+  // thing.
+  void keep_dutiful_components() {
+    const Digraph members = members_of(set_.nodes, component_);
+    std::vector<std::uint8_t> is_fair(members.size());
+    parallel_ranges(members.size(), 1024, [&](std::size_t begin, std::size_t end) {
+      std::vector<std::uint32_t> always;
+      std::vector<std::uint32_t> here;
+      for (std::size_t number = begin; number < end; ++number) {
+        for (const NodeId node : members.from(number)) {
+          neglected_at(node, here);
+          if (node == members.from(number).front()) always = here;
+          std::erase_if(always,
+                        [&](std::uint32_t label) { return !std::ranges::binary_search(here, label); });
+          is_fair[number] = always.empty() ? 1 : 0;
+          if (always.empty()) break;
+        }
+      }
+    });
+    keep([&](NodeId node) { return is_fair[component_[node]] != 0; });
+  }
+
+  void raise() {
+    const AgeFormat format{.has_ages = true, .ticks = protocol_.has_ages(), .marks = marks_};
+    Flow flow(
+        protocol_, nodes_, graph_,
+        {.format = format, .along = &live_, .obeys_deadlines = false, .mark_of_action = mark_of_action_});
+    parallel_for_each(set_.nodes, [&](NodeId node) {
+      thread_local std::vector<LeastAge> entries;
+      const unsigned ages = age_count(nodes_[node].size());
+      entries.assign(ages, kNeverMet);
+      if (!protocol_.has_ages())
+        zero_ages(nodes_[node], entries.data());  // a meeting with no edge changes nothing
+      entries.resize(format.size(nodes_[node].size()), 0);
+      for (const Edge& edge : graph_.edges(node)) {  // an action is enabled where it has an edge
+        const Transfer transfer = Transfer::of(edge.label);
+        if (transfer.is_meeting()) entries[age_index(transfer.first, transfer.second)] = kNeverMet;
+        if (!transfer.is_meeting() && is_forced(edge.label))
+          entries[ages + transfer.first * marks_ + mark_of_action_[transfer.second_after]] = kNeverMet;
+      }
+      flow.offer(node, entries.data());
+    });
+    flow.run();
+    set_ = flow.result();
+    keep([&](NodeId node) {
+      const Groups groups = nodes_[node];
+      const LeastAge* entries = ages_in(set_, node);
+      const auto without_pairs = std::ranges::count(groups, 1U, size_of);
+      return std::count(entries, entries + format.size(groups.size()), kNeverMet) == without_pairs &&
+             Deadlines(protocol_, groups, entries).feasible();
+    });
+  }
+
+  const Protocol& protocol_;
+  const Multisets& nodes_;
+  Graph& graph_;
+  const Acceptance& accepted_;
+  Set set_;
+  EdgeMask live_;
+  std::vector<std::uint32_t> component_;
+  std::vector<int> mark_of_action_;
+  unsigned marks_ = 0;
+};
+
+}  // namespace
+
+Components find_components(const Protocol& protocol, const Multisets& nodes, Graph& graph, const Set& set,
+                           const Acceptance& accepted) {
+  return CycleFinder(protocol, nodes, graph, set, accepted).run();
+}
+
+}  // namespace popcheck

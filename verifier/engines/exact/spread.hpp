@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+
+#include "engines/exact/matrix.hpp"
+#include "engines/space/worklist.hpp"
+
+namespace popcheck {
+
+/// Spreads states along edges: to a fixpoint, or a step at a time.
+class Spread {
+ public:
+  struct Settings {
+    Direction direction = Direction::Forward;
+    const Set* within = nullptr;
+    const EdgeMask* along = nullptr;
+    /// To follow agents through the permutations, a state has a plane for each of these places.
+    std::vector<int> places;
+    /// If given, it is told which labels a node needs before its edges are used.
+    std::function<void(NodeId, std::span<const std::uint32_t>)> expand;
+  };
+
+  Spread(Matrix& matrix, Settings settings);
+
+  /// From any thread.
+  void offer(NodeId node, RowSpan rows, std::uint32_t plane = 0);
+  void offer(const Set& set);
+  /// Offers what the edges make of the set, as seen from this plane.
+  void pass_on(const Set& set, const EdgeMask* along, std::uint32_t plane = 0);
+
+  /// Toward the fixpoint. Returns false once it is there.
+  bool step();
+  void run() {
+    while (step()) {
+    }
+  }
+  /// Takes in what has been offered, and returns what was new, without passing it on.
+  Set settle();
+  /// The same as a list, at a cost that does not grow with the graph.
+  using Layer = std::vector<std::pair<NodeId, RowSet>>;
+  Layer settle_layer();
+  void pass_on(const Layer& layer, const EdgeMask* along);
+  /// The states that every plane has. Ends the spread.
+  Set result(NodeId nodes);
+
+ private:
+  struct Cell {
+    RowSet offered;
+    RowSet seen;
+    SpinLock lock;
+  };
+  struct Worker {
+    explicit Worker(const RowMoves& moves) : images(moves), fresh(moves.words()), total(moves.words()) {}
+    RowMoves::Images images;
+    RowBuffer fresh, total;
+  };
+
+  void pass_on(NodeId node, RowSpan rows, const EdgeMask* along, std::uint32_t plane);
+  void take_offers(std::uint32_t index, RowBuffer& fresh);
+  bool admit(std::uint32_t index, RowBuffer& fresh);
+  void visit(std::uint32_t index);
+  void send(NodeId node, std::uint32_t plane, RowSpan rows, const RowMoves::Images& images,
+            const EdgeMask* along, bool skip_loops);
+  std::uint32_t plane_after(std::uint32_t label, std::uint32_t plane) const {
+    return planes_ == 1 || !matrix_.is_meeting(label) ? plane : plane_after_[label * planes_ + plane];
+  }
+
+  Matrix& matrix_;
+  Settings settings_;
+  const RowMoves& moves_;
+  std::uint32_t planes_;
+  std::vector<std::uint32_t> plane_after_;
+  PagedArray<Cell> cells_;  // by node * planes + plane
+  PerThread<Worker> workers_;
+  Worklist worklist_;
+};
+
+}  // namespace popcheck

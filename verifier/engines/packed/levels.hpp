@@ -1,0 +1,110 @@
+// Every configuration that is reached where there are no ages, breadth first, as packed keys and with no
+// edges.
+#pragma once
+
+#include <optional>
+
+#include "engines/packed/key_set.hpp"
+#include "engines/packed/packing.hpp"
+#include "engines/space/space.hpp"
+
+namespace popcheck {
+
+class Levels {
+ public:
+  /// Unless `all_meetings`, it leaves out the pairs whose meetings can never change anything.
+  Levels(Protocol& protocol, Symmetry symmetry, bool all_meetings);
+
+  /// A thread's hold on one configuration.
+  class Cursor {
+   public:
+    explicit Cursor(Levels& levels) : levels_(levels), stepper_(levels.protocol_.stepper()) {}
+
+    void go_to(NodeId place) { levels_.packing_->unpack((*levels_.keys_)[node = place], now); }
+    Stepper& stepper() const { return stepper_; }
+
+    /// Calls visit(step, its outcomes) for one of each set of steps that symmetry makes alike.
+    template <class Visit>
+    void for_each_step(const Visit& visit) {
+      for (const Step& step : levels_.steps_) {
+        if (levels_.twins_.empty() || stands_for_its_kind(step)) visit(step, stepper_.outcomes(now, step));
+      }
+    }
+
+    bool is_idle(const Step& step, const Outcome& outcome) const {
+      return outcome.first == now[step.first] && outcome.second == now[step.second];
+    }
+    /// Appends the key of the configuration after a step with no fault.
+    void append_key(const Step& step, const Outcome& outcome, std::vector<Word>& keys);
+
+    NodeId node = 0;
+    Configuration now;
+
+   private:
+    bool stands_for_its_kind(const Step& step) const;
+
+    Levels& levels_;
+    Stepper& stepper_;
+    Configuration after_;
+  };
+
+  struct Observer {
+    std::function<void(Cursor&)> node;   // from any thread
+    std::function<void(Cursor&)> fault;  // likewise, for a step of the node that has one
+    /// After the nodes of the last level but one have been visited.
+    std::function<void()> level;
+    std::function<void()> begin;
+  };
+
+  /// With `starts` up to the protocol's symmetry. It may begin again, and visit the same nodes under other
+  /// numbers.
+  Exploration explore(const Starts& starts, Observer observer);
+
+  NodeId size() const { return keys_->size(); }
+  unsigned words() const { return packing_->words(); }
+  KeySet& keys() { return *keys_; }
+  /// Where each level begins, and where the last ends.
+  const std::vector<NodeId>& bounds() const { return bounds_; }
+  const Symmetry& symmetry() const { return symmetry_; }
+  /// A meeting that is left out, if any is.
+  const std::optional<Step>& idle_meeting() const { return idle_meeting_; }
+
+  void configuration(NodeId node, Configuration& result) const { packing_->unpack((*keys_)[node], result); }
+  /// Nothing if the configuration is known not to be reached.
+  std::optional<std::vector<Word>> key_of(Configuration configuration);
+
+ private:
+  template <class Visit>
+  std::size_t take_round(std::size_t begin, std::size_t end, std::size_t steps, const Visit& visit);
+  Exploration search(const Starts& starts, const Observer& observer);
+
+  Protocol& protocol_;
+  Symmetry symmetry_;
+  std::vector<int> twins_;  // for each agent the one before it in its class, or -1; empty with no symmetry
+  std::vector<Step> steps_;
+  std::optional<Step> idle_meeting_;
+  bool moves_others_;  // whether a step may change the fields of agents that take no part
+  std::optional<Packing> packing_;
+  std::optional<KeySet> keys_;
+  std::vector<NodeId> bounds_;
+};
+
+inline void Levels::Cursor::append_key(const Step& step, const Outcome& outcome, std::vector<Word>& keys) {
+  Packing& packing = *levels_.packing_;
+  const Word* own = (*levels_.keys_)[node];
+  for (unsigned word = 0; word < packing.words(); ++word) keys.push_back(own[word]);
+  Word* key = keys.data() + keys.size() - packing.words();
+  if (!levels_.moves_others_) {
+    if (outcome.first != now[step.first]) packing.put(key, step.first, outcome.first);
+    if (outcome.second != now[step.second]) packing.put(key, step.second, outcome.second);
+    return;
+  }
+  after_ = now;
+  stepper_.apply(after_, step, outcome);
+  if (!levels_.twins_.empty()) sort_classes(levels_.symmetry_, after_);
+  for (int agent = 0; agent < std::ssize(now); ++agent) {
+    if (after_[agent] != now[agent]) packing.put(key, agent, after_[agent]);
+  }
+}
+
+}  // namespace popcheck

@@ -1,0 +1,239 @@
+// A trace needs no stored edges either. The nodes on the shortest ways to a goal are found level by level,
+// going back, by taking the steps of the level before once more.
+#include "engines/packed/scan.hpp"
+
+#include <deque>
+
+#include "engines/packed/levels.hpp"
+#include "engines/space/forms.hpp"
+#include "engines/space/path.hpp"
+#include "support/limits.hpp"
+
+namespace popcheck {
+namespace {
+
+// A configuration or a step that is looked for.
+struct Goal {
+  Goal(const Property* property, const Node* code, bool value)
+      : condition{property, code, {}}, wanted(value) {}
+
+  bool is_step() const { return condition.property->question.on_steps; }
+  bool is_reached_by(Stepper& stepper, ConfigurationView before, const Step& step,
+                     ConfigurationView after) const {
+    return condition.code == nullptr
+               ? after.empty()
+               : !after.empty() && stepper.holds(condition, before, step, after) == wanted;
+  }
+
+  Condition condition;  // no code stands for a fault
+  bool wanted;
+  std::atomic<bool> is_met = false;
+  PerThread<std::vector<NodeId>> nodes;  // of the level in hand, until it is met
+};
+
+// Each class is sorted by its values, which no numbering changes.
+Configuration by_value(const Protocol& protocol, const Symmetry& symmetry, Configuration configuration) {
+  sort_classes(symmetry, configuration, [&](LocalId a, LocalId b) { return protocol.precedes(a, b); });
+  return configuration;
+}
+
+// To one of these nodes, which are of the last level but one.
+Path shortest_path(Protocol& protocol, Levels& levels, std::vector<NodeId> nodes) {
+  Interner<Word> on_way;
+  std::vector<std::size_t> level_of;
+  const auto is_on_way = [&](std::span<const Word> key, std::size_t level) {
+    const std::optional<std::uint32_t> known = on_way.find(key);
+    return known && level_of[*known] == level;
+  };
+  const std::size_t length = levels.bounds().size() - 3;
+  for (std::size_t level = length;; --level) {
+    for (const NodeId node : nodes) {
+      if (on_way.intern({levels.keys()[node], levels.words()}).is_new) level_of.push_back(level);
+    }
+    if (level == 0) break;
+    PerThread<std::vector<NodeId>> sources;
+    const NodeId first = levels.bounds()[level - 1];
+    parallel_ranges(levels.bounds()[level] - first, 256, [&](std::size_t begin, std::size_t end) {
+      Levels::Cursor cursor(levels);
+      std::vector<Word> key;
+      for (std::size_t i = begin; i < end; ++i) {
+        cursor.go_to(first + i);
+        cursor.for_each_step([&](const Step& step, std::span<const Outcome> outcomes) {
+          for (const Outcome& outcome : outcomes) {
+            if (outcome.is_fault()) continue;
+            key.clear();
+            cursor.append_key(step, outcome, key);
+            if (is_on_way(key, level)) sources.local().push_back(cursor.node);
+          }
+        });
+      }
+    });
+    nodes.clear();
+    sources.for_each(
+        [&](const std::vector<NodeId>& part) { nodes.insert(nodes.end(), part.begin(), part.end()); });
+  }
+
+  Path path;
+  for (Configuration start; const NodeId node : nodes) {
+    levels.configuration(node, start);
+    start = by_value(protocol, levels.symmetry(), start);
+    if (path.start.agents.empty() || protocol.snapshot(start) < protocol.snapshot(path.start.agents))
+      path.start.agents = start;
+  }
+  while (path.moves.size() < length) {
+    const std::vector<Move> moves = moves_from(protocol, path.end(), levels.symmetry());
+    const auto next = std::ranges::find_if(moves, [&](const Move& move) {
+      const auto key = move.after.agents.empty() ? std::nullopt : levels.key_of(move.after.agents);
+      return key && is_on_way(*key, path.moves.size() + 1);
+    });
+    POPCHECK_ASSERT(next != moves.end());
+    path.moves.push_back(*next);
+  }
+  return path;
+}
+
+std::shared_ptr<const Evidence> trace_to(Protocol& protocol, Levels& levels, const Goal& goal,
+                                         std::vector<NodeId> nodes) {
+  limits::begin_phase("making a trace");
+  const Property& property = *goal.condition.property;
+  Path path = shortest_path(protocol, levels, std::move(nodes));
+  if (goal.is_step() || property.is_built_in()) {
+    const std::vector<Move> moves = moves_from(protocol, path.end(), levels.symmetry());
+    const auto last = std::ranges::find_if(moves, [&](const Move& move) {
+      return goal.is_reached_by(protocol.stepper(), path.end().agents, move.step, move.after.agents);
+    });
+    POPCHECK_ASSERT(last != moves.end());
+    path.moves.push_back(*last);
+  }
+  limits::begin_phase("exploring configurations");
+  return finish_trace(protocol, trace_of(protocol, path), {&property});
+}
+
+class Scan {
+ public:
+  Scan(Protocol& protocol, const std::vector<const Property*>& properties)
+      : protocol_(protocol),
+        // As in the graph of configurations, so that both store the same.
+        levels_(protocol,
+                protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : protocol.symmetry(),
+                std::ranges::any_of(properties, [](const Property* one) { return one->question.on_steps; })) {
+    for (const Property* property : properties) {
+      const bool is_witness = property->needs_witness();
+      Goal& goal = goals_.emplace_back(property, property->question.condition, is_witness);
+      if (goal.condition.code != nullptr) (goal.is_step() ? on_steps_ : on_states_).push_back(&goal);
+      for (const Premise& premise : is_witness ? std::vector<Premise>() : property->premises)
+        premises_.emplace_back(property, premise.met, true);
+    }
+  }
+
+  Exploration explore(const Starts& starts,
+                      const std::function<void(std::size_t, std::shared_ptr<const Evidence>)>& found) {
+    const auto end_level = [this, &found] {
+      for (std::size_t i = 0; i < goals_.size(); ++i) {
+        std::vector<NodeId> nodes = take_nodes(goals_[i]);
+        if (nodes.empty()) continue;
+        found(i, trace_to(protocol_, levels_, goals_[i], std::move(nodes)));
+        goals_[i].is_met = true;
+      }
+    };
+    return levels_.explore(starts, {.node = [this](Levels::Cursor& cursor) { inspect(cursor); },
+                                    .fault = [this](Levels::Cursor& cursor) { note(goals_.back(), cursor); },
+                                    .level = end_level,
+                                    .begin = [this] { std::ranges::for_each(goals_, take_nodes); }});
+  }
+
+  Scanned result() const { return {count(), unmet()}; }
+
+ private:
+  static std::vector<NodeId> take_nodes(Goal& goal) {
+    std::vector<NodeId> all;
+    goal.nodes.for_each([&](std::vector<NodeId>& part) {
+      std::ranges::copy(std::exchange(part, {}), std::back_inserter(all));
+    });
+    return all;
+  }
+
+  static void note(Goal& goal, const Levels::Cursor& cursor) {
+    if (!goal.is_met.load(std::memory_order_relaxed)) goal.nodes.local().push_back(cursor.node);
+  }
+
+  // A property that is violated is still tested, since it may have an error further on.
+  void inspect(Levels::Cursor& cursor) {
+    Stepper& stepper = cursor.stepper();
+    for (Goal* goal : on_states_) {
+      if (stepper.holds(goal->condition, cursor.now) == goal->wanted) note(*goal, cursor);
+    }
+    if (!on_steps_.empty()) inspect_steps(cursor);
+    for (Goal& premise : premises_) {
+      if (!premise.is_step() && !premise.is_met && stepper.holds(premise.condition, cursor.now))
+        premise.is_met = true;
+    }
+  }
+
+  void inspect_steps(Levels::Cursor& cursor) {
+    Stepper& stepper = cursor.stepper();
+    thread_local Configuration after;
+    cursor.for_each_step([&](const Step& step, std::span<const Outcome> outcomes) {
+      for (const Outcome& outcome : outcomes) {
+        stepper.apply(after = cursor.now, step, outcome);
+        for (Goal* goal : on_steps_) {
+          if (goal->is_reached_by(stepper, cursor.now, step, after)) note(*goal, cursor);
+        }
+        for (Goal& premise : premises_) {
+          if (premise.is_step() && !premise.is_met && premise.is_reached_by(stepper, cursor.now, step, after))
+            premise.is_met = true;
+        }
+      }
+    });
+  }
+
+  Counts count() const {
+    Counts counts{.configurations = levels_.size(), .stored = levels_.size()};
+    if (levels_.symmetry().order() > 1) {
+      PerThread<Count> totals;
+      parallel_for(levels_.size(), 1024, [&](NodeId node) {
+        thread_local Configuration agents;
+        levels_.configuration(node, agents);
+        totals.local() += orbit_size(levels_.symmetry(), agents);
+      });
+      counts.configurations = 0;
+      totals.for_each([&](const Count& part) { counts.configurations += part; });
+    }
+    counts.states = counts.configurations;
+    return counts;
+  }
+
+  std::vector<std::vector<const Premise*>> unmet() const {
+    std::vector<std::vector<const Premise*>> all;
+    for (const Goal& goal : goals_) {
+      all.push_back(unmet_premises(*goal.condition.property, [&](const Premise& premise) {
+        return std::ranges::none_of(premises_, [&](const Goal& other) {
+          return other.condition.code == premise.met && !other.is_met;
+        });
+      }));
+    }
+    return all;
+  }
+
+  Protocol& protocol_;
+  Levels levels_;
+  std::deque<Goal> goals_, premises_;  // the last goal is a fault
+  std::vector<Goal*> on_states_, on_steps_;
+};
+
+}  // namespace
+
+bool can_scan(const Property* property) {
+  return property->is_invariant() || property->is_built_in() ||
+         (property->needs_witness() && property->parameters.empty());
+}
+
+Exploration scan(Protocol& protocol, const Starts& starts, std::vector<const Property*> properties,
+                 std::function<void(std::size_t, std::shared_ptr<const Evidence>)> found, Scanned& result) {
+  POPCHECK_ASSERT(!protocol.has_ages() && properties.back()->is_built_in());
+  Scan scanner(protocol, properties);
+  for (Exploration search = scanner.explore(starts, found); search.step();) co_yield search.nodes();
+  result = scanner.result();
+}
+
+}  // namespace popcheck

@@ -1,0 +1,143 @@
+// What an engine offers. The forms of properties and the making of traces are written once, against this.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engines/space/acceptance.hpp"
+#include "engines/space/exploration.hpp"
+#include "engines/space/set.hpp"
+#include "system/protocol/starts.hpp"
+
+namespace popcheck {
+
+/// A state on concrete agents. It has no ages under weak and global fairness.
+struct State {
+  Configuration agents;
+  Ages ages;
+  bool operator==(const State&) const = default;
+};
+
+/// How the paths of a space stand to the executions of the system.
+enum class Precision {
+  Exact,
+  Over,   // every execution is a path, so what no path does is proved impossible
+  Under,  // every path is an execution
+};
+
+/// What settled a property, in the words of a report.
+struct Method {
+  std::string_view engine;
+  std::string_view how;
+};
+
+/// The words for a space's results.
+struct Credit {
+  std::string_view name;
+  Method proof;      // for what none of its paths does
+  Method execution;  // for what a trace shows
+};
+
+constexpr Method kExactly{.engine = "exact", .how = "by the exact engine"};
+constexpr Credit kExactCredit{.name = "the exact engine", .proof = kExactly, .execution = kExactly};
+constexpr Credit kSampleCredit{.name = "a search",
+                               .execution = {.engine = "search", .how = "by a search of some executions"}};
+
+/// Distances to a target.
+class Guide {
+ public:
+  virtual ~Guide() = default;
+  virtual std::optional<std::uint32_t> distance(const State& state) const = 0;
+};
+
+struct Directions {
+  std::unique_ptr<Guide> guide;
+  Set starts;  // those of the given starts that the guide leads from
+};
+
+struct Counts {
+  Count configurations;  // with symmetry undone
+  Count states;          // likewise
+  std::uint64_t stored = 0;
+};
+
+class Space {
+ public:
+  Space(Protocol& protocol, Symmetry symmetry, Precision precision)
+      : protocol_(protocol), symmetry_(std::move(symmetry)), precision_(precision) {}
+  virtual ~Space() = default;
+
+  Protocol& protocol() const { return protocol_; }
+  const Symmetry& symmetry() const { return symmetry_; }
+  Precision precision() const { return precision_; }
+  const Graph& graph() const { return graph_; }
+  virtual Credit credit() const { return precision_ == Precision::Exact ? kExactCredit : kSampleCredit; }
+
+  /// Builds the graph of all that is reached from these configurations with zero ages. Comes first, and once.
+  virtual Exploration explore(const Starts& starts) = 0;
+  /// Narrows reached() to the core: what a fair cycle reaches.
+  void keep_core();
+
+  const Set& initial() const { return initial_; }
+  const Set& reached() const { return reached_; }
+  /// After keep_core(): states of the core, among them all that are on a fair cycle.
+  const std::optional<Set>& cyclic() const { return cyclic_; }
+
+  /// The nodes of the set in which the condition holds.
+  Bits where(const Set& set, const Condition& condition) const;
+  /// The edges that some state of the set can take, and that pass the test.
+  EdgeMask steps_where(const Set& set, const StepTest& test) const;
+  /// Whether the condition is true in some node of the set, or of some step from one.
+  bool ever(const Set& set, const Condition& condition, bool on_steps) const;
+  /// The set's configurations, up to the protocol's symmetry.
+  Starts configurations(const Set& set) const;
+  /// Those of the starts that are among them.
+  Starts among(const Set& set, const Starts& starts) const;
+  virtual Counts count(const Set& set) const = 0;
+
+  // Results lie in `within`. A null mask allows every edge.
+
+  virtual Set reach(const Set& from, const Set& within, const EdgeMask* along) = 0;
+  virtual Set coreach(const Set& to, const Set& within) = 0;
+  virtual Set image(const Set& from, const Set& within, const EdgeMask* along) = 0;
+  /// With no `to`, the states that can take one of the edges at all.
+  virtual Set preimage(const Set* to, const Set& within, const EdgeMask& along) = 0;
+  virtual Set common(const Set& a, const Set& b) const = 0;
+  virtual bool same(const Set& a, const Set& b) const = 0;
+
+  /// Every state on an accepted cycle inside the set, and perhaps some that such cycles reach.
+  virtual Set recurrent(const Set& set, const Acceptance& accepted) = 0;
+  /// A strongly connected part of the set that has such a cycle, or nothing. Not for an Over space.
+  virtual Set component(const Set& set, const Acceptance& accepted) = 0;
+
+  /// The guide may end once it has met `from`.
+  virtual Directions directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) = 0;
+  /// One state, whatever the numbering of the nodes.
+  virtual State pick(const Set& set) const = 0;
+  virtual Set singleton(const State& state) const = 0;
+  virtual bool contains(const Set& set, const State& state) const = 0;
+
+ protected:
+  using StepVisitor =
+      FunctionRef<void(std::size_t edge, ConfigurationView before, const Step&, ConfigurationView after)>;
+  virtual void for_each_step(const Set& set, NodeId node, StepVisitor visit) const = 0;
+  virtual void configuration(NodeId node, Configuration& result) const = 0;
+  /// The node of the set whose configuration comes first by its values, with each class's states sorted if
+  /// asked.
+  std::pair<NodeId, Configuration> least_node(const Set& set, bool sort) const;
+
+  void add_orbits(const Set& set, Interner<LocalId>& orbits) const;
+
+  Graph& growing_graph() { return graph_; }
+  void set_explored(Set initial, Set reached);
+
+ private:
+  Protocol& protocol_;
+  Symmetry symmetry_;
+  Precision precision_;
+  Graph graph_;
+  Set initial_, reached_;
+  std::optional<Set> cyclic_;
+};
+
+}  // namespace popcheck

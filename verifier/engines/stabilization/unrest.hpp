@@ -1,0 +1,50 @@
+// What a stabilization time is the time of.
+#pragma once
+
+#include <optional>
+
+#include "kernel/replay.hpp"
+#include "system/protocol/protocol.hpp"
+
+namespace popcheck {
+
+/// Whether stabilization time is about this property, where no legitimate configurations are given.
+inline bool stabilizes(const Property& property) {
+  return property.is_invariant() || property.question.lasting != nullptr;
+}
+
+/// The steps that show that a system has not yet stabilized. Either one of some properties is false where
+/// the step starts, or of the step; or it starts in a configuration that is not legitimate.
+class Unrest {
+ public:
+  /// The properties are the model's `convergence` alone, or else such as stabilize.
+  explicit Unrest(std::vector<const Property*> properties);
+
+  /// If given, nothing counts once this has been true.
+  const std::optional<Condition>& legitimate() const { return legitimate_; }
+  bool has_conditions_on_steps() const { return !on_steps_.empty(); }
+  bool is_in(Stepper& stepper, ConfigurationView configuration) const;
+  /// By the conditions on steps alone.
+  bool is_of(Stepper& stepper, ConfigurationView before, const Step& step, ConfigurationView after) const;
+
+  /// For a trace that ends with such a step. Null if no way to go on is found.
+  std::shared_ptr<const Evidence> evidence(Protocol& protocol, Trace trace) const;
+
+ private:
+  std::vector<const Property*> properties_;
+  std::optional<Condition> legitimate_;
+  std::vector<Condition> on_states_, on_steps_;
+};
+
+inline bool is_counted(Stepper& stepper, ConfigurationView before, const Step& step) {
+  return step.is_meeting() && !stepper.fair_action_enabled(before);
+}
+
+/// The most meetings that start in a state from which there can still be unrest. Not set if there is no most.
+struct Slowest {
+  std::optional<Value> counted;  // those at which no fair action is enabled
+  std::optional<Value> total;
+  std::optional<Trace> trace;  // it ends with unrest
+};
+
+}  // namespace popcheck

@@ -1,0 +1,76 @@
+#include "engines/views/local_steps.hpp"
+
+#include <fmt/format.h>
+
+#include "support/limits.hpp"
+
+namespace popcheck::views {
+namespace {
+
+int cover_of(const Protocol& protocol, int agent) {
+  return protocol.has_ages() ? protocol.topology().cover()[agent] : kMaxCover;
+}
+
+}  // namespace
+
+LocalSteps::LocalSteps(Protocol& protocol, double work)
+    : protocol_(protocol),
+      stepper_(protocol.stepper()),
+      work_(work),
+      base_cover_(cover_of(protocol, 0)),
+      may_move_(kMaxMobiles, Mask::everything()),
+      scratch_(protocol.agents()) {
+  const Model& model = protocol.model();
+  if (!model.has_local_steps())
+    throw GaveUp(Cause::NotApplicable, "views do not apply where a step reads other agents, or with stamps");
+  if (!protocol.topology().is_plain())
+    throw GaveUp(Cause::NotApplicable, "views need a complete graph, and pairs that are not ordered");
+  if (model.agents() - model.first_mobile() < 2)
+    throw GaveUp(Cause::NotApplicable, "views need two mobile agents");
+  for (int action = 0; action < std::ssize(model.actions); ++action)
+    actions_[model.actions[action].of_base ? 1 : 0].push_back(action);
+  for (int agent = model.first_mobile(); agent < model.agents(); ++agent) {
+    const LocalState blank = stepper_.semantics().blank(agent);
+    const auto kind = std::ranges::find(kinds_, blank, &Kind::blank);
+    (kind != kinds_.end() ? *kind
+                          : kinds_.emplace_back(Kind{.blank = blank, .cover = cover_of(protocol, agent)}))
+        .agents.push_back(agent);
+  }
+}
+
+void LocalSteps::spend(std::size_t work) {
+  limits::check();
+  work_ -= static_cast<double>(work);
+  if (work_ < 0) throw GaveUp(Cause::TooLarge, "there are too many views");
+}
+
+void LocalSteps::too_many_states() {
+  throw GaveUp(Cause::TooLarge,
+               fmt::format("views take mobile agents with at most {} local states in all", kMaxMobiles));
+}
+
+Mobile LocalSteps::add(LocalId id) {
+  if (ids_.size() == kMaxMobiles) too_many_states();
+  const std::span<const Value> state = protocol_.state(id);
+  const auto kind = std::ranges::find_if(kinds_, [&](const Kind& one) {
+    return one.blank[kCoverSlot] == state[kCoverSlot] && one.blank[kIdSlot] == state[kIdSlot];
+  });
+  POPCHECK_ASSERT(kind != kinds_.end());
+  kind->others.reset(size());
+  kind_of_.push_back(kind - kinds_.begin());
+  ids_.push_back(id);
+  if (id >= numbers_.size()) numbers_.resize(id + 1);
+  numbers_[id] = size();
+  return size() - 1;
+}
+
+std::span<const Outcome> LocalSteps::take(const Step& step, LocalId first, LocalId second) {
+  scratch_[step.second] = second;
+  scratch_[step.first] = first;
+  const std::span<const Outcome> outcomes = stepper_.outcomes(scratch_, step);
+  if (!outcomes.empty() && outcomes.back().is_fault())
+    throw GaveUp(Cause::NotApplicable, "views suspect a step with an error");
+  return outcomes;
+}
+
+}  // namespace popcheck::views

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "studies/gate.hpp"
-
-namespace popcheck {
-
-std::string junit_xml(const std::vector<GateOutcome>& outcomes);
-
-}  // namespace popcheck

@@ -1,0 +1,450 @@
+#include "language/syntax/expression_parser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "language/syntax/advice.hpp"
+#include "support/override.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+using syntax::Expression;
+using Kind = Expression::Kind;
+
+constexpr int kMaxNesting = 256;
+
+enum Level { Iff, Implies, Or, And, Not, Comparison, Sum, Product, Negation, Power };
+
+struct Operator {
+  std::string_view text;
+  Level level;
+};
+
+// "->" is how → arrives. Outside a table of transitions, which stops short of it, it can only mean `implies`.
+constexpr auto kOperators = std::to_array<Operator>({{"iff", Iff},
+                                                     {"implies", Implies},
+                                                     {"->", Implies},
+                                                     {"or", Or},
+                                                     {"and", And},
+                                                     {"==", Comparison},
+                                                     {"!=", Comparison},
+                                                     {"<", Comparison},
+                                                     {"<=", Comparison},
+                                                     {">", Comparison},
+                                                     {">=", Comparison},
+                                                     {"in", Comparison},
+                                                     {"+", Sum},
+                                                     {"-", Sum},
+                                                     {"*", Product},
+                                                     {"/", Product},
+                                                     {"%", Product},
+                                                     {"^", Power}});
+
+bool is_reserved(std::string_view word) {
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"and", "or", "not", "implies", "if", "then", "else"});
+  return std::ranges::find(kWords, word) != kWords.end();
+}
+
+bool is_quantifier(std::string_view word) {
+  return word == "count" || word == "all" || word == "some" || word == "sum" || word == "min" ||
+         word == "max";
+}
+
+Expression make(Kind kind, const Location& at, syntax::Name name = {}) {
+  Expression made;
+  made.kind = kind;
+  made.at = at;
+  made.name = std::move(name);
+  return made;
+}
+
+// Makes `inner` the first operand of a new expression, which takes its place.
+void wrap(Expression& inner, Kind kind, syntax::Name name = {}) {
+  Expression outer = make(kind, inner.at, std::move(name));
+  outer.operands.push_back(std::move(inner));
+  inner = std::move(outer);
+}
+
+bool is_bare(const Expression& expression, Kind kind) {
+  return expression.kind == kind && !expression.bracketed;
+}
+
+// Whether a chain of operators runs into an `if`.
+bool ends_in_conditional(const Expression& chain) {
+  return is_bare(chain, Kind::If) ||
+         (is_bare(chain, Kind::Operator) && ends_in_conditional(chain.operands.back()));
+}
+
+bool adds_to_zero(const Expression& chain) {
+  if (!is_bare(chain, Kind::Operator) || chain.operands.size() != 2) return false;
+  const Expression& first = chain.operands[0];
+  return (chain.name.text == "+" && first.kind == Kind::Number && first.number == 0) || adds_to_zero(first);
+}
+
+}  // namespace
+
+// An `else` takes in all that follows. That surprises where the `if` reads as one term of a chain: it has
+// another `if` after it, or a neutral 0, or it follows an operator of `outer_level` and one no tighter is
+// next.
+void ExpressionParser::warn_of_greedy_else(const Expression& conditional, int outer_level) {
+  const Expression& rest = conditional.operands[2];
+  if (!is_bare(rest, Kind::Operator) || rest.operands.size() != 2) return;
+  const int level = std::ranges::find(kOperators, rest.name.text, &Operator::text)->level;
+  if (!ends_in_conditional(rest) && !adds_to_zero(rest) && level > outer_level) return;
+  if (!findings_.warnings.empty() && findings_.warnings.back().at.offset == rest.at.offset &&
+      findings_.warnings.back().at.source == rest.at.source)
+    return;
+  findings_.warnings.push_back(
+      {rest.at,
+       fmt::format("the 'else' takes in all of this, so the '{}' counts only when the condition is false; "
+                   "put brackets round the 'if' or round this",
+                   rest.name.text)});
+}
+
+void ExpressionParser::Nesting::deepen() {
+  if (++parser_.depth_ > kMaxNesting) {
+    throw ModelError(
+        parser_.peek().at,
+        fmt::format("this is nested more than {} levels deep; split it with a def or a proc", kMaxNesting));
+  }
+}
+
+const Token& ExpressionParser::peek(std::size_t ahead) const {
+  return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+}
+
+const Token& ExpressionParser::take() { return tokens_[std::min(next_++, tokens_.size() - 1)]; }
+
+bool ExpressionParser::at(std::string_view text, std::size_t ahead) const {
+  return peek(ahead).kind != Token::Kind::String && peek(ahead).text == text;
+}
+
+bool ExpressionParser::follows(std::string_view text) const {
+  return at(text) && (open_brackets_ > 0 || !peek().starts_line);
+}
+
+bool ExpressionParser::accept(std::string_view text) {
+  if (!at(text)) return false;
+  take();
+  return true;
+}
+
+void ExpressionParser::expect(std::string_view text) {
+  if (!accept(text)) expected(fmt::format("'{}'", text), {std::string(text)});
+}
+
+std::string ExpressionParser::advice() const {
+  const bool is_about_expression = is_in_expression_ || next_ == expression_end_;
+  return is_about_expression
+             ? advice_on_expression(tokens_, expression_start_, std::min(next_, tokens_.size() - 1))
+             : "";
+}
+
+void ExpressionParser::expected(std::string_view what, const std::vector<std::string>& words) const {
+  const Token& found = peek();
+  const std::string shown =
+      found.kind == Token::Kind::End ? "the end of the text" : fmt::format("'{}'", found.at.text());
+  std::string hint = found.kind == Token::Kind::Word ? did_you_mean(found.text, words) : "";
+  if (at("=") && !found.starts_line && what != "a name") hint = "; did you mean '=='?";
+  if (const std::string better = advice(); !better.empty()) hint = better;
+  throw ModelError(found.at, fmt::format("expected {}, but found {}{}", what, shown, hint));
+}
+
+void ExpressionParser::recover(const ModelError& mistake, std::size_t start,
+                               FunctionRef<bool(bool is_past, int braces)> can_resume) {
+  const std::size_t failed = std::min(next_, tokens_.size() - 1);
+  bool is_reported = false;  // by the lexer
+  int braces = 0;
+  for (next_ = start;
+       peek().kind != Token::Kind::End && (next_ == start || !can_resume(next_ >= failed, braces));) {
+    const Token& passed = take();
+    is_reported |= passed.kind == Token::Kind::Mistake;
+    if (passed.kind == Token::Kind::Word) findings_.unread.emplace(passed.text);
+    if (passed.kind == Token::Kind::Symbol)
+      braces += passed.text == "{" ? 1 : (passed.text == "}" && braces > 0 ? -1 : 0);
+  }
+  if (!is_reported && tokens_[failed].kind != Token::Kind::Mistake) findings_.add(mistake);
+  open_brackets_ = 0;
+}
+
+syntax::Name ExpressionParser::name(std::string_view what) {
+  if (peek().kind != Token::Kind::Word || is_reserved(peek().text)) expected(what);
+  const Token& word = take();
+  return {std::string(word.text), word.at};
+}
+
+Expression ExpressionParser::whole_expression() {
+  if (!findings_.errors.empty()) throw InputError(findings_.errors);
+  ++open_brackets_;
+  Expression result = expression();
+  if (peek().kind != Token::Kind::End) expected("the end of the expression");
+  return result;
+}
+
+Expression ExpressionParser::expression() {
+  const Nesting nesting(*this);
+  if (!is_in_expression_) expression_start_ = next_;
+  const Override inside(is_in_expression_, true);
+  Expression result = binary(Iff);
+  expression_end_ = next_;
+  return result;
+}
+
+bool ExpressionParser::is_expression_before(std::string_view word) {
+  const std::tuple saved(next_, open_brackets_, enum_names_, findings_.warnings);
+  bool is_so = false;
+  try {
+    expression();
+    is_so = at(word);
+  } catch (const ModelError&) {
+    is_so = false;
+  }
+  std::tie(next_, open_brackets_, enum_names_, findings_.warnings) = saved;
+  return is_so;
+}
+
+Expression ExpressionParser::sum() { return binary(Sum); }
+
+Expression ExpressionParser::disjunction() { return binary(Or); }
+
+bool ExpressionParser::operator_follows(int level) const {
+  // `iff` may be a name, which may begin a statement or the next item of a list.
+  if (level == Iff) {
+    const bool has_operand =
+        !peek(1).starts_line && (peek(1).kind == Token::Kind::Word || (at("(", 1) && open_brackets_ > 0));
+    return at("iff") && (!peek().starts_line || has_operand);
+  }
+  if (level == Comparison && follows("not") && at("in", 1)) return true;
+  return std::ranges::any_of(kOperators, [&](const Operator& candidate) {
+    return candidate.level == level && (level <= And ? at(candidate.text) : follows(candidate.text));
+  });
+}
+
+Expression ExpressionParser::binary(int level) {
+  if (level == Not) return prefixed(Not, "not");
+  if (level == Negation) return prefixed(Negation, "-");
+  Expression left = level == Power ? postfix() : binary(level + 1);
+  for (Nesting chain(*this, 0); operator_follows(level);) {
+    if (!chain.is_flat() && level == Iff) throw ModelError(peek().at, "'iff' does not chain; use brackets");
+    if (!chain.is_flat() && level == Comparison) {
+      throw ModelError(peek().at, "comparisons do not chain; join them with 'and', or use brackets");
+    }
+    chain.deepen();
+    if (at("in") || at("not")) {
+      membership(left);
+    } else {
+      const Token& symbol = take();
+      wrap(left, Kind::Operator, {level == Implies ? "implies" : std::string(symbol.text), symbol.at});
+      // `implies` and ^ group to the right.
+      left.operands.push_back(binary(level == Implies ? Implies : (level == Power ? Negation : level + 1)));
+      if (level > Implies && is_bare(left.operands.back(), Kind::If))
+        warn_of_greedy_else(left.operands.back(), level);
+    }
+    left.at = since(left.at);
+  }
+  return left;
+}
+
+void ExpressionParser::membership(Expression& left) {
+  const bool is_negated = accept("not");
+  const Location word = take().at;
+  wrap(left, Kind::In, {at("{") ? "in" : "..", word});
+  if (at("{")) {
+    for (Expression& member : expressions("{", "}")) left.operands.push_back(std::move(member));
+  } else {
+    left.operands.push_back(sum());
+    if (!accept(".."))
+      throw ModelError(left.operands.back().at, "expected '{' and a set, or a range such as 0..3");
+    left.operands.push_back(sum());
+  }
+  left.at = since(left.at);
+  if (is_negated) wrap(left, Kind::Operator, {"not", word});
+}
+
+// After the bracket of a call: whether a '|' stands in it, and in no inner one.
+bool ExpressionParser::binders_follow() const {
+  if (!at(",", 2)) return at(":", 2) || at("|", 2);
+  for (std::size_t ahead = 1, depth = 1; depth > 0 && peek(ahead).kind != Token::Kind::End; ++ahead) {
+    if (depth == 1 && at("|", ahead)) return true;
+    depth += at("(", ahead) ? 1 : 0;
+    depth -= at(")", ahead) ? 1 : 0;
+  }
+  return false;
+}
+
+Expression ExpressionParser::prefixed(int level, std::string_view symbol) {
+  if (!at(symbol)) return binary(level + 1);
+  const Nesting nesting(*this);
+  const Location start = take().at;
+  Expression result = prefixed(level, symbol);
+  wrap(result, Kind::Operator, {std::string(symbol), start});
+  result.at = since(start);
+  return result;
+}
+
+Expression ExpressionParser::postfix() {
+  Expression result = primary();
+  for (Nesting chain(*this, 0); follows(".") || follows("[");) {
+    chain.deepen();
+    if (take().text == ".") {
+      wrap(result, Kind::Field, name("the name of a variable"));
+    } else {
+      wrap(result, Kind::Index);
+      result.operands.push_back(enclosed("]"));
+    }
+    result.at = since(result.at);
+  }
+  return result;
+}
+
+Expression ExpressionParser::enclosed(std::string_view close) {
+  ++open_brackets_;
+  Expression inner = expression();
+  --open_brackets_;
+  expect(close);
+  return inner;
+}
+
+Expression ExpressionParser::primary() {
+  const Location start = peek().at;
+  reject_fraction();
+  if (peek().kind == Token::Kind::Number) return number();
+  Expression result;
+  if (accept("(")) {
+    result = enclosed(")");
+    result.bracketed = true;
+  } else if (accept("if")) {
+    result = expression();
+    wrap(result, Kind::If);
+    for (const std::string_view word : {"then", "else"}) {
+      expect(word);
+      result.operands.push_back(expression());
+    }
+    warn_of_greedy_else(result, -1);
+  } else if (at("{") && at("=", 2)) {
+    result.kind = Kind::Record;
+    list("{", "}", [&] {
+      result.binders.push_back({name("the name of a field"), {}});
+      expect("=");
+      result.operands.push_back(expression());
+    });
+  } else {
+    result = make(Kind::Name, start, name("a value"));
+    if (follows("(")) result = call(std::move(result));
+  }
+  result.at = since(start);
+  return result;
+}
+
+void ExpressionParser::reject_fraction() const {
+  const std::size_t point = peek().kind == Token::Kind::Number ? 1 : 0;
+  if (!at(".", point) || peek(point + 1).kind != Token::Kind::Number) return;
+  const Location whole = peek().at.through(peek(point + 1).at);
+  const std::string better = advice();
+  throw ModelError(
+      whole,
+      fmt::format(
+          "'{}' is not a whole number, and there are no others{}", whole.text(),
+          better.empty()
+              ? "; multiply both sides, as in '2 * k >= n' for 'k >= 0.5 * n', or for a chance use 'choose'"
+              : better));
+}
+
+Expression ExpressionParser::number() {
+  const Token& digits = take();
+  Expression result = make(Kind::Number, digits.at);
+  const char* end = digits.text.data() + digits.text.size();
+  const auto [rest, error] = std::from_chars(digits.text.data(), end, result.number);
+  if (rest != end)
+    throw ModelError(digits.at, fmt::format("'{}' is neither a number nor a name; a number has only the "
+                                            "digits 0 to 9, and a million may be written 10^6",
+                                            digits.text));
+  if (error != std::errc()) throw ModelError(digits.at, "this number does not fit in 64 bits");
+  return result;
+}
+
+Expression ExpressionParser::call(Expression callee) {
+  if (!is_quantifier(callee.name.text) || !binders_follow()) {
+    callee.kind = Kind::Call;
+    callee.operands = expressions("(", ")");
+    return callee;
+  }
+  callee.kind = Kind::Quantifier;
+  take();
+  ++open_brackets_;
+  callee.binders = binders();
+  expect("|");
+  --open_brackets_;
+  callee.operands.push_back(enclosed(")"));
+  return callee;
+}
+
+std::vector<Expression> ExpressionParser::expressions(std::string_view open, std::string_view close) {
+  std::vector<Expression> items;
+  list(open, close, [&] { items.push_back(expression()); });
+  return items;
+}
+
+std::vector<syntax::Binder> ExpressionParser::binders() {
+  Nesting nesting(*this);
+  std::vector<syntax::Binder> bound;
+  do {
+    nesting.deepen();
+    bound.push_back(binder());
+  } while (accept(","));
+  return bound;
+}
+
+syntax::Binder ExpressionParser::binder() {
+  syntax::Binder bound{name("a name"), {}};
+  bound.type.at = bound.name.at;
+  if (accept(":")) bound.type = type();
+  return bound;
+}
+
+syntax::Type ExpressionParser::type() {
+  using TypeKind = syntax::Type::Kind;
+  const Nesting nesting(*this);
+  const Location start = peek().at;
+  syntax::Type result;
+  if (at("{")) {
+    result.kind = TypeKind::Enum;
+    list("{", "}", [&] { result.names.push_back(enum_names_.emplace_back(name("the name of a value"))); });
+  } else if (at("array") && at("[", 1)) {
+    result.kind = TypeKind::Array;
+    next_ += 2;
+    ++open_brackets_;
+    result.parts.push_back(type());
+    --open_brackets_;
+    expect("]");
+    expect("of");
+    result.parts.push_back(type());
+  } else if (at("record") && at("{", 1)) {
+    result.kind = TypeKind::Record;
+    take();
+    list("{", "}", [&] {
+      result.names.push_back(name("the name of a field"));
+      expect(":");
+      result.parts.push_back(type());
+    });
+  } else if (Expression low = sum(); low.kind == Kind::Name && !at("..")) {
+    result.kind = TypeKind::Named;
+    result.names.push_back(low.name);
+  } else {
+    result.kind = TypeKind::Range;
+    result.bounds.push_back(std::move(low));
+    expect("..");
+    result.bounds.push_back(sum());
+  }
+  result.at = since(start);
+  return result;
+}
+
+}  // namespace popcheck

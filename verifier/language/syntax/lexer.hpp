@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "language/syntax/source.hpp"
+
+namespace popcheck {
+
+struct Token {
+  enum class Kind { Word, Number, String, Symbol, Mistake, End };
+  Kind kind;
+  std::string_view text;  // in its ASCII spelling; a string's text has no quotes
+  Location at;
+  bool starts_line;
+};
+
+/// The last token is End, and a Mistake has been reported. No word is a keyword here: the parser decides by
+/// position.
+std::vector<Token> tokenize(const Source& source, Findings& findings);
+
+}  // namespace popcheck

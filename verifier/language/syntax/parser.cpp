@@ -1,0 +1,364 @@
+// Declarations and statements.
+#include "language/syntax/parser.hpp"
+
+#include <algorithm>
+
+#include "language/syntax/expression_parser.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+using syntax::Declaration;
+using syntax::Statement;
+
+// In the order of Declaration::Kind.
+const std::vector<std::string> kKeywords = {"import",   "param", "const", "type",  "def",         "proc",
+                                            "base",     "agent", "init",  "rule",  "transitions", "action",
+                                            "property", "allow", "graph", "pairs", "replace",     "fair"};
+
+struct Unclosed : ModelError {
+  using ModelError::ModelError;
+};
+
+class Parser : public ExpressionParser {
+ public:
+  using ExpressionParser::ExpressionParser;
+
+  syntax::File file() {
+    syntax::File parsed;
+    for (skip_semicolons(); peek().kind != Token::Kind::End && !findings().is_full(); skip_semicolons()) {
+      const std::size_t start = place();
+      const std::size_t errors = findings().errors.size();
+      // A brace too few or too many leaves statements lying between declarations.
+      const bool is_debris = std::exchange(is_damaged_, false) &&
+                             std::ranges::count(kKeywords, peek().text) == 0 &&
+                             did_you_mean(peek().text, kKeywords).empty();
+      const bool is_import = at("import") || peek(1).kind == Token::Kind::String;
+      try {
+        Declaration declared = declaration();
+        end_of_line();
+        parsed.declarations.push_back(std::move(declared));
+      } catch (const ModelError& mistake) {
+        findings().has_gap |= is_import;
+        recover(mistake, start, [&](bool, int) { return begins_declaration(); });
+        if (is_debris) findings().errors.resize(errors);
+      }
+    }
+    findings().has_gap |= findings().is_full();
+    parsed.enum_names = take_enum_names();
+    parsed.names_id = has_word("id");
+    return parsed;
+  }
+
+ private:
+  void skip_semicolons() {
+    while (at(";")) take();
+  }
+
+  // After a closing brace the next item may stand on the same line.
+  void end_of_line() {
+    if (!peek().starts_line && !findings().is_full() && !at(";") && !at("}") && previous().text != "}")
+      expected("the end of the line");
+  }
+
+  // The keywords are not reserved, so this is a guess, for use after a mistake. A word that is nearly a
+  // keyword counts at the very start of a line.
+  bool begins_declaration() const {
+    const Token& first = peek();
+    const bool goes_on =
+        peek(1).kind == Token::Kind::Word || peek(1).kind == Token::Kind::String || at("{", 1);
+    if (!first.starts_line || first.kind != Token::Kind::Word || !goes_on) return false;
+    return std::ranges::count(kKeywords, first.text) > 0 ||
+           (first.at.offset > 0 && first.at.source->text[first.at.offset - 1] == '\n' &&
+            first.text.size() > 3 && !did_you_mean(first.text, kKeywords).empty());
+  }
+
+  bool begins_item() const {
+    const auto is_any = [](const Token& token, std::string_view words) {
+      return token.kind != Token::Kind::String &&
+             words.find(" " + std::string(token.text) + " ") != std::string_view::npos;
+    };
+    if (at(";") || at("}")) return true;
+    return peek().starts_line && peek().kind == Token::Kind::Word &&
+           !is_any(peek(), " else then and or implies where ") &&
+           !is_any(previous(), " and or not implies then else , ( [ | ");
+  }
+
+  // A mistake in an item costs only that item, unless the braces seem not to be closed.
+  template <class Item>
+  void braces(const Item& item) {
+    const Location open = peek().at;
+    expect("{");
+    for (skip_semicolons(); !accept("}"); skip_semicolons()) {
+      if (findings().is_full() || (is_damaged_ && (peek().kind == Token::Kind::End || begins_declaration())))
+        return;
+      if (peek().kind == Token::Kind::End) throw Unclosed(open, "this '{' is never closed");
+      const std::size_t start = place();
+      const Location first = peek().at;
+      const bool may_declare = begins_declaration() && std::ranges::count(kKeywords, peek().text) > 0;
+      try {
+        item();
+        end_of_line();
+      } catch (const Unclosed&) {
+        throw;
+      } catch (const ModelError& mistake) {
+        if (may_declare)
+          throw Unclosed(open, "this '{' is never closed", first, "the next declaration seems to begin here");
+        is_damaged_ = true;
+        recover(mistake, start, [&](bool is_past, int braces) {
+          return begins_declaration() || (is_past && braces == 0 && begins_item());
+        });
+      }
+    }
+  }
+
+  bool accept_words(std::string_view first, std::string_view second) {
+    return at(first) && at(second, 1) && accept(first) && accept(second);
+  }
+
+  Declaration declaration() {
+    const Location start = peek().at;
+    Declaration declared;
+    declared.replaces = accept("replace");
+    declared.fair = accept("fair");
+    if (declared.fair && !at("action")) expect("action");
+    const auto index =
+        std::ranges::find_if(kKeywords, [&](const auto& word) { return at(word); }) - kKeywords.begin();
+    if (index > static_cast<int>(Declaration::Kind::Pairs)) expected("a declaration", kKeywords);
+    declared.kind = static_cast<Declaration::Kind>(index);
+    declared.name.at = take().at;
+    declaration_body(declared);
+    declared.at = since(start);
+    return declared;
+  }
+
+  void declaration_body(Declaration& declared) {
+    using enum Declaration::Kind;
+    const Declaration::Kind kind = declared.kind;
+    if (kind != Import && kind != Base && kind != Agent && kind != Init && kind < Allow)
+      declared.name = name("a name");
+    if (kind == Rule || kind == Action || kind == Graph ||
+        ((kind == Def || kind == Proc || kind == Property) && at("("))) {
+      list("(", ")", [&] { declared.binders.push_back(binder()); });
+    }
+    switch (kind) {
+      case Import:
+        if (peek().kind != Token::Kind::String) expected("a file name in double quotes");
+        declared.name = {std::string(peek().text), peek().at};
+        take();
+        break;
+      case Param:
+        if (accept(":")) declared.type = type();
+        [[fallthrough]];
+      case Const:
+      case Graph:
+      case Def: expect("="); [[fallthrough]];
+      case Init: declared.operands.push_back(expression()); break;
+      case Type:
+        expect("=");
+        declared.type = type();
+        break;
+      case Base:
+      case Agent: braces([&] { declared.variables.push_back(variable()); }); break;
+      case Rule:
+        if (accept("both")) {
+          expect("ways");
+          declared.roles = Roles::BothWays;
+        } else if (accept("ordered")) {
+          declared.roles = Roles::Ordered;
+        }
+        if (at("when"))
+          throw ModelError(peek().at, "only an action has 'when'; in a rule, use 'if' in the body");
+        [[fallthrough]];
+      case Proc: declared.body = block(); break;
+      case Action:
+        if (accept("when")) declared.operands.push_back(expression());
+        declared.body = block();
+        break;
+      case Transitions: braces([&] { declared.transitions.push_back(transition()); }); break;
+      case Property: property(declared); break;
+      case Pairs: expect("ordered"); break;
+      case Allow:
+        expect("idle");
+        do {
+          declared.binders.push_back({name("the name of a rule or an action"), {}});
+        } while (accept(","));
+        break;
+    }
+  }
+
+  syntax::Variable variable() {
+    syntax::Variable declared;
+    declared.fixed = !at(":", 1) && accept("fixed");
+    declared.binder.name = name("the name of a variable");
+    expect(":");
+    declared.binder.type = type();
+    if (!accept("=")) expected("'=' and an initial value, or '= any'");
+    if (accept_words("any", "of")) {
+      declared.start = syntax::Variable::Start::AnyOf;
+      declared.values = expressions("{", "}");
+    } else if (accept("any")) {
+      declared.start = syntax::Variable::Start::Any;
+    } else {
+      declared.values.push_back(expression());
+    }
+    return declared;
+  }
+
+  syntax::Transition transition() {
+    syntax::Transition row;
+    if (at("(") && at(",", 2))
+      throw ModelError(peek().at, "write a transition without brackets, as in 'a, b -> c, d'");
+    for (const std::string_view separator : {",", "->", ",", ""}) {
+      row.states.push_back(disjunction());
+      if (!separator.empty()) expect(separator);
+    }
+    if (accept("for")) row.binders = binders();
+    if (accept("where")) row.condition = expression();
+    return row;
+  }
+
+  void property(Declaration& declared) {
+    expect(":");
+    const auto part = [&] { declared.operands.push_back(expression()); };
+    const auto counting = [&](Form form) {
+      declared.form = form;
+      if (form != Form::Bounded) {
+        part();
+        if (!accept("step")) expect("steps");
+      }
+      expect("where");
+      part();
+      expect("while");
+    };
+    if (accept_words("always", "eventually")) {
+      declared.form = Form::AlwaysEventually;
+    } else if (accept("always")) {
+      declared.form = Form::Always;
+    } else if (accept_words("eventually", "always")) {
+      declared.form = Form::EventuallyAlways;
+    } else if (accept_words("every", "step")) {
+      declared.form = Form::EveryStep;
+    } else if (accept("reachable")) {
+      declared.form = Form::Reachable;
+    } else if (accept_words("at", "most")) {
+      counting(Form::AtMost);
+    } else if (accept_words("at", "least")) {
+      counting(Form::AtLeast);
+    } else if (accept_words("bounded", "steps")) {
+      counting(Form::Bounded);
+    } else if (at("eventually") && !is_expression_before("leadsto")) {  // a def may have that name
+      take();
+      declared.form = Form::Until;
+    } else {
+      const Token& first = peek();
+      part();
+      declared.form = accept("leadsto") ? Form::LeadsTo : Form::Until;
+      if (declared.form == Form::Until && !accept("until")) unknown_form(first);
+    }
+    part();
+    if (declared.form != Form::LeadsTo || !accept("until")) return;
+    declared.form = Form::Until;
+    part();
+  }
+
+  [[noreturn]] void unknown_form(const Token& first) const {
+    if (const std::string better = advice(); !better.empty())
+      throw ModelError(first.at, "this is no form of property" + better);
+    if (&first != &previous())
+      expected("'always' or another form before the condition, or 'leadsto' or 'until' after it",
+               {"leadsto", "until"});
+    throw ModelError(
+        first.at,
+        "expected 'always', 'every step', 'reachable', 'eventually always', 'always eventually', "
+        "'at most', 'at least', 'bounded steps', 'eventually', 'R until Q' or 'P leadsto Q'" +
+            did_you_mean(first.text, {"always", "reachable", "eventually", "every", "bounded"}));
+  }
+
+  Statement block() {
+    Statement made;
+    made.at = peek().at;
+    braces([&] { made.body.push_back(statement()); });
+    return made;
+  }
+
+  // A word that is assigned to is a name, whatever else it could mean.
+  bool keyword(std::string_view word) {
+    const bool named = at("=", 1) || at("+=", 1) || at("-=", 1) || at(".", 1) || at("[", 1);
+    return !named && accept(word);
+  }
+
+  Statement statement() {
+    using enum Statement::Kind;
+    const Nesting nesting(*this);
+    Statement made;
+    const Location start = peek().at;
+    if (keyword("let")) {
+      made.kind = Let;
+      made.name = name("a name");
+      expect("=");
+      made.operands.push_back(expression());
+    } else if (keyword("if") || keyword("while")) {
+      made.kind = previous().text == "if" ? If : While;
+      made.operands.push_back(expression());
+      made.body.push_back(block());
+      if (made.kind == If && accept("else")) made.body.push_back(at("if") ? statement() : block());
+    } else if (keyword("for") || keyword("choose")) {
+      made.kind = previous().text == "for" ? For : Choose;
+      made.binders = binders();
+      if (made.kind == Choose && accept("where")) made.operands.push_back(expression());
+      made.body.push_back(block());
+    } else if (keyword("either")) {
+      made.kind = Either;
+      made.body.push_back(block());
+      if (!at("or")) expect("or");
+      while (accept("or")) made.body.push_back(block());
+    } else if (keyword("return")) {
+      made.kind = Return;
+    } else if (keyword("assert")) {
+      made.kind = Assert;
+      made.operands.push_back(expression());
+    } else {
+      made = assignment_or_call();
+    }
+    made.at = since(start);
+    return made;
+  }
+
+  Statement assignment_or_call() {
+    if (peek().kind != Token::Kind::Word && !at("(")) expected("a statement");
+    Statement made;
+    syntax::Expression first = sum();
+    if (follows("=") || follows("+=") || follows("-=")) {
+      made.kind = Statement::Kind::Assign;
+      made.name = {std::string(peek().text), peek().at};
+      take();
+      made.operands.push_back(std::move(first));
+      made.operands.push_back(expression());
+    } else if (first.kind == syntax::Expression::Kind::Call) {
+      made.kind = Statement::Kind::Call;
+      made.name = first.name;
+      made.operands = std::move(first.operands);
+    } else if (const std::string hint = did_you_mean(
+                   first.at.text(), {"let", "if", "while", "for", "choose", "either", "return", "assert"});
+               !hint.empty()) {
+      throw ModelError(first.at, "expected a statement" + hint);
+    } else {
+      expected("'=', '+=' or '-='");
+    }
+    return made;
+  }
+
+  bool is_damaged_ = false;  // an item of the last declaration had a mistake
+};
+
+}  // namespace
+
+syntax::File parse_file(const Source& source, Findings& findings) { return Parser(source, findings).file(); }
+
+syntax::Expression parse_expression(const Source& source, Findings& findings) {
+  return ExpressionParser(source, findings).whole_expression();
+}
+
+}  // namespace popcheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "kernel/replay.hpp"
+
+namespace popcheck {
+
+/// Finds the program that a trace names: by the name that it was checked under, and the file that it was in,
+/// if any.
+using ProgramFinder =
+    std::function<std::shared_ptr<const Program>(const std::string& name, const std::string& file)>;
+
+/// Reads a trace and replays it. Throws InputError if the text is no trace, or one for another model, and
+/// Rejection if it is a trace that does not show what it claims. `name` stands for the text in errors.
+std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::string& name,
+                                            const ProgramFinder& find);
+
+class Item;
+std::shared_ptr<const Evidence> replay_json(const Item& root, const ProgramFinder& find);
+/// With only these params set, where the others are known to have the values that the trace gives them.
+std::shared_ptr<const Evidence> replay_json(const Item& root, const std::shared_ptr<const Program>& program,
+                                            const Setup& given);
+
+}  // namespace popcheck

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/estimate.hpp"
+
+namespace popcheck {
+
+/// As a note, with no full stop.
+std::string describe_runs(const Estimate& runs);
+
+}  // namespace popcheck

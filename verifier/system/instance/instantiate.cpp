@@ -1,0 +1,133 @@
+// The order in which a program is instantiated.
+#include <set>
+
+#include <fmt/format.h>
+
+#include "support/sizes.hpp"
+#include "support/text.hpp"
+#include "system/instance/instantiator.hpp"
+
+namespace popcheck {
+namespace {
+
+using syntax::Declaration;
+using Declared = Declaration::Kind;
+
+}  // namespace
+
+void Instantiator::run() {
+  check_parameter_names();
+  types_.agent->low = model_.first_mobile();
+  types_.agent->high = model_.agents() - 1;
+  for (const bool of_base : {true, false}) lay_out(of_base);
+  types_.stamp->high = model_.stamps;
+  for (const bool of_base : {true, false}) initial_values(of_base);
+  for (const Declaration& declared : declarations()) add(declared);
+  for (const Declaration& declared : declarations()) allow_idle(declared);
+  for (const std::string& text : model_.setup.inits) {
+    code_.reads = {};
+    add_init(given("--init", text));
+    model_.added_inits.push_back(code_.reads);
+  }
+  for (const Source& probe : extras_.probes)
+    model_.probes.push_back(property(code_.given().property(model_.sources.emplace_back(probe))));
+  for (const Source& text : extras_.values) model_.values.push_back(formula(text));
+  if (!model_.setup.legitimate.empty()) add_convergence();
+  if (!model_.setup.target.empty())
+    model_.target = given_condition(model_.setup.target_option, model_.setup.target, Form::Reachable);
+  note_usage();
+  lay_graph(model_, graph_);
+  if (model_.reads_ids && model_.agents() > kMaxAgents)
+    throw InputError(
+        fmt::format("a model that reads 'id' can have at most {} agents", with_commas(kMaxAgents)));
+  find_premises();
+  model_.properties.push_back({.name = std::string(kNoErrors), .form = Form::NoErrors});
+  if (!model_.setup.legitimate.empty()) model_.convergence = &model_.properties.back() - 1;
+}
+
+void Instantiator::check_parameter_names() const {
+  std::set<std::string> seen;
+  for (const auto& [name, value] : model_.setup.parameters) {
+    if (!seen.insert(name).second) throw InputError(fmt::format("the param '{}' is set twice", name));
+    require_param(*model_.program, name);
+  }
+}
+
+void Instantiator::add(const Declaration& declared) {
+  switch (declared.kind) {
+    case Declared::Init: return add_init(declared.operands[0]);
+    case Declared::Rule: return add_rule(rule(declared));
+    case Declared::Transitions: return add_transitions(declared);
+    case Declared::Action: return add_action(declared);
+    case Declared::Graph: return add_graph(declared);
+    case Declared::Property: return model_.properties.push_back(property(declared));
+    default: break;
+  }
+  try {
+    if (declared.kind == Declared::Proc && model_.outline) code_.mark_uncalled(declared);
+    if (declared.kind != Declared::Param && declared.kind != Declared::Const) return;
+    const Operand value = code_.constant(declared);
+    if (declared.kind == Declared::Param && value.type->is_scalar()) {
+      model_.parameters.emplace_back(declared.name.text, model_.show(value.value->value, *value.type));
+    }
+  } catch (const NeedsCover&) {  // if anything uses this declaration, the error comes from there
+  }
+}
+
+// From the code as it is after folding, so that a reading which the params switch off does not count.
+void Instantiator::note_usage() {
+  Usage all;
+  const auto note_step = [&](std::initializer_list<const Node*> code, bool has_base) {
+    Usage own;
+    for (const Node* part : code) {
+      own.add(part);
+      all.add(part);
+    }
+    model_.has_oracle |= own.population || (own.base && !has_base);
+  };
+  for (const Rule& made : model_.rules) note_step({made.body}, made.with_base);
+  for (const Action& made : model_.actions) {
+    note_step({made.guard, made.body}, made.of_base);
+    for (const Parameter& parameter : made.parameters)
+      model_.has_oracle |= parameter.binding.type == types_.agent;
+  }
+  const auto note_property = [&](Property& made) {
+    Usage own;
+    for (const Node* part : {made.state, made.meanwhile, made.goal, made.step, made.limit}) {
+      own.add(part);
+      all.add(part);
+    }
+    made.reads_silence = own.silence;
+  };
+  std::ranges::for_each(model_.properties, note_property);
+  std::ranges::for_each(model_.probes, note_property);
+  if (model_.target) note_property(*model_.target);
+  for (const GraphCondition& condition : graph_) all.add(condition.code);
+  for (const Node* part : model_.inits) all.add(part);
+  // Whoever asks for these gives the agents their ids.
+  const bool reads_ids = all.ids;
+  for (const Formula& value : model_.values) all.add(value.code);
+  all.ids = reads_ids;
+  all.add(model_.base.initialize);
+  all.add(model_.mobile.initialize);
+  if (all.cover_time != nullptr && model_.setup.cover.empty()) throw NeedsCover(all.cover_time->at);
+  model_.reads_ids = all.ids;
+  model_.reads_clock = all.clock;
+  model_.reads_silence = all.silence;
+}
+
+std::shared_ptr<const Model> instantiate(std::shared_ptr<const Program> program, const Setup& setup,
+                                         const Extras& extras) {
+  auto model = std::make_shared<Model>();
+  model->program = std::move(program);
+  model->setup = setup;
+  model->warnings = model->program->warnings;
+  model->enum_names = model->program->enum_names;
+  model->has_base = model->program->has(Declared::Base);
+  model->has_ordered_pairs = model->program->has(Declared::Pairs);
+  if (extras.outline) model->outline.emplace();
+  Instantiator(*model, extras).run();
+  return model;
+}
+
+}  // namespace popcheck

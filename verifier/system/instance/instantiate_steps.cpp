@@ -1,0 +1,130 @@
+// What can happen: the graph, rules, tables and actions.
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+#include "system/instance/instantiator.hpp"
+
+namespace popcheck {
+namespace {
+
+using syntax::Declaration;
+using Declared = Declaration::Kind;
+
+constexpr double kMaxArguments = 1e6;
+
+}  // namespace
+
+// Returns whether one of the declaration's two agents is the base station.
+bool Instantiator::enter_with_agents(const Declaration& declared, Where where) {
+  code_.enter(where);
+  int slot = kFirstSlot;
+  for (const syntax::Binder& agent : declared.binders) {
+    if (agent.name.text != "base") code_.declare(agent.name, code_.agent_in(slot++));
+  }
+  return slot == kSecondSlot;
+}
+
+void Instantiator::add_graph(const Declaration& declared) {
+  const bool with_base = enter_with_agents(declared, Where::OnState);
+  graph_[with_base ? 1 : 0] = {declared.name.at, code_.condition(declared.operands[0])};
+}
+
+Rule Instantiator::rule(const Declaration& declared) {
+  const std::vector<syntax::Binder>& agents = declared.binders;
+  const bool with_base = enter_with_agents(declared, Where::Step);
+  Rule made{declared.name.text, declared.at, with_base, declared.roles,
+            code_.branch({declared.name.at, "the rule"}, code_.statement(declared.body))};
+  made.mobiles = {agents[0].name.text, agents[1].name.text};
+  std::erase(made.mobiles, "base");
+  return made;
+}
+
+void Instantiator::add_rule(Rule made) {
+  if (model_.rules.size() == kMaxRules)
+    throw ModelError(made.at, fmt::format("a model can have at most {} rules", kMaxRules));
+  model_.rules.push_back(std::move(made));
+}
+
+// All tables over one variable are one rule, which stands where the first does.
+void Instantiator::add_transitions(const Declaration& declared) {
+  code_.enter(Where::Step);
+  const std::array sides = {code_.variable(code_.agent_in(kFirstSlot), declared.name),
+                            code_.variable(code_.agent_in(kSecondSlot), declared.name)};
+  for (const syntax::Transition& row : declared.transitions) {
+    Node*& table = tables_[declared.name.text];
+    if (table == nullptr) {
+      table = &build_.node(Op::Choice, declared.at);
+      add_rule({"transitions " + declared.name.text, declared.at, false, Roles::Unordered, table});
+    }
+    code_.enter(Where::Step);
+    Node& option = build_.node(Op::Option, row.states[0].at);
+    option.bindings = code_.bind(row.binders);
+    // The condition comes first, since it may guard the patterns against errors.
+    option.a = row.condition ? code_.tested(*row.condition) : build_.constant(1, option.at);
+    std::vector<const Node*> compute;
+    std::vector<const Node*> write;
+    for (std::size_t side = 0; side < 2; ++side) {
+      const syntax::Expression& before = row.states[side];
+      const syntax::Expression& after = row.states[side + 2];
+      option.a = build_.operation(Op::And, before.at, option.a,
+                                  build_.equal(sides[side], code_.expression(before), before.at));
+      Operand result = build_.copy(code_.expression(after), sides[side].type, after.at);
+      compute.push_back(std::exchange(result.setup, nullptr));
+      write.push_back(build_.assign(sides[side], result, after.at));
+    }
+
+    option.b = code_.branch({option.at.through(row.states[3].at), "the row"},
+                            build_.block({compute[0], compute[1], write[0], write[1]}, option.at));
+    table->list.push_back(&option);
+  }
+}
+
+std::vector<Parameter> Instantiator::parameters(std::span<const syntax::Binder> binders) {
+  std::vector<Parameter> made;
+  double choices = 1;
+  for (const Binding& binding : code_.bind(binders)) {
+    const syntax::Binder& binder = binders[made.size()];
+    if (binding.low != nullptr) throw ModelError(binder.type.at, "the range of an argument must be constant");
+    choices *= static_cast<double>(binding.type->size());
+    if (choices > kMaxArguments) {
+      throw ModelError(binder.name.at, fmt::format("the arguments have more than {} values in all",
+                                                   format_estimate(kMaxArguments)));
+    }
+    made.push_back({binder.name.text, binding});
+  }
+  return made;
+}
+
+void Instantiator::add_action(const Declaration& declared) {
+  if (model_.actions.size() == kMaxActions) {
+    throw ModelError(declared.name.at, fmt::format("a model can have at most {} actions", kMaxActions));
+  }
+  Action& made = model_.actions.emplace_back();
+  made.name = declared.name.text;
+  made.at = declared.at;
+  made.fair = declared.fair;
+  made.self = declared.binders[0].name.text;
+  made.of_base = made.self == "base";
+  code_.enter(Where::Step);
+  if (!made.of_base) code_.declare(declared.binders[0].name, code_.agent_in(kFirstSlot));
+  code_.inside(declared, declared.at, [&] {
+    made.parameters = parameters(std::span(declared.binders).subspan(1));
+    made.guard =
+        declared.operands.empty() ? build_.constant(1, declared.at) : code_.tested(declared.operands[0]);
+  });
+  made.body = code_.branch({declared.name.at, "the action"}, code_.statement(declared.body));
+}
+
+void Instantiator::allow_idle(const Declaration& declared) {
+  if (declared.kind != Declared::Allow) return;
+  for (const syntax::Binder& binder : declared.binders) {
+    const auto allow = [&](auto& steps) {  // a table goes by its variable
+      for (auto& step : steps)
+        step.may_be_idle |= step.name.substr(step.name.find(' ') + 1) == binder.name.text;
+    };
+    allow(model_.rules);
+    allow(model_.actions);
+  }
+}
+
+}  // namespace popcheck

@@ -1,0 +1,58 @@
+// From a program's declarations to a model. The translator does what is inside each.
+#pragma once
+
+#include <array>
+
+#include "system/instance/graph.hpp"
+#include "system/instance/translator.hpp"
+
+namespace popcheck {
+
+class Instantiator {
+ public:
+  Instantiator(Model& model, const Extras& extras)
+      : model_(model), extras_(extras), types_(model.types), build_(model), code_(model, build_) {}
+
+  void run();
+
+ private:
+  const std::vector<syntax::Declaration>& declarations() const { return model_.program->declarations; }
+  void check_parameter_names() const;
+  void add(const syntax::Declaration& declared);
+  void note_usage();
+
+  // In instantiate_variables.cpp.
+  void add_slots(Role& role, const std::string& name, const Type* type, const syntax::Variable& variable);
+  void lay_out(bool of_base);
+  const Node* any_value(const Operand& target, const Location& at);
+  void initial_values(bool of_base);
+
+  // In instantiate_steps.cpp.
+  bool enter_with_agents(const syntax::Declaration& declared, Where where);
+  void add_graph(const syntax::Declaration& declared);
+  Rule rule(const syntax::Declaration& declared);
+  void add_rule(Rule made);
+  void add_transitions(const syntax::Declaration& declared);
+  std::vector<Parameter> parameters(std::span<const syntax::Binder> binders);
+  void add_action(const syntax::Declaration& declared);
+  void allow_idle(const syntax::Declaration& declared);
+
+  // In instantiate_properties.cpp.
+  void add_init(const syntax::Expression& written);
+  syntax::Expression given(const std::string& option, const std::string& text);
+  void add_convergence();
+  Property given_condition(const std::string& option, const std::string& text, Form form);
+  Property property(const syntax::Declaration& declared);
+  Formula formula(const Source& text);
+  void find_premises();
+
+  Model& model_;
+  const Extras& extras_;
+  Types& types_;
+  Builder build_;
+  Translator code_;
+  std::map<std::string, Node*> tables_;
+  std::array<GraphCondition, 2> graph_;
+};
+
+}  // namespace popcheck

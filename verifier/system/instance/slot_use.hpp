@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "kernel/model.hpp"
+
+namespace popcheck {
+
+/// The slots of a mobile agent that can matter to a meeting with the base station.
+std::vector<int> slots_seen_by_base(const Model& model);
+
+/// The slots that a condition may read in some agent.
+std::vector<int> slots_read(const Model& model, const Node& condition);
+
+bool asks_who_takes_part(const Node& condition);
+
+}  // namespace popcheck

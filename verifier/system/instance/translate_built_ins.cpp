@@ -1,0 +1,137 @@
+// The built-in values and functions.
+#include <bit>
+
+#include "system/instance/translator.hpp"
+
+namespace popcheck {
+
+using syntax::BuiltIn;
+
+Operand Translator::built_in(const syntax::Expression& written) {
+  using enum BuiltIn;
+  const auto word = static_cast<BuiltIn>(written.name.symbol.value);
+  const Location& at = written.name.at;
+  switch (word) {
+    case False:
+    case True: return computed(types_.boolean, build_.constant(word == True ? 1 : 0, at));
+    case Never: return computed(types_.stamp, build_.constant(0, at));
+    case N:
+    case Mobiles:
+    case CvMin:
+    case CvMax: return population(word, at);
+    case Meeting:
+    case Changed:
+      return computed(types_.boolean, &build_.node(word == Meeting ? Op::Meeting : Op::Changed, at));
+    case Min: return arithmetic(Op::Min, written);
+    case Max: return arithmetic(Op::Max, written);
+    case Abs: return arithmetic(Op::Abs, written);
+    case Log2: return computed(types_.integer, log2(written));
+    case Now: return computed(types_.stamp, &build_.node(Op::Now, written.at));
+    case Next: return next(written);
+    case Meets:
+    case Took:
+    case Initiates: return computed(types_.boolean, of_step(word, written));
+    case Enabled: return computed(types_.boolean, enabled(written));
+    case Silent: break;
+  }
+  Node& silent = build_.node(Op::Silent, at);
+  silent.value = where_ == Where::InNext ? 1 : 0;
+  return computed(types_.boolean, &silent);
+}
+
+Operand Translator::population(BuiltIn word, const Location& at) {
+  const Setup& setup = model_.setup;
+  const bool real = sees_real_population() || setup.design_for.empty();
+  const std::vector<int>& cover = real ? setup.cover : setup.design_for;
+  Value value =
+      (real ? setup.agents : std::ssize(cover)) - (word == BuiltIn::Mobiles ? model_.first_mobile() : 0);
+  if (word >= BuiltIn::CvMin && cover.empty()) throw NeedsCover(at);
+  if (word >= BuiltIn::CvMin)
+    value = word == BuiltIn::CvMin ? std::ranges::min(cover) : std::ranges::max(cover);
+  return computed(types_.integer, build_.constant(value, at));
+}
+
+Operand Translator::arithmetic(Op op, const syntax::Expression& written) {
+  const Type* type = written.type->kind == Type::Kind::Stamp ? types_.stamp : types_.integer;
+  const Node* value = scalar(written.operands[0], type);
+  if (op == Op::Abs) value = build_.operation(op, written.at, value, build_.constant(0, written.at));
+  for (const syntax::Expression& other : std::span(written.operands).subspan(1))
+    value = build_.operation(op, written.at, value, scalar(other, type));
+  return computed(type, value);
+}
+
+const Node* Translator::of_step(BuiltIn word, const syntax::Expression& written) {
+  const std::vector<syntax::Expression>& arguments = written.operands;
+  const auto agent = [&](const syntax::Expression& one) {
+    return one.name.symbol.kind == syntax::Symbol::Kind::Base ? build_.constant(0, one.at)
+                                                              : scalar(one, types_.agent);
+  };
+  const auto node = [&](Op op, const Node* a, const Node* b = nullptr) {
+    return build_.operation(op, written.at, a, b);
+  };
+  if (word == BuiltIn::Meets) {
+    const Node* meets = node(Op::Meets, agent(arguments[0]));
+    if (arguments.size() == 1) return meets;
+    meets = node(Op::And, meets, node(Op::Meets, agent(arguments[1])));
+    return node(Op::And, meets, node(Op::NotEqual, agent(arguments[0]), agent(arguments[1])));
+  }
+  const Node* taker = word == BuiltIn::Initiates || arguments.size() == 2 ? agent(arguments.back()) : nullptr;
+  Node& took = build_.node(Op::Took, written.at);
+  took.a = taker;
+  took.value =
+      word == BuiltIn::Initiates
+          ? -1
+          : std::ranges::count(model_.program->declarations.data(), arguments[0].name.symbol.declaration,
+                               syntax::Declaration::Kind::Action, &syntax::Declaration::kind);
+  return &took;
+}
+
+Operand Translator::next(const syntax::Expression& written) {
+  const Override context(where_, Where::InNext);
+  Operand inner = expression(written.operands[0]);
+  if (inner.type->is_scalar())
+    return computed(inner.type, build_.operation(Op::Next, written.at, build_.read(inner, written.at)));
+  inner = build_.copy(inner, inner.type, written.at);
+  inner.setup = build_.operation(Op::Next, written.at, inner.setup);
+  return inner;
+}
+
+// The guard, written out as the action would see it.
+const Node* Translator::enabled(const syntax::Expression& written) {
+  const syntax::Declaration& action = *written.operands[0].name.symbol.declaration;
+  const Override scope(locals_, locals_);
+  const Node* setup = nullptr;
+  if (action.binders[0].name.text != "base") {
+    Operand self = build_.copy(computed(types_.agent, scalar(written.operands[1], types_.agent)),
+                               types_.agent, written.at);
+    setup = std::exchange(self.setup, nullptr);
+    declare(action.binders[0].name, self);
+  }
+  const Node* value = build_.constant(1, written.at);
+  inside(action, written.at, [&] {
+    const Override context(where_, Where::Step);
+    const std::vector<Binding> bindings = bind(std::span(action.binders).subspan(1));
+    value = quantify("some", bindings, action.operands.empty() ? value : condition(action.operands[0]),
+                     written.at);
+  });
+  return build_.then(setup, value);
+}
+
+// The powers of two that lie below it.
+const Node* Translator::log2(const syntax::Expression& written) {
+  const Location& at = written.at;
+  const Type* positive = types_.add({.low = 1, .high = std::numeric_limits<Value>::max()});
+  const Node* number = scalar(written.operands[0], positive);
+  if (number->op == Op::Constant)
+    return build_.constant(std::bit_width(static_cast<std::uint64_t>(number->value - 1)), at);
+  Operand kept = build_.copy(computed(types_.integer, number), types_.integer, at);
+  const Node* setup = std::exchange(kept.setup, nullptr);
+  const Type* exponents = types_.add({.low = 0, .high = 62});
+  const Binding binding{build_.allocate(exponents, at), exponents};
+  const Node* power = build_.operation(Op::Power, at, build_.constant(2, at),
+                                       build_.read(build_.local(exponents, binding.slot), at));
+  const Node* is_below = build_.operation(Op::Less, at, power, build_.read(kept, at));
+  return build_.then(setup, quantify("count", {binding}, is_below, at));
+}
+
+}  // namespace popcheck

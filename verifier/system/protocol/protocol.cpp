@@ -1,0 +1,72 @@
+#include "system/protocol/protocol.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+Symmetry symmetry_of(const Model& model, Fairness fairness, bool wanted) {
+  // Multisets cannot say which agents are neighbours, or which of two is owed a turn as the initiator.
+  if (model.edges || (model.has_ordered_pairs && fairness != Fairness::Global))
+    return Symmetry::none(model.agents());
+  // A lone pair would be its own mirror image in every state, and there is little to gain.
+  if (!wanted || model.reads_ids || model.agents() == 2) return Symmetry::none(model.agents());
+  std::vector<int> keys = model.setup.cover;
+  keys.resize(model.agents());
+  if (model.has_base) keys[0] = -1;
+  return Symmetry(keys);
+}
+
+}  // namespace
+
+Protocol::Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool use_symmetry)
+    : model_(std::move(model)),
+      fairness_(fairness),
+      topology_(agents() > kMaxAgents ? Topology::unlisted(agents()) : topology_of(*model_, fairness)),
+      symmetry_(symmetry_of(*model_, fairness, use_symmetry)) {}
+
+LocalId Protocol::intern(std::span<const Value> state) {
+  const LocalId id = locals_.intern(state).id;
+  if (id >> kLocalIdBits == 0) return id;
+  throw GaveUp(Cause::TooLarge, fmt::format("the agents have more than {} local states; use smaller ranges",
+                                            with_commas(1U << kLocalIdBits)));
+}
+
+Configuration Protocol::intern(const Snapshot& snapshot) {
+  Configuration result;
+  for (const LocalState& state : snapshot) result.push_back(intern(state));
+  return result;
+}
+
+Snapshot Protocol::snapshot(ConfigurationView configuration) const {
+  Snapshot result;
+  for (const LocalId id : configuration) result.emplace_back(state(id).begin(), state(id).end());
+  return result;
+}
+
+Effects Protocol::effects() {
+  Effects all;
+  steppers_.for_each([&](Stepper& stepper) {
+    all.rules |= stepper.compiled().effects().rules;
+    all.actions |= stepper.compiled().effects().actions;
+    all.marks.merge(stepper.compiled().effects().marks);
+  });
+  return all;
+}
+
+Count orbit_size(const Symmetry& symmetry, ConfigurationView sorted) {
+  Count size = 1;
+  for (const std::vector<int>& members : symmetry.classes()) {
+    for (unsigned begin = 0, end = 0; begin < members.size(); begin = end) {
+      while (end < members.size() && sorted[members[end]] == sorted[members[begin]]) ++end;
+      if (begin > 0) size *= Count::binomial(end, begin);
+    }
+  }
+  return size;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,91 @@
+#include "system/protocol/starts.hpp"
+
+#include "support/limits.hpp"
+#include "system/protocol/initial_states.hpp"
+
+namespace popcheck {
+
+Configuration Starts::operator[](std::size_t i) const {
+  Configuration configuration(agents_);
+  const std::uint8_t* next = &bytes_[i * agents_ * width_];
+  for (LocalId& state : configuration) {
+    for (std::size_t byte = 0; byte < width_; ++byte) state |= LocalId{*next++} << (8 * byte);
+  }
+  return configuration;
+}
+
+void Starts::add(ConfigurationView configuration) {
+  while (std::ranges::max(configuration) >> (8 * width_) != 0) {
+    Starts wider(static_cast<int>(agents_));
+    wider.width_ = width_ + 1;
+    for (std::size_t i = 0; i < size(); ++i) wider.add((*this)[i]);
+    *this = std::move(wider);
+  }
+  for (const LocalId state : configuration) {
+    for (std::size_t byte = 0; byte < width_; ++byte) bytes_.push_back(state >> (8 * byte));
+  }
+}
+
+void for_each_configuration(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
+                            std::span<const Node* const> conditions, const std::string& kept_as,
+                            FunctionRef<void(const Configuration&)> visit) {
+  combine(protocol, lists,
+          {.model = protocol.model(),
+           .symmetry = protocol.symmetry(),
+           .conditions = conditions,
+           .kept_as = kept_as},
+          [&](const Configuration& configuration) {
+            visit(configuration);
+            return true;
+          });
+}
+
+Starts clean_starts(Protocol& protocol) {
+  limits::begin_phase("listing the initial configurations");
+  Stepper& stepper = protocol.stepper();
+  Starts starts(protocol.agents());
+  for_each_configuration(protocol, InitialStates(protocol).lists(), protocol.model().inits,
+                         "initial configurations", [&](const Configuration& configuration) {
+                           if (stepper.satisfies_inits(configuration)) starts.add(configuration);
+                         });
+  if (starts.size() == 0) no_start(protocol.model());
+  return starts;
+}
+
+std::vector<Configuration> first_starts(Protocol& protocol) {
+  const Model& model = protocol.model();
+  std::vector<Configuration> found;
+  combine(protocol, InitialStates(protocol).lists(),
+          {.model = model, .symmetry = protocol.symmetry(), .conditions = model.inits},
+          [&](const Configuration& configuration) {
+            if (protocol.stepper().satisfies_inits(configuration)) found.push_back(configuration);
+            return found.size() < 2;
+          });
+  if (found.empty()) no_start(model);
+  return found;
+}
+
+void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, ConfigurationView configuration,
+                          FunctionRef<void(const Configuration&)> visit) {
+  Configuration arranged(configuration.begin(), configuration.end());
+  std::vector<bool> placed(arranged.size());
+  // Each agent that is newly set apart takes, in turn, each distinct state that its class still has.
+  const auto place = [&](const auto& self, int agent) -> void {
+    while (agent < symmetry.agents() && (!finer.is_alone(agent) || symmetry.is_alone(agent))) ++agent;
+    limits::check();
+    if (agent == symmetry.agents()) return visit(arranged);
+    std::vector<LocalId> tried;
+    for (const int other : symmetry.classes()[symmetry.class_of(agent)]) {
+      if (placed[other] || std::ranges::count(tried, arranged[other]) > 0) continue;
+      tried.push_back(arranged[other]);
+      std::swap(arranged[agent], arranged[other]);
+      placed[agent] = true;
+      self(self, agent + 1);
+      placed[agent] = false;
+      std::swap(arranged[agent], arranged[other]);
+    }
+  };
+  place(place, 0);
+}
+
+}  // namespace popcheck

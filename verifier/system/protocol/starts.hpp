@@ -1,0 +1,42 @@
+// The configurations that a search starts from.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "support/function_ref.hpp"
+#include "system/protocol/protocol.hpp"
+
+namespace popcheck {
+
+/// Configurations, one for each orbit of the protocol's symmetry.
+class Starts {
+ public:
+  explicit Starts(int agents) : agents_(agents) {}
+  std::size_t size() const { return bytes_.size() / (agents_ * width_); }
+  Configuration operator[](std::size_t i) const;
+  void add(ConfigurationView configuration);
+
+ private:
+  std::size_t agents_;
+  std::size_t width_ = 1;  // the bytes that each local state's number takes, the lowest first
+  std::vector<std::uint8_t> bytes_;
+};
+
+/// The declared initial configurations. It is an InputError if there are none.
+Starts clean_starts(Protocol& protocol);
+
+/// The first two of them in the order of their values, or the only one.
+std::vector<Configuration> first_starts(Protocol& protocol);
+
+/// Visits the configurations that take each agent's state from its list, up to symmetry, but only those whose
+/// stamps are ranks. See Combinations for the rest.
+void for_each_configuration(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
+                            std::span<const Node* const> conditions, const std::string& kept_as,
+                            FunctionRef<void(const Configuration&)> visit);
+
+/// Visits the orbits of `finer` into which the orbit of `configuration` under `symmetry` falls.
+void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, ConfigurationView configuration,
+                          FunctionRef<void(const Configuration&)> visit);
+
+}  // namespace popcheck

@@ -104,7 +104,7 @@ bool take_steps_of(Space& graph, Tally& tally) {
   }
 }
 
-void settle(Case& one, const std::shared_ptr<const Model>& outlined, Tally& tally) {
+void settle_branches(Case& one, const std::shared_ptr<const Model>& outlined, Tally& tally) {
   const Thresholds at;
   Protocol marked(outlined, one.options.fairness, one.options.symmetry);
   if (one.from_any()) {  // every configuration is reachable
@@ -141,7 +141,7 @@ Coverage measure_coverage(Case& one) {
   std::optional<Tally> tally;
   const std::optional<GaveUp> end = limits::attempt([&] {
     outlined = instantiate(model.program, model.setup, {.outline = true});
-    settle(one, outlined, tally.emplace(outlined));
+    settle_branches(one, outlined, tally.emplace(outlined));
   });
   const std::string obstacle = end ? end->what() : "";
   return tally ? tally->result(obstacle) : Coverage{.obstacle = obstacle};

@@ -80,7 +80,7 @@ std::vector<std::string> heading_lines(const std::string& name, const std::strin
   return lines;
 }
 
-std::vector<TableColumn> columns_of(const SweepResult& result, const std::vector<Measure>& measures) {
+std::vector<TableColumn> table_columns(const SweepResult& result, const std::vector<Measure>& measures) {
   std::vector<TableColumn> columns;
   const auto add = [&](const std::string& format, const std::string& heading,
                        FunctionRef<std::string(const CheckResult&)> cell, const std::string& note = "") {
@@ -230,7 +230,7 @@ std::string sweep_latex(const SweepResult& result) {
       "% Made by popcheck. It needs "
       "\\usepackage{booktabs}.\n\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
   const std::vector<Measure> measures = measures_of(result.cases);
-  for (const std::vector<TableColumn>& table : fitted(columns_of(result, measures))) text += tabulars(table);
+  for (const std::vector<TableColumn>& table : fitted(table_columns(result, measures))) text += tabulars(table);
   std::vector<std::string> caption = sweep_footnotes(result, Length::Brief);
   caption.insert(caption.begin(),
                  fmt::format("{}: {}. Checked: {}.", result.model, describe_sweep(result), listed(names)));

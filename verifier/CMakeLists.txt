@@ -59,7 +59,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 target_include_directories(popcheck_words_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
 target_link_libraries(popcheck_chain_objects PRIVATE Eigen3::Eigen)
-target_link_libraries(popcheck_formats_objects PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(popcheck_api_objects PRIVATE tomlplusplus::tomlplusplus)
 target_compile_definitions(popcheck_api_objects PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")
 
 if(POPCHECK_SANITIZE MATCHES "thread")

@@ -1,6 +1,6 @@
 
+#include "api/gate_file.hpp"
 #include "fuzz_target.hpp"
-#include "output/formats/gate_file.hpp"
 #include "support/files.hpp"
 
 void read_input(const std::string& text) {

@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -146,6 +147,10 @@ class ManPage(unittest.TestCase):
             self.assertIn(f".B {command}\n", tags)
         shown = options().union(*map(options, commands()))
         self.assertEqual(set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", tags)), shown)
+
+    def test_follows_the_help(self) -> None:
+        page = runpy.run_path(str(PACKAGING / "man_page.py"))["page"]
+        self.assertEqual(page(str(POPCHECK)), (PACKAGING / "popcheck.1").read_text(), "run packaging/man_page.py")
 
     @unittest.skipUnless(shutil.which("groff"), "needs groff")
     def test_formats_without_warnings(self) -> None:

@@ -145,6 +145,28 @@ TEST_CASE("the public interface gives verdicts, bounds and errors") {
   CHECK_THROWS_AS(verify(request), std::runtime_error);
 }
 
+TEST_CASE("the public interface has the other commands and options, and gives a trace as values") {
+  Request request{
+      .model = "m",
+      .model_text = "agent { v: 0..1 = 0 }\nrule r(x, y) { x.v = 1 }\nproperty p: always all(x | x.v == 0)",
+      .agents = 2,
+      .fairness = "global",
+      .options = {{"--expected-time", "all(x | x.v == 1)"}}};
+  const Answer answer = verify(request);
+  CHECK(answer.truth == Truth::Violated);
+  CHECK(answer.json.find(R"("expected_time": 2.0)") != std::string::npos);
+  const Execution execution = answer.properties.at(0).execution.value();
+  REQUIRE(execution.steps.size() == 1);
+  CHECK(execution.initial[0].at("v") == "0");
+  CHECK(execution.steps[0].after[0].at("v") != execution.steps[0].after[1].at("v"));
+
+  request.command = "simulate";
+  CHECK_THROWS_WITH(verify(request), "'simulate' has no option '--expected-time'");
+  request.options = {{"--json", "lost.json"}};
+  CHECK_THROWS_AS(verify(request), std::runtime_error);
+  CHECK(verify({.model = "4,6,11,11", .command = "schedule"}).truth == Truth::Violated);
+}
+
 TEST_CASE("two calls run at the same time, each within its own time limit") {
   const auto endless = [](double seconds) {
     return verify({.model = "mutex",

@@ -47,9 +47,4 @@ Enum parse_word(std::string_view text, std::string_view what) {
 /// What --engine takes.
 std::vector<std::string> engine_names();
 
-inline std::string parse_engine(const std::string& text, std::string_view what) {
-  require_one_of(text, engine_names(), what);
-  return text;
-}
-
 }  // namespace popcheck

@@ -1,46 +1,47 @@
 #include "apps/cli/program.hpp"
 
-#include <map>
-
 #include <fmt/format.h>
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/arguments.hpp"
 #include "apps/cli/console.hpp"
-#include "support/limits.hpp"
+#include "apps/cli/outputs.hpp"
+#include "apps/cli/signals.hpp"
 
 namespace popcheck::cli {
 namespace {
 
-int run_command(const Arguments& arguments) {
-  const std::map<std::string, int (*)(const Arguments&, Outputs&)> commands = {
-      {"check", run_check},   {"simulate", run_simulate}, {"impossibility", run_impossibility},
-      {"sweep", run_sweep},   {"gate", run_gate},         {"schedule", run_schedule},
-      {"replay", run_replay}, {"list", run_list},         {"step", run_step}};
-  Outputs outputs(arguments);
-  int code = kUndecided;
+int run_command(const Arguments& arguments, const Cluster& cluster) {
+  const auto& [command, words] = arguments;
+  if (cluster.helpers != nullptr && command != "sweep" && command != "gate")
+    throw InputError(fmt::format("popcheck-mpi runs 'sweep' and 'gate'; for '{}', use popcheck", command));
+  Query query = begin_query(command, words);
+  query.batch.helpers = cluster.helpers;
+  query.limits = {.threads = cluster.threads, .sharers = cluster.ranks_here, .interrupt = &interrupted()};
+  Outputs outputs(query);
+  outputs.provenance.command = command_line(command, words);
   try {
-    if (const auto obstacle =
-            limits::attempt([&] { code = commands.at(arguments.command)(arguments, outputs); }))
-      outputs.write_no_result(*obstacle);
+    complete_query(query, words);
+    for (const auto& [option, text] : words) {
+      if (!query.from.empty() && option->kind == Option::Kind::System)
+        throw InputError(
+            fmt::format("--from excludes {}, since the trace says what the system is", option->name));
+    }
+    for (const std::string& input : {query.subject, query.model, query.from, std::string("/dev/stdin")})
+      outputs.protect(input);
+    if (!query.quiet) query.limits.on_progress = show_progress;
+    return outputs.write(answer(query, outputs, command == "step" ? run_step : find_command(command).run));
   } catch (const InputError& error) {
-    outputs.write_error(error.diagnostic());
+    outputs.write_error(error);
     throw;
   }
-  return outputs.finish(code);
 }
 
 }  // namespace
 
 int run_program(int argc, char** argv, Cluster cluster) {
   try {
-    std::variant<Arguments, int> parsed = parse_arguments(argc, argv);
-    if (const int* code = std::get_if<int>(&parsed)) return *code;
-    auto& arguments = std::get<Arguments>(parsed);
-    arguments.cluster = cluster;
-    if (cluster.helpers != nullptr && arguments.command != "sweep" && arguments.command != "gate")
-      throw InputError(
-          fmt::format("popcheck-mpi runs 'sweep' and 'gate'; for '{}', use popcheck", arguments.command));
-    return run_command(arguments);
+    const std::optional<Arguments> arguments = parse_arguments(argc, argv);
+    return arguments ? run_command(*arguments, cluster) : kHolds;
   } catch (const InputError& error) {
     complain(fmt::format("{}{}", error.diagnostic().at ? "" : "popcheck: error: ", error.what()));
     return kBadInput;

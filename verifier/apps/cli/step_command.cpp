@@ -3,9 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
-#include "apps/cli/settings.hpp"
+#include "apps/cli/program.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/cli/step_shell.hpp"
 #include "output/formats/trace_json.hpp"
@@ -19,22 +18,21 @@
 namespace popcheck::cli {
 namespace {
 
-std::unique_ptr<Session> begin_session(const Arguments& arguments, Outputs& outputs) {
-  if (arguments.from.empty()) {
-    if (arguments.subject.empty()) throw InputError("give a model, or '--from TRACE'");
-    const CheckOptions options = check_options(arguments);
-    return std::make_unique<Session>(load_model(arguments, options.fairness, outputs), options);
+std::unique_ptr<Session> begin_session(const Query& query, Outputs& outputs) {
+  if (query.from.empty()) {
+    if (query.subject.empty()) throw InputError("give a model, or '--from TRACE'");
+    return std::make_unique<Session>(load_model(query, outputs), query.options);
   }
   try {
-    return std::make_unique<Session>(*load_trace(arguments, arguments.from, arguments.subject, outputs),
-                                     arguments.properties);
+    return std::make_unique<Session>(*load_trace(query.from, query.subject, query.lens, outputs),
+                                     query.options.properties);
   } catch (const Rejection& rejection) {
-    throw InputError(fmt::format("the trace '{}' is not valid: at {}", arguments.from, rejection.what()));
+    throw InputError(fmt::format("the trace '{}' is not valid: at {}", query.from, rejection.what()));
   }
 }
 
 // A mistake costs nothing, and nor does a limit: those are for each command, so that thinking takes no time.
-void converse(StepShell& shell, const Arguments& arguments, Outputs& outputs) {
+void converse(StepShell& shell, const Query& query, Outputs& outputs) {
   const limits::Scope unlimited({});
   LineReader input(interrupted());
   outputs.print("Type 'help' for the commands.\n");
@@ -43,7 +41,7 @@ void converse(StepShell& shell, const Arguments& arguments, Outputs& outputs) {
     try {
       const std::optional<std::string> line = input.next();
       if (!line) return;
-      within_limits(arguments, [&](Budget&) { goes_on = shell.run(*line); });
+      within_limits(query.limits, [&](Budget&) { goes_on = shell.run(*line); });
     } catch (const std::runtime_error& error) {
       if (interrupted()) throw GaveUp(Cause::Interrupt, "interrupted");
       complain(error.what());
@@ -60,7 +58,7 @@ void follow_script(StepShell& shell, Outputs& outputs) {
     for (std::optional<std::string> text; (text = input.next());) {
       if (text->ends_with('\n')) text->pop_back();
       for (const std::string& line : split(*text, '\n')) {
-        if (!trim(line).empty()) outputs.print(outputs.style().dim("> " + line) + "\n");
+        if (!trim(line).empty()) outputs.print(outputs.style.dim("> " + line) + "\n");
         if (!shell.run(line)) return;
         ++number;
       }
@@ -77,36 +75,40 @@ void follow_script(StepShell& shell, Outputs& outputs) {
   }
 }
 
-int hold_session(Session& session, const Arguments& arguments, Outputs& outputs) {
+Report hold_session(Session& session, const Query& query, Outputs& outputs) {
   const Trace& trace = session.trace();
   outputs.print(
-      outputs.style().bold(describe_system(System::of(session.model(), trace.fairness, trace.start))) + "\n");
-  StepShell shell(session, outputs, arguments.lens);
+      outputs.style.bold(describe_system(System::of(session.model(), trace.fairness, trace.start))) + "\n");
+  StepShell shell(session, outputs, query.lens);
   const std::optional<GaveUp> obstacle = limits::attempt([&] {
     shell.greet();
-    isatty(STDIN_FILENO) != 0 ? converse(shell, arguments, outputs) : follow_script(shell, outputs);
+    isatty(STDIN_FILENO) != 0 ? converse(shell, query, outputs) : follow_script(shell, outputs);
   });
   if (obstacle)
     complain(fmt::format("popcheck: the session ends after {}: {}", counted(trace.steps.size(), "step"),
                          obstacle->what()));
 
   const limits::Scope unlimited({});
-  outputs.add_script(shell.moves());
-  outputs.write_json([&] { return trace_json(*session.evidence()); });
-  outputs.write_page([&] { return trace_page(*session.evidence(), arguments.lens); });
-  if (!arguments.tikz.empty()) outputs.write_figure(session.evidence().get());
-  return obstacle ? kUndecided : kHolds;
+  std::string script;
+  for (const std::string& line : shell.moves()) script += " " + shell_word(line);
+  outputs.provenance.command = fmt::format("printf '%s\\n'{} | {}", script, outputs.provenance.command);
+  const auto evidence = query.outputs.empty() ? nullptr : session.evidence();
+  return {.code = obstacle ? kUndecided : kHolds,
+          .json = [evidence] { return trace_json(*evidence); },
+          .page = [&, evidence] { return trace_page(*evidence, query.lens); },
+          .files = {{"--tikz", [&, evidence] { return figure_of(evidence.get(), query.lens, outputs); }}}};
 }
 
 }  // namespace
 
-int run_step(const Arguments& arguments, Outputs& outputs) {
-  Arguments waiting = arguments;
-  waiting.quiet = true;  // waiting for a line is no progress
-  int code = kUndecided;
-  within_limits(
-      waiting, [&](Budget&) { code = hold_session(*begin_session(arguments, outputs), arguments, outputs); });
-  return code;
+Report run_step(const Query& query, Client& client) {
+  auto& outputs = dynamic_cast<Outputs&>(client);
+  Budget::Settings waiting = query.limits;
+  waiting.on_progress = nullptr;  // waiting for a line is no progress
+  Report report;
+  within_limits(waiting,
+                [&](Budget&) { report = hold_session(*begin_session(query, outputs), query, outputs); });
+  return report;
 }
 
 }  // namespace popcheck::cli

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "apps/cli/settings.hpp"
+#include "api/options.hpp"
 #include "apps/cli/step_line.hpp"
 #include "output/formats/trace_json.hpp"
 #include "output/text/trace_text.hpp"
@@ -83,7 +83,7 @@ bool StepShell::run(std::string_view line) {
       {"set", [&] { set(rest); }},
       {"why", [&] { why(words); }},
       {"save", [&] { save(file_named_in(line.substr(line.find(command) + command.size()))); }},
-      {"trace", [&] { outputs_.print(trace_text(*session_.evidence(), outputs_.style(), lens_)); }},
+      {"trace", [&] { outputs_.print(trace_text(*session_.evidence(), outputs_.style, lens_)); }},
       {"help", [&] { outputs_.print(kHelp); }}};
   if (!is_step_command(command))
     throw InputError(
@@ -167,7 +167,7 @@ void StepShell::act(const Words& words) {
 std::string StepShell::effect(const Session::Way& way) {
   const std::vector<std::string> rules = rule_names(model_, way.rules);
   if (way.fault || (!lens_.shown.empty() && !way.changes.empty()))
-    return effect_text(viewer_, session_.now(), session_.after(way), rules, outputs_.style());
+    return effect_text(viewer_, session_.now(), session_.after(way), rules, outputs_.style);
   std::vector<std::string> changes;
   const std::vector<Viewer::Item>& items = viewer_.items();
   for (const auto& [agent, state] : way.changes) {
@@ -178,7 +178,7 @@ std::string StepShell::effect(const Session::Way& way) {
         changes.push_back(item.label + "=" + model_.show(state[item.slot], *item.type));
     }
   }
-  return effect_text(changes, !way.changes.empty(), rules, outputs_.style());
+  return effect_text(changes, !way.changes.empty(), rules, outputs_.style);
 }
 
 void StepShell::offer(std::vector<Session::Way> ways) {
@@ -214,7 +214,7 @@ void StepShell::tell_breaches(bool only_new) {
     const std::string news =
         fmt::format("'{}' is {}.", breach.property->name,
                     breach.property->form == Form::Always ? "now false" : "false of this step");
-    outputs_.print(outputs_.style().verdict(Verdict::Violated, news) + "\n" +
+    outputs_.print(outputs_.style.verdict(Verdict::Violated, news) + "\n" +
                    (blame ? reasons_text(describe_blame({*blame})) : ""));
   }
 }
@@ -309,7 +309,7 @@ void StepShell::why(const Words& words) {
     const Step step = meeting(words[1], words[2]);
     for (const Why& found : why_rule(*session_.outlined(), session_.now(), step, rule,
                                      with_base ? step.second : agent(words[1]))) {
-      outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style()));
+      outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style));
       if (model_.rules[rule].name != name && found.rows.empty())
         outputs_.print("  No row of the table matches these two in this order.\n");
     }
@@ -321,7 +321,7 @@ void StepShell::why(const Words& words) {
     throw InputError(fmt::format("there is no rule or action '{}'{}", name, did_you_mean(name, known)));
   const auto [step, arguments] = action(words);
   const Why found = why_action(*session_.outlined(), session_.now(), step, arguments ? &*arguments : nullptr);
-  outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style()));
+  outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style));
 }
 
 void StepShell::save(const std::string& path) {

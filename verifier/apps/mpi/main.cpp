@@ -32,7 +32,7 @@ int main(int argc, char** argv) try {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &threading);
   if (threading < MPI_THREAD_SERIALIZED) {
     cli::complain("popcheck: error: this MPI does not offer MPI_THREAD_SERIALIZED");
-    MPI_Abort(MPI_COMM_WORLD, cli::kBadInput);
+    MPI_Abort(MPI_COMM_WORLD, kBadInput);
   }
   cli::handle_signals();
   int rank = 0;

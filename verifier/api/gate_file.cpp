@@ -1,5 +1,5 @@
 // Reading popcheck.toml.
-#include "output/formats/gate_file.hpp"
+#include "api/gate_file.hpp"
 
 #include <filesystem>
 #include <set>
@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "analyses/studies/sweep.hpp"
+#include "api/options.hpp"
 #include "check/expected_time.hpp"
 #include "check/request.hpp"
 #include "check/words.hpp"
@@ -100,7 +100,7 @@ class GateReader {
     } catch (const InputError& error) {
       Diagnostic cause = error.diagnostic();
       if (cause.at && cause.at->file == source_.name) throw;
-      if (cause.at) cause = {.message = "this cannot be used, because of", .notes = {cause}};
+      if (cause.at) cause = {.message = "this cannot be used, because of", .notes = error.diagnostics()};
       cause.at = locate(node.source()).position();
       throw InputError(std::move(cause));
     }
@@ -162,10 +162,33 @@ class GateReader {
     return join(parts, ",");
   }
 
-  template <class Enum>
-  void read_word(const toml::table& check, std::string_view key, Enum& value) const {
-    if (const toml::node* node = check.get(key))
-      value = at(*node, [&] { return parse_word<Enum>(text(*node), key); });
+  // Those that are options of its command.
+  Query read_options(const toml::table& check, const std::string& command) const {
+    std::vector<std::string> keys = {"name", "command", "model", "cover", "agents", "parameters"};
+    if (command == "check")
+      keys.insert(keys.end(),
+                  {"expect", "stabilization_time", "configurations", "expected_time", "untaken_branches"});
+    Query query{.command = command};
+    for (const Option* option : options_of(command)) {
+      if (option->gate_key.empty()) continue;
+      const toml::node* node = check.get(keys.emplace_back(option->gate_key));
+      for (const toml::node* item :
+           node == nullptr || option->is_repeatable() ? items(node) : std::vector{node}) {
+        const std::string value = option->value == "TIMES" ? vector_text(*item) : text(*item);
+        if (trim(value).empty())
+          fail(*item, option->value == "EXPR" ? "expected a condition" : "this is empty");
+        at(*item, [&] { option->set(query, value, keys.back()); });
+      }
+    }
+    allow_keys(check, keys);
+    for (const char* key : {"name", "model"}) {
+      if (!check.contains(key)) fail(check, fmt::format("this check has no '{}'", key));
+    }
+    if (check.contains("until") && !check.contains("expected_time"))
+      fail(*check.get("until"), "this needs the figure to expect, as in expected_time = 28");
+    if (check.contains("legitimate") && query.options.start != Start::Any)
+      fail(*check.get("legitimate"), "this needs start = \"any\"");
+    return query;
   }
 
   Expectation expectation(const std::string& name, const toml::node& node, const Model& model) const {
@@ -235,24 +258,7 @@ class GateReader {
   }
 
   std::vector<Setup> setups(const toml::table& check, const std::shared_ptr<const Program>& program,
-                            Fairness fairness) const {
-    Grid grid{.common = {.target_option = "until"}};
-    if (const toml::node* node = check.get("design_for"))
-      grid.common.design_for = at(*node, [&] { return parse_cover(vector_text(*node), "design_for"); });
-    for (const toml::node* init : items(check.get("init"))) grid.common.inits.push_back(text(*init));
-    if (const toml::node* node = check.get("until")) {
-      if (!check.contains("expected_time"))
-        fail(*node, "this needs the figure to expect, as in expected_time = 28");
-      grid.common.target = text(*node);
-      if (trim(grid.common.target).empty()) fail(*node, "expected a condition");
-    }
-    if (const toml::node* node = check.get("legitimate")) {
-      Start start = Start::Clean;
-      read_word(check, "start", start);
-      if (start != Start::Any) fail(*node, "this needs start = \"any\"");
-      grid.common.legitimate = text(*node);
-      if (trim(grid.common.legitimate).empty()) fail(*node, "expected a condition");
-    }
+                            Grid grid, Fairness fairness) const {
     if (const toml::node* parameters = check.get("parameters")) {
       for (const auto& [name, values] : table(*parameters)) {
         std::vector<std::string>& texts = grid.parameters.emplace_back(name.str(), 0).second;
@@ -290,36 +296,21 @@ class GateReader {
   }
 
   void add_check(const toml::table& check) {
-    GateCase made;
-    if (const toml::node* command = check.get("command")) {
-      made.is_impossibility = text(*command) == "impossibility";
-      if (!made.is_impossibility && text(*command) != "check")
-        fail(*command, R"(expected "check" or "impossibility")");
-    }
-    std::vector<std::string> keys = {"name",       "command", "model", "cover", "agents",
-                                     "parameters", "init",    "hide",  "show"};
-    if (!made.is_impossibility)
-      keys.insert(keys.end(), {"fairness", "start", "engine", "design_for", "expect", "stabilization_time",
-                               "configurations", "legitimate", "until", "expected_time", "untaken_branches"});
-    allow_keys(check, keys);
-    for (const char* key : {"name", "model"}) {
-      if (!check.contains(key)) fail(check, fmt::format("this check has no '{}'", key));
-    }
+    const std::string command = check.contains("command") ? text(*check.get("command")) : "check";
+    if (command != "check" && command != "impossibility")
+      fail(*check.get("command"), R"(expected "check" or "impossibility")");
+    const Query query = read_options(check, command);
+    GateCase made{
+        .options = query.options, .is_impossibility = command == "impossibility", .lens = query.lens};
     made.check = text(*check.get("name"));
     if (!checks_.insert(made.check).second) fail(*check.get("name"), "another check has this name");
     made.file = source_.name;
     made.line = static_cast<int>(check.source().begin.line);
-    read_word(check, "fairness", made.options.fairness);
-    read_word(check, "start", made.options.start);
-    if (const toml::node* engine = check.get("engine"))
-      made.options.engine = at(*engine, [&] { return parse_engine(text(*engine), "engine"); });
-    for (const toml::node* name : items(check.get("hide"))) made.lens.hidden.push_back(text(*name));
-    for (const toml::node* value : items(check.get("show"))) made.lens.shown.push_back(text(*value));
     const toml::node& model = *check.get("model");
     const auto program = at(model, [&] {
       return load_program(text(model), std::filesystem::path(source_.name).parent_path().string());
     });
-    for (const Setup& setup : setups(check, program, made.options.fairness)) {
+    for (const Setup& setup : setups(check, program, query.grid, made.options.fairness)) {
       std::vector<std::string> parts{setup.cover.empty() ? fmt::format("agents={}", setup.agents)
                                                          : "cover=" + join(setup.cover, ",")};
       for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));

@@ -81,5 +81,20 @@ TEST_CASE("random schedules keep tight cover times, and can go on") {
   CHECK(varied * 10 > tried * 9);
 }
 
+TEST_CASE("a random schedule moves on where the cover times claim every meeting") {
+  Random random(3);
+  const Topology star(4, {{0, 1}, {0, 2}, {0, 3}}, {4, 2, 4, 4});
+  const RandomSchedules schedules(star, {{0, 1}, {0, 2}, {0, 1}, {0, 3}}, false);
+  for (int trial = 0; trial < 10; ++trial) {
+    const std::unique_ptr<RandomScheduler> scheduler = schedules.begin(random);
+    Ages ages(star.size());
+    for (int meeting = 0; meeting < 20; ++meeting) {
+      const auto [a, b] = scheduler->next(random);
+      Topology::advance(ages, star.number(a, b));
+      for (int pair = 0; pair < star.size(); ++pair) REQUIRE(star.slack(ages, pair) > 0);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace popcheck

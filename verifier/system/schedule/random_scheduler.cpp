@@ -109,12 +109,13 @@ class Detours final : public RandomScheduler {
   }
 
   Pair next(Random& random) override {
-    for (;;) {
+    for (std::size_t passed = 0;; ++passed) {
       const bool is_free = *leeways_.begin() > now_ - place_;
       const int pair = is_free ? static_cast<int>(random.below(topology_.size())) : at(place_);
       auto entry = leeways_.extract(leeway(pair));
       if (!is_free) turn_[pair] += gaps_[place_++ % period_.size()];
-      const bool meets = is_free || leeway(pair) < now_ - place_;
+      // If the period would serve from any place, each pair in turn could wait, for ever.
+      const bool meets = is_free || leeway(pair) < now_ - place_ || passed == period_.size();
       if (meets) due_[pair] = now_++ + topology_.deadline(pair);
       entry.value() = leeway(pair);
       leeways_.insert(std::move(entry));

@@ -26,7 +26,8 @@ def sections(program: str) -> str:
     lines = [".SH COMMANDS"]
     for name, purpose in commands:
         lines += [".TP", f".B {name}", roff(purpose) + "."]
-        lines += [f"\\fI{tag.split()[0]}\\fR: {roff(meaning)}." for tag, meaning in entries(program, "Positionals", name)]
+        for tag, meaning in entries(program, "Positionals", name):
+            lines.append(f"\\fI{tag.split()[0]}\\fR: {roff(meaning)}.")
         for tag, meaning in entries(program, "Options", name):
             takers[tag.removesuffix(" ...")][meaning].append(name)
     lines += [".SH OPTIONS", ".TP", ".B \\-\\-version", "Show the version."]

@@ -58,6 +58,8 @@ foreach(folder IN LISTS folders)
   target_sources(popcheck PRIVATE $<TARGET_OBJECTS:popcheck_${name}_objects>)
 endforeach()
 target_include_directories(popcheck_words_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
+# Its coroutines hold private types. In a unit of included files, GCC takes their frames for types in a header.
+target_compile_options(popcheck_packed_objects PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_link_libraries(popcheck_chain_objects PRIVATE Eigen3::Eigen)
 target_link_libraries(popcheck_api_objects PRIVATE tomlplusplus::tomlplusplus)
 target_compile_definitions(popcheck_api_objects PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")

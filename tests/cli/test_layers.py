@@ -22,7 +22,8 @@ class Layers(unittest.TestCase):
         self.assertEqual({("output/page", "output/text"), ("output/formats", "output/page")} & USES, set())
 
     def test_no_engine_names_a_form_of_property(self):
-        self.assertEqual([str(path) for path, text in SOURCES.items() if path.parts[0] == "engines" and "Form::" in text], [])
+        engines = {str(path): text for path, text in SOURCES.items() if path.parts[0] == "engines"}
+        self.assertEqual([path for path, text in engines.items() if "Form::" in text], [])
 
     def test_no_two_files_of_a_unit_have_a_private_function_of_one_name(self):
         """A folder is compiled as one unit, in which one could be taken for the other."""

@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from program import ROOT, ProgramTest
+from program import ROOT, ProgramTest, gate
 
 AGENT = "agent { v: 0..n = 0; on: bool = false }\n"
 
@@ -79,6 +79,18 @@ rule s(x, y) {
         self.assertEqual(len(found), 101)
         self.assertIn("more than 100 errors", found[-1]["message"])
 
+    def test_a_gate_tells_every_mistake_of_its_model(self):
+        self.write("m.pop", AGENT + "rule a(x, y) { x.v = = 1 }\nrule b(x, y) { x.on = 1 }\nproperty p: always q\n")
+        self.write("popcheck.toml", gate("cover = [3, 3, 3]", model="m.pop"))
+        done = self.popcheck("gate --json -", 2, env={"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(self.here)})
+        (error,) = json.loads(done.stdout)["diagnostics"]
+        self.assertEqual((error["file"], error["line"]), ("popcheck.toml", 3))
+        self.assertEqual([(note["file"], note["line"]) for note in error["notes"]], [("m.pop", n) for n in (2, 3, 4)])
+        (annotation,) = (line for line in done.stderr.splitlines() if line.startswith("::error "))
+        for line in (2, 3, 4):
+            self.assertRegex(done.stderr, rf"(?m)^m\.pop:{line}:\d+: error: ")
+            self.assertRegex(annotation, rf"m\.pop:{line}:")
+
     def test_an_own_name_hides_a_built_in_one(self):
         self.write("m.pop", "type int = 0..1\nagent { v: int = 1 }\ndef max(a: int, b: int) = 7\ndef count(x) = x.v\n"
                    "const changed = 3\nproperty p(x): always max(0, 1) + count(x) + changed + count(y | true) == 13\n")
@@ -91,6 +103,14 @@ class Lint(ProgramTest):
         self.assertEqual([one["severity"] for one in self.report("lint m.pop")["diagnostics"]], ["warning"])
         self.write("m.pop", "agent { v: 0..n = true }\nrule r(x, y) { x.w = }\n")
         self.assertEqual([one["line"] for one in self.report("lint m.pop", 2)["diagnostics"]], [1, 2])
+
+    def test_it_counts_what_it_shows_and_writes_its_file_despite_errors(self):
+        self.write("m.pop", AGENT + "rule a(x, y) { x.v = true }\nrule b(x, y) { x.on = 1 }\n")
+        done = self.popcheck("lint m.pop --json out.json", 2)
+        self.assertEqual((done.stdout, done.stderr.count(": error: ")), ("m.pop: 2 errors, 0 warnings.\n", 2))
+        self.assertEqual([one["line"] for one in self.read_json("out.json")["diagnostics"]], [2, 3])
+        self.refused("lint missing.pop", "neither a file nor a bundled model")
+        self.refused("lint m.pop --agents 3", "'lint' has no option '--agents'")
 
     def test_the_bundled_models_are_clean(self):
         for model in self.report("list")["models"]:

@@ -40,7 +40,7 @@ class Provenance(ProgramTest):
                                 (f"sweep {model} --agents 3 --cover 3..4 --property few --resume journal", ""),
                                 (f"step {model} --cover 3,3,3",
                                  "meet a0 a1\nsave s.json\nback\nshow\nmeet a0 a2 # why\n"),
-                                ("gate", ""), ("replay t/few.json", ""), ("schedule 4 4 4", "")):
+                                ("gate", ""), ("replay t/few.json", ""), ("schedule 4, 4, 4", "")):
             with self.subTest(command):
                 first = json.loads(self.popcheck(command + " --threads 1 --json -", None, input=script).stdout)
                 self.assertEqual(timeless(self.again(first["provenance"]["command"])), timeless(first))

@@ -60,6 +60,8 @@ class Limits(ProgramTest):
         command = "check mutex --agents 4 --cover 9"
         ample, enough, scarce = ({**self.report(f"{command} --memory {size}", None), "seconds": 0}
                                  for size in ("1000G", "6G" if SANITIZED else "200M", "14M"))
+        self.assertIn("--memory 1000G", ample.pop("provenance")["command"])
+        del enough["provenance"]
         self.assertTrue(ample == enough and ample["limits"] == [])
         self.assertEqual(scarce["limits"], ["memory"])
         self.assertIn("the memory limit cut some work short", scarce["notes"][-1])
@@ -108,8 +110,8 @@ class Limits(ProgramTest):
         self.refused("check bad.pop --cover 3,3,3 --start any --dot g.dot", "a step has an error")
 
     def test_deep_and_exploding_models(self):
-        doubling = "".join(f"def d{i + 1} = d{i} + d{i}\n" for i in range(60))
-        chain = "".join(f"def d{i + 1} = d{i}\n" for i in range(2000))
+        doubling = "".join(f"def d{i + 1} = d{i} + d{i}\n" for i in range(60)) + "property p: always d60 > 0"
+        chain = "".join(f"def d{i + 1} = d{i}\n" for i in range(2000)) + "property p: always d2000 > 0"
         for text, phrase in [
             ("const c = " + "(" * 100_000, "nested more than"), ("const c = 1" + " + 1" * 100_000, "nested more than"),
             ("proc p() " + "{ if true " * 100_000, "nested more than"), ("def d0 = n\n" + doubling, "operations"),

@@ -142,7 +142,9 @@ class Step(ProgramTest):
                                  stderr=subprocess.DEVNULL)
             self.interrupt(process, name)
             self.assertEqual(process.wait(120), 3)
-            self.assertEqual(self.read_json(f"{name}.json"), self.read_json(name))
+            written = self.read_json(f"{name}.json")
+            self.assertIn("'meet a0 a1'", written.pop("provenance")["command"])
+            self.assertEqual(written, self.read_json(name))
             self.assertEqual(len(self.page(f"{name}.html")["scene"]["panels"][0]["steps"]), 1)
             self.assertIn("tikzpicture", (self.here / f"{name}.tex").read_text())
 

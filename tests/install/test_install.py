@@ -112,9 +112,11 @@ class Installing(InScratch):
         run(cached("CMAKE_CPACK_COMMAND"), "-B", self.scratch, cwd=BUILD)
         (package,) = self.scratch.glob("popcheck_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends")
-        for library in ("libc6", "libstdc++", "libtbb"):
+        for library in ("libc6", "libstdc++", "libtbb", "libfmt", "libtomlplusplus", "libmd"):
             self.assertIn(library, depends)
         self.assertNotIn("-dev", depends)
+        for library in ("libtbb", "libfmt", "libtomlplusplus", "libmd"):
+            self.assertIn(library + "-dev", run("dpkg-deb", "--field", package, "Suggests"))
         self.assertRegex(run("dpkg-deb", "--field", package, "Maintainer"), r"^[^<>]+ <[^@ ]+@[^@ ]+>$")
         run("dpkg-deb", "--extract", package, self.scratch / "root")
         self.assert_complete(self.scratch / "root/usr")

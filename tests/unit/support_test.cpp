@@ -165,6 +165,9 @@ TEST_CASE("the public interface has the other commands and options, and gives a 
   request.options = {{"--json", "lost.json"}};
   CHECK_THROWS_AS(verify(request), std::runtime_error);
   CHECK(verify({.model = "4,6,11,11", .command = "schedule"}).truth == Truth::Violated);
+  const Answer linted = verify({.model = "m", .model_text = "const a = b\nconst c = d\n", .command = "lint"});
+  CHECK(linted.truth == Truth::Violated);
+  CHECK(linted.text.find("m:2:11: error") != std::string::npos);
 }
 
 TEST_CASE("two calls run at the same time, each within its own time limit") {

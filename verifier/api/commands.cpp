@@ -112,8 +112,9 @@ Report run_schedule(const Query& query, Client&) {
 }
 
 Report run_lint(const Query& query, Client& client) {
-  const std::shared_ptr<const Program> program =
-      query.model_text.empty() ? read_program(query.subject) : load_subject(query, client);
+  const std::shared_ptr<const Program> program = query.model_text.empty()
+                                                     ? read_program(query.subject)
+                                                     : read_program_text(query.subject, query.model_text);
   client.add_source(*program);
   std::vector<Diagnostic> all = program->errors;
   std::ranges::move(diagnostics(program->warnings), std::back_inserter(all));

@@ -194,7 +194,10 @@ class Parser : public ExpressionParser {
     declared.binder.name = name("the name of a variable");
     expect(":");
     declared.binder.type = type();
-    if (!accept("=")) expected("'=' and an initial value, or '= any'");
+    constexpr const char* kStart = "'=' and an initial value, or '= any'";
+    if (peek().starts_line && !at("="))  // the next line is not to blame
+      throw ModelError(since(declared.binder.name.at), fmt::format("expected {}, after this", kStart));
+    if (!accept("=")) expected(kStart);
     if (accept_words("any", "of")) {
       declared.start = syntax::Variable::Start::AnyOf;
       declared.values = expressions("{", "}");

@@ -328,8 +328,12 @@ std::shared_ptr<const Program> read_program(const std::string& model, const std:
   return loader.load(*found, loader.text_of(*found));
 }
 
+std::shared_ptr<const Program> read_program_text(const std::string& name, const std::string& text) {
+  return Loader(name).load({Origin::Kind::Memory, name}, normalize_text(text, name));
+}
+
 std::shared_ptr<const Program> load_program_text(const std::string& name, const std::string& text) {
-  return flawless(Loader(name).load({Origin::Kind::Memory, name}, normalize_text(text, name)));
+  return flawless(read_program_text(name, text));
 }
 
 std::shared_ptr<const Program> reload_program(const std::string& name, std::span<const Source> sources,

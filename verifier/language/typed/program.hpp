@@ -56,6 +56,7 @@ std::shared_ptr<const Program> read_program(const std::string& model, const std:
 std::shared_ptr<const Program> load_program(const std::string& model, const std::string& directory = "");
 
 /// A model that is in no file. It can import only from the bundled library.
+std::shared_ptr<const Program> read_program_text(const std::string& name, const std::string& text);
 std::shared_ptr<const Program> load_program_text(const std::string& name, const std::string& text);
 
 /// The same program again, from those members of it alone. It reads no file.

@@ -230,7 +230,8 @@ std::string sweep_latex(const SweepResult& result) {
       "% Made by popcheck. It needs "
       "\\usepackage{booktabs}.\n\\begingroup\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
   const std::vector<Measure> measures = measures_of(result.cases);
-  for (const std::vector<TableColumn>& table : fitted(table_columns(result, measures))) text += tabulars(table);
+  for (const std::vector<TableColumn>& table : fitted(table_columns(result, measures)))
+    text += tabulars(table);
   std::vector<std::string> caption = sweep_footnotes(result, Length::Brief);
   caption.insert(caption.begin(),
                  fmt::format("{}: {}. Checked: {}.", result.model, describe_sweep(result), listed(names)));

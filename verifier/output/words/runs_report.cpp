@@ -35,14 +35,18 @@ std::string fates(const Estimate& runs) {
 
 std::string mean(const Estimate& runs) {
   if (runs.never > 0) return "The expected time is infinite";
-  const std::string bound =
-      fmt::format("the expected time is at least {}", outwards(runs.mean_at_least, 4, false));
-  if (!runs.mean) return fmt::format("There is no mean without the other runs, but {} meetings", bound);
-  return fmt::format("The mean is {:.6g} meetings, {}; {}", *runs.mean,
+  const auto meetings = [](const std::string& figure) {
+    return figure + (figure == "1" ? " meeting" : " meetings");
+  };
+  const std::string least = outwards(runs.mean_at_least, 4, false);
+  if (!runs.mean)
+    return "There is no mean without the other runs, but the expected time is at least " + meetings(least);
+  return fmt::format("The mean is {}, {}; the expected time is at least {}",
+                     meetings(fmt::format("{:.6g}", *runs.mean)),
                      runs.interval ? fmt::format("with an approximate interval of {:.6g} to {:.6g}",
                                                  runs.interval->first, runs.interval->second)
                                    : "with no interval, since " + runs.no_interval,
-                     bound);
+                     least);
 }
 
 std::string quantiles(const Estimate& runs) {

@@ -104,7 +104,8 @@ std::string describe_expected(const CheckResult& result) {
     return fmt::format("{}infinite from every start, such as {}, because {}.", head, time.greatest_start,
                        time.reason);
   if (time.least == time.meetings)
-    return fmt::format("{}{} meetings from every start.", head, format_time(*time.least));
+    return fmt::format("{}{} meeting{} from every start.", head, format_time(*time.least),
+                       format_time(*time.least) == "1" ? "" : "s");
   return fmt::format(
       "{}from {} to {} meetings, according to the start. It is least from {}, and {} from {}{}.", head,
       format_time(*time.least), time.meetings ? format_time(*time.meetings) : "infinitely many",

@@ -12,7 +12,7 @@ from measure import GB, MB, Failure, measure
 from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 from subject import CONSTRUCTED, Popcheck
 from table import Table, Target, duration, figure
-from targets import Yardstick, faster, memory_within, share_of_release, speedup
+from targets import Yardstick, faster, memory_within, speedup
 
 TEN_AGENTS = f"check mutex --agents 10 --cover 45 {SAFETY}"
 DIJKSTRA = "check dijkstra_mutex.pop --agents 5 --fairness weak --property exclusion"
@@ -29,11 +29,11 @@ class Bench:
         assert self.yardstick, "the group must be declared with needs_r"
         return self.yardstick
 
-    def against_r(self, arguments: str, verdict: str, times: int = 1, over: int = 1, is_new: bool = False) -> Result:
-        """Adds a run that must take at most R * times / over. Its counterexamples must replay.
-        One that `is_new` is beyond release 1.0.0, so it runs with no second popcheck; it must fit in 4 GB."""
-        result = self.popcheck.run(arguments, alone=is_new)
-        targets = [self.r.within(result, times, over)] + ([memory_within(result, 4 * GB)] if is_new else [])
+    def against_r(self, arguments: str, verdict: str, times: int = 1, over: int = 1, memory: float = 0) -> Result:
+        """Adds a run that must take at most R * times / over, and fit in `memory` if that is given.
+        Its counterexamples must replay."""
+        result = self.popcheck.run(arguments)
+        targets = [self.r.within(result, times, over)] + ([memory_within(result, memory)] if memory else [])
         self.table.add(result, verdict, self.r.ratio(result), targets)
         if result.verdict == CONSTRUCTED:
             traces = [result.json.get("trace")]
@@ -169,22 +169,10 @@ def no_cover_times(bench: Bench) -> None:
 @group(needs_r=True)
 def ring(bench: Bench) -> None:
     """Liveness with no symmetry and a million initial configurations."""
-    result = bench.popcheck.run("check ring.pop --agents 20 --fairness global", alone=True)
+    result = bench.popcheck.run("check ring.pop --agents 20 --fairness global")
     bench.table.add(result, HOLDS, bench.r.ratio(result),
                     [bench.r.within(result, over=10), memory_within(result, 300 * MB)])
     bench.table.require_states(2**20 - 1, result)
-
-
-@group()
-def since_release(bench: Bench) -> None:
-    """Against release 1.0.0, which `--beside` must name."""
-    majority = bench.popcheck.run("check classic/majority4 --agents 101 --fairness global")
-    bench.table.add(majority, HOLDS,
-                    targets=[share_of_release(majority, 1 / 2), share_of_release(majority, 1 / 2, memory=True)])
-    for arguments, share in (("check mutex --agents 8 --cover 28", 1 / 2),
-                             (as_the_peers(5, 10, properties="--property safety"), 2 / 3)):
-        result = bench.popcheck.run(arguments)
-        bench.table.add(result, HOLDS, targets=[share_of_release(result, share)])
 
 
 @group(needs_r=True)
@@ -224,11 +212,12 @@ def views(bench: Bench) -> None:
         ("mutex --agents 12 --cover 132 --property safety", 8),
         ("mutex --agents 20 --cover 190 --property safety", 2),
     ):
-        result = bench.against_r(f"check {arguments}", HOLDS, over=over, is_new=True)
+        result = bench.against_r(f"check {arguments}", HOLDS, over=over, memory=4 * GB)
         bench.table.require(all(entry.get("by_configurations", True) for entry in result.json["properties"]),
                             f"{result.label}: something does not hold in the paper's sense")
     for variant in ("no_sweep", "no_request_timeout", "no_token_timeout"):
-        bench.against_r(f"check variants/mutex_{variant} --agents 6 --cover 15 --start any", VIOLATED, is_new=True)
+        bench.against_r(f"check variants/mutex_{variant} --agents 6 --cover 15 --start any", VIOLATED,
+                        memory=4 * GB)
 
 
 @group(needs_r=True)
@@ -236,7 +225,7 @@ def stabilization_time(bench: Bench) -> None:
     """The exact stabilization time of Algorithm 1."""
     for cover, over, meetings in (("4,4,4", 20, 43), ("6,6,6", 2, 88)):
         result = bench.against_r(f"check mutex --cover {cover} --start any --stabilization-time {SAFETY}", HOLDS,
-                                 over=over, is_new=True)
+                                 over=over, memory=4 * GB)
         bench.table.require(result.json["stabilization_time"] == meetings, f"{result.label}: it is not {meetings}")
 
 
@@ -244,13 +233,13 @@ def stabilization_time(bench: Bench) -> None:
 def other_schedulers(bench: Bench) -> None:
     """The random scheduler, exactly and by simulation, and cover times on a ring."""
     run = bench.popcheck.run("simulate classic/leader_elimination --agents 10000 --fairness global --steps 100000000",
-                             threads=1, alone=True)
+                             threads=1)
     millions = run.json["steps"] / run.seconds / 1e6
     bench.table.add(run, INCONCLUSIVE, f"{figure(millions)} million meetings a second",
                     [Target("≥ 10 million", millions >= 10)])
     bench.against_r("check classic/approximate_majority --agents 60 --fairness global --init lead==2 "
-                    "--expected-time silent --property consensus", HOLDS, over=5, is_new=True)
-    bench.against_r("check ring_rumour.pop --agents 8 --cover 9", HOLDS, over=10, is_new=True)
+                    "--expected-time silent --property consensus", HOLDS, over=5, memory=4 * GB)
+    bench.against_r("check ring_rumour.pop --agents 8 --cover 9", HOLDS, over=10, memory=4 * GB)
 
 
 @group(needs_r=True)

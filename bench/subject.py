@@ -46,11 +46,11 @@ class Popcheck:
     def version(self) -> str:
         return measure_once([self._program, "--version"], self._directory).output.strip()
 
-    def run(self, arguments: str, threads: int = THREADS, alone: bool = False) -> Result:
-        """Measures `popcheck ARGUMENTS`, in turns with the second popcheck unless that cannot be expected to finish.
+    def run(self, arguments: str, threads: int = THREADS) -> Result:
+        """Measures `popcheck ARGUMENTS`, in turns with the second popcheck if there is one.
         Groups that ask for the same run share it."""
         if (arguments, threads) not in self._results:
-            programs = [self] if alone or not self.second else [self, self.second]
+            programs = [self, self.second] if self.second else [self]
             progress(f"popcheck {arguments}")
             turns = [[program._measure(arguments, threads) for program in programs]]
             count = next((count for seconds, count in REPEATS if turns[0][0].seconds < seconds), 1)

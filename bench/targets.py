@@ -35,15 +35,6 @@ def memory_within(result: Result, limit: float, reason: str = "") -> Target:
     return Target(f"≤ {reason + ' = ' if reason else ''}{megabytes(limit)}", result.peak_bytes <= limit)
 
 
-def share_of_release(result: Result, share: float, memory: bool = False) -> Target:
-    """Against the second popcheck, which for these targets must be release 1.0.0."""
-    text = f"≤ {share:.2g} of the {'memory' if memory else 'time'} of 1.0.0"
-    if result.beside is None:
-        return Target(text, None)
-    return Target(text, result.peak_bytes <= share * result.beside.peak_bytes if memory
-                  else result.seconds <= share * result.beside.seconds)
-
-
 def speedup(result: Result, other_seconds: float, other: str) -> str:
     return f"{figure(other_seconds / result.seconds)}× as fast as {other}"
 

@@ -189,6 +189,12 @@ class Simulation(ProgramTest):
         few = self.report("simulate classic/epidemic --agents 5 --fairness global --until done --runs 5", 3)["until"]
         self.assertIsNone(few["interval"])
 
+    def test_runs_share_their_scheduler(self):
+        """Building it for each would take minutes."""
+        command = "simulate classic/epidemic --cover 5,14,14,14 --until done --runs 10000 --threads 1 --timeout 10s"
+        report = self.report(command, 3)
+        self.assertEqual((report["limits"], report["until"]["runs"], report["until"]["unfinished"]), ([], 10000, 0))
+
     def test_a_limit_keeps_the_finished_runs(self):
         command = "simulate classic/epidemic --agents 300 --fairness global --until done --runs 10000000"
         timed = self.report(command + " --timeout 3s", 3)["until"]

@@ -11,8 +11,7 @@ class InputError : public std::runtime_error {
  public:
   explicit InputError(std::vector<Diagnostic> all)
       : std::runtime_error(text_of(all)), diagnostics_(std::move(all)) {}
-  explicit InputError(Diagnostic diagnostic)
-      : InputError(std::vector<Diagnostic>(1, std::move(diagnostic))) {}
+  explicit InputError(Diagnostic diagnostic) : InputError(only(std::move(diagnostic))) {}
   /// With no place. Each note is a line of its own.
   explicit InputError(std::string message, const std::vector<std::string>& notes = {})
       : InputError(unplaced(std::move(message), notes)) {}
@@ -22,6 +21,7 @@ class InputError : public std::runtime_error {
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 
  private:
+  static std::vector<Diagnostic> only(Diagnostic diagnostic) { return {std::move(diagnostic)}; }
   static Diagnostic unplaced(std::string message, const std::vector<std::string>& notes) {
     Diagnostic made{.message = std::move(message)};
     for (const std::string& note : notes) made.notes.push_back({.severity = Severity::Note, .message = note});

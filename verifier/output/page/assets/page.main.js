@@ -65,7 +65,8 @@ function provenanceOf({ version, command, sources }) {
     html("p", {}, `Made by popcheck ${version}. For this result again: `, html("code", {}, command)),
     ...sources.map(({ name, sha256, text }) => {
       const label = [html("b", {}, name), " SHA-256 ", html("code", {}, sha256)];
-      return text ? html("details", {}, html("summary", {}, ...label), html("pre", {}, text)) : html("p", {}, ...label);
+      if (!text) return html("p", {}, ...label);
+      return html("details", {}, html("summary", {}, ...label), html("pre", {}, text));
     }));
 }
 

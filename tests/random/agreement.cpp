@@ -9,7 +9,7 @@ namespace popcheck::testing {
 void compare_soundly(const std::vector<PropertyResult>& results, const Reference& reference,
                      const std::string& who) {
   for (const PropertyResult& result : results) {
-    const Truth& truth = reference.properties.at(result.name);
+    const Certainty& truth = reference.properties.at(result.name);
     const std::string what = fmt::format("{} on {}", who, result.name);
     expect(result.verdict != Verdict::Holds || (truth.holds && !reference.has_errors),
            what + " wrongly holds");
@@ -41,7 +41,7 @@ void compare_exactly(const CheckResult& result, const Reference& reference, cons
       who + " on configurations");
   expect(result.states->decimal() == std::to_string(reference.states), who + " on states");
   for (const PropertyResult& property : result.properties) {
-    const Truth& truth = reference.properties.at(property.name);
+    const Certainty& truth = reference.properties.at(property.name);
     if (truth.holds && reference.has_errors) continue;
     const std::string what = fmt::format("{} on {}", who, property.name);
     expect(property.verdict == (truth.holds ? Verdict::Holds : Verdict::Violated),

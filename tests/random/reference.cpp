@@ -49,7 +49,7 @@ class Analysis {
     }
     const States scope = scope_;
     std::set<int> configurations;
-    Truth& no_errors = result.properties[std::string(kNoErrors)];
+    Certainty& no_errors = result.properties[std::string(kNoErrors)];
     for (int v = 0; v < size_; ++v) {
       if (scope_[v]) ++result.states, configurations.insert(graph_.vertices[v].configuration);
       if (graph_.vertices[v].has_fault) fail(no_errors, graph_.vertices[v].depth + 1);
@@ -61,7 +61,7 @@ class Analysis {
       if (property.is_built_in()) continue;
       scope_ = &property == model_.convergence ? core : scope;
       if (options_.start == Start::Any) starts_ = legitimate.empty() ? States() : at_zero_ages(legitimate);
-      Truth& truth = result.properties[property.name] = decide(property);
+      Certainty& truth = result.properties[property.name] = decide(property);
       if (extras.by_configurations && truth.holds) truth.by_configurations = is_by_configurations(property);
     }
     if (!extras.seeds.empty()) {
@@ -78,7 +78,7 @@ class Analysis {
   }
 
  private:
-  static void fail(Truth& truth, std::size_t steps) {
+  static void fail(Certainty& truth, std::size_t steps) {
     truth.holds = false;
     truth.shortest = std::min(steps, truth.shortest.value_or(steps));
   }
@@ -238,7 +238,7 @@ class Analysis {
     return best < kNone ? std::optional(best) : std::nullopt;
   }
 
-  void decide_bound(Truth& truth, bool& endless) {
+  void decide_bound(Certainty& truth, bool& endless) {
     const States region = both(scope_, where(property_->state));
     const bool is_least = property_->form == Form::AtLeast;
     const std::optional<Value> figure = is_least ? shortest_complete(region, steps_where(property_->step))
@@ -251,8 +251,8 @@ class Analysis {
     }
   }
 
-  Truth decide(const Property& property) {
-    Truth truth;
+  Certainty decide(const Property& property) {
+    Certainty truth;
     bool endless = false;
     property_ = &property;
     for (const std::vector<Value>& arguments : all_arguments(property.parameters)) {
@@ -285,7 +285,7 @@ class Analysis {
         decide_bound(truth, endless);
       }
     }
-    return endless ? Truth{false, {}, {}} : truth;
+    return endless ? Certainty{false, {}, {}} : truth;
   }
 
   // From any start, vertex c is configuration c at zero ages.

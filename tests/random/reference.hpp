@@ -11,7 +11,7 @@
 
 namespace popcheck::testing {
 
-struct Truth {
+struct Certainty {
   bool holds = true;
   bool by_configurations = false;       // from any start; worked out only if `Reference::Extras` asks for it
   std::optional<Value> figure;          // of a bound, if finite
@@ -30,7 +30,7 @@ struct Reference {
   std::size_t states = 0;
   std::size_t covered = 0;
   bool has_errors = false;
-  std::map<std::string, Truth> properties;
+  std::map<std::string, Certainty> properties;
   std::optional<Value> stabilization_time, stabilization_total;
 };
 

@@ -46,7 +46,7 @@ std::set<Snapshot> seeds_of(const std::shared_ptr<const Model>& model, Fairness 
 
 void compare_sense(const CheckResult& result, const Reference& reference, const std::string& who) {
   for (const PropertyResult& property : result.properties) {
-    const Truth& truth = reference.properties.at(property.name);
+    const Certainty& truth = reference.properties.at(property.name);
     const bool is_so = property.form == Form::NoErrors ? truth.holds : truth.by_configurations;
     expect(!property.by_configurations || (is_so && property.verdict == Verdict::Holds),
            fmt::format("{} wrongly has {} by configurations", who, property.name));

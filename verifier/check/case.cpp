@@ -56,7 +56,9 @@ void Case::ask(Maker make, FunctionRef<bool(const Task&)> is_wanted,
                FunctionRef<void(Task&, Space&)> take_up) {
   std::shared_ptr<Space> space = make(protocol.symmetry());
   if (!space) return;
-  if (options.coverage && !from_any() && (!graph || graph->precision() == Precision::Over)) graph = space;
+  if (options.coverage && !from_any() &&
+      (!kept_for_coverage || kept_for_coverage->precision() == Precision::Over))
+    kept_for_coverage = space;
   // Nothing holds without it, so a limit should not come first.
   if (is_wanted(ledger.no_errors())) take_up(ledger.no_errors(), *space);
   std::map<std::vector<int>, std::vector<Task*>> later;

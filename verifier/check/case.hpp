@@ -44,8 +44,8 @@ struct Case {
   /// From any start these are *seeds*: every fair cycle passes one.
   std::optional<Starts> starts;
   bool saw_every_step = false;
-  std::shared_ptr<Space> graph;  // for coverage: the most exact space that has been explored
-  CheckResult result;            // but for the properties, which are in the ledger until the end
+  std::shared_ptr<Space> kept_for_coverage;  // the most exact that has been explored
+  CheckResult result;                        // but for the properties, which the ledger has until the end
 };
 
 }  // namespace popcheck

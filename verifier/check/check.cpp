@@ -70,7 +70,7 @@ CheckResult check(std::shared_ptr<const Model> model, const CheckOptions& option
     Case one(model, options, is_proof ? std::vector{model->convergence, properties.back()} : properties);
     result = is_proof ? check_proof(one, properties) : decide(one);
     if (options.coverage) result.coverage = measure_coverage(one);
-    one.graph = nullptr;
+    one.kept_for_coverage = nullptr;  // what follows needs the memory
     if (options.start == Start::Any) qualify_bounds(model, options, result);
     if (meter) result.stabilization = meter->finish(result);
     if (model->target) result.expected = measure_expected_time(one);

@@ -120,12 +120,12 @@ void settle_branches(Case& one, const std::shared_ptr<const Model>& outlined, Ta
     return !limits::attempt([&] { views::Reach(marked, clean_starts(marked), at.view_work); }) &&
            !tally.has_news(marked.effects().marks);
   };
-  if (one.graph ? take_steps_of(*one.graph, tally) : views_see_no_more()) return;
+  if (one.kept_for_coverage ? take_steps_of(*one.kept_for_coverage, tally) : views_see_no_more()) return;
   const Starts starts = clean_starts(one.protocol);
   const auto is_settled_in = [&](Space& space) {
     return space.explore(starts).run() && take_steps_of(space, tally);
   };
-  if (!one.graph && one.protocol.has_ages() && one.protocol.topology().is_plain()) {
+  if (!one.kept_for_coverage && one.protocol.has_ages() && one.protocol.topology().is_plain()) {
     if (Envelope envelope(one.protocol, one.protocol.symmetry()); is_settled_in(envelope)) return;
   }
   is_settled_in(*exact_space(one.protocol, at.most_cells / at.least_columns));

@@ -1,5 +1,5 @@
-// What is known so far about each property. Every verdict is made here, and none from a trace that replay has
-// not accepted.
+// What is known so far about each property. Every verdict of a check is made here, and none from a trace that
+// replay has not accepted.
 #pragma once
 
 #include <vector>

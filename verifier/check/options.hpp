@@ -10,7 +10,7 @@ namespace popcheck {
 struct CheckOptions {
   Fairness fairness = Fairness::Cover;
   Start start = Start::Clean;
-  std::string engine = "auto";  // the name of a plan in stages.cpp
+  std::string engine = "auto";  // the name of a plan in plan.cpp
   bool symmetry = true;
   bool stabilization_time = false;
   bool coverage = false;

@@ -2,7 +2,6 @@
 // so one that has nothing to do costs nothing; one that is cut short leaves a note, and the next goes on.
 #include "check/plan.hpp"
 
-#include "check/legitimacy.hpp"
 #include "check/stages.hpp"
 #include "check/words.hpp"
 #include "support/limits.hpp"
@@ -12,7 +11,7 @@ namespace {
 
 // With no ages the graph of configurations is exact, and there is little to choose.
 void without_ages(Stages& run) {
-  run.configurations();
+  run.explore_without_ages();
   run.views();
 }
 
@@ -44,27 +43,27 @@ void automatic(Stages& run) {
   } else {
     run.has_envelope() ? by_envelope(run) : on_a_graph(run);
   }
-  run.papers_sense();
+  run.prove_by_configurations();
 }
 
 void exact_alone(Stages& run) {
   if (!run.find_starts()) return;
-  run.has_ages() ? run.exact_of_any_size() : run.configurations();
-  run.papers_sense();
+  run.has_ages() ? run.exact_of_any_size() : run.explore_without_ages();
+  run.prove_by_configurations();
 }
 
 void envelope_alone(Stages& run) {
   if (!run.find_starts()) return;
-  run.has_ages() ? run.envelope_without_search() : run.configurations();
+  run.has_ages() ? run.envelope_without_search() : run.explore_without_ages();
   if (run.has_ages() && !run.has_envelope()) run.weak_fairness();
-  run.papers_sense();
+  run.prove_by_configurations();
 }
 
 void views_alone(Stages& run) { run.views_alone(); }
 
 void quick(Stages& run) {
   if (!run.find_starts()) return;
-  if (!run.has_ages()) return run.configurations();
+  if (!run.has_ages()) return run.explore_without_ages();
   if (run.has_envelope()) run.consult_envelope(run.build_envelope(), Wanted::Unfinished);
   run.short_search();
   if (run.has_envelope()) run.large_exact();
@@ -107,9 +106,9 @@ std::string_view follow_plan(Case& one) {
   POPCHECK_ASSERT(plan != kPlans.end());
   Stages stages(one, plan->thresholds);
   limits::attempt([&] { plan->follow(stages); });  // time can run out in any stage, which has then said so
-  mark_implied(one);
+  stages.mark_implied();
   stages.advise_on_ranges();
-  if (plan->follow != views_alone) return stages.has_ages() && one.starts ? plan->advice : "";
+  if (plan->name != "views") return stages.has_ages() && one.starts ? plan->advice : "";
   one.ledger.note("views refute nothing, and find no witness");
   return plan->advice;
 }

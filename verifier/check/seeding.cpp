@@ -1,13 +1,73 @@
-// The stages that find the starts, and ask what holds from seeds at zero ages.
-#include "check/legitimacy.hpp"
+// The stages that find the starts, and that prove self-stabilization in the paper's sense, "by
+// configurations": that a property holds from the seeds at zero ages.
+#include "check/case.hpp"
 #include "check/request.hpp"
 #include "check/stages.hpp"
 #include "engines/envelope/envelope.hpp"
 #include "engines/exact/exact.hpp"
+#include "engines/space/walker.hpp"
 #include "engines/views/seeds.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {
+
+namespace {
+
+constexpr std::size_t kMaxSteps = 400'000;  // for one task
+
+// No beginning of an execution matters to these.
+bool is_about_the_end(const Property& property) {
+  return property.is_built_in() ||
+         (property.question.kind == Question::Kind::Liveness && property.question.trigger == nullptr);
+}
+
+bool is_reached_from_each(Case& one, const Task& task, const RandomSchedules& schedules) {
+  Protocol& protocol = one.protocol;
+  const Condition sought{task.property, task.property->question.condition, task.arguments};
+  const Symmetry finer = protocol.symmetry().setting_apart(task.agents);
+  const std::vector<int>& cover = protocol.topology().cover();
+  const std::size_t length =
+      100 + 40 * (cover.empty() ? protocol.topology().size() : std::ranges::max(cover));
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < one.starts->size() && steps < kMaxSteps; ++i) {
+    for_each_arrangement(protocol.symmetry(), finer, (*one.starts)[i], [&](const Configuration& start) {
+      bool found = protocol.stepper().holds(sought, start);
+      for (int tries = 0; !found && steps < kMaxSteps; ++tries) {
+        const std::size_t end = std::min(steps + length, kMaxSteps);
+        wander(protocol, schedules, start, tries,
+               [&](ConfigurationView, const Step&, ConfigurationView after) {
+                 found = protocol.stepper().holds(sought, after);
+                 return !found && ++steps < end;
+               });
+        steps += tries < 20 ? 1 : kMaxSteps;
+      }
+    });
+  }
+  return steps < kMaxSteps;
+}
+
+// Whether it would add something to ask a space that starts from the seeds.
+bool wants_proof_from_seeds(const Case& one, const Task& task) {
+  if (task.property->needs_witness() || task.by_configurations) return false;
+  return task.decision ? task.decision->holds && one.protocol.has_ages() && !is_about_the_end(*task.property)
+                       : one.ledger.wants(task, Wanted::Open);
+}
+
+// Marks each `reachable` that holds, if a random execution finds its witness from every start.
+void mark_reachable(Case& one, const std::vector<Pair>& period) {
+  const RandomSchedules schedules(one.protocol.topology(), period, false);
+  for (Task& task : one.ledger.tasks()) {
+    if (!task.property->needs_witness() || task.verdict() != Verdict::Holds || task.by_configurations)
+      continue;
+    try {
+      task.by_configurations = is_reached_from_each(one, task, schedules);
+    } catch (const ConditionError&) {  // beyond the core
+      task.by_configurations = false;
+    }
+  }
+}
+
+}  // namespace
 
 void Stages::prepare() {
   Protocol& protocol = case_.protocol;
@@ -26,7 +86,7 @@ void Stages::seeds_by_views(Universe& universe) {
 }
 
 bool Stages::find_starts() {
-  const bool is_prepared = attempt("", [&] {
+  const bool is_prepared = attempt([&] {
     prepare();
     if (!case_.from_any()) return void(case_.starts = case_.first_configurations());
     Universe universe(case_.protocol);
@@ -42,19 +102,19 @@ bool Stages::find_starts() {
     }
     if (!case_.starts) case_.starts = universe.seeds();
   });
-  if (!is_prepared || (case_.starts && !attempt("", [&] { require_countable(case_.protocol.agents()); })))
+  if (!is_prepared || (case_.starts && !attempt([&] { require_countable(case_.protocol.agents()); })))
     case_.starts.reset();
   return case_.starts.has_value();
 }
 
 void Stages::views_alone() {
   if (!case_.from_any()) return find_starts() ? views() : void();
-  attempt("", [&] {
+  attempt([&] {
     prepare();
     Universe universe(case_.protocol);
     if (case_.survey(universe)) seeds_by_views(universe);
   });
-  if (case_.starts && wants_seeds()) attempt("the envelope", [&] { ask_envelope_of_seeds(true); });
+  if (case_.starts && wants_seeds()) attempt([&] { ask_envelope_of_seeds(true); }, kEnvelope);
 }
 
 bool Stages::is_tiny() const {
@@ -70,7 +130,7 @@ bool Stages::wants_seeds() const {
 std::unique_ptr<Space> Stages::from_seeds(std::unique_ptr<Space> space, std::string_view name) {
   case_.saw_every_step = true;
   if (!finish(space->explore(*case_.starts), name)) return nullptr;
-  if (has_ages() && !columns_) columns_ = space->count(space->reached()).configurations.approximate();
+  if (has_ages() && !columns_) columns_ = columns_of(*space);
   return space;
 }
 
@@ -82,7 +142,7 @@ void Stages::prove_from_seeds(Case::Maker make, Method method) {
 
 void Stages::ask_envelope_of_seeds(bool even_if_tiny) {
   const auto make = [&](const Symmetry& symmetry) {
-    return from_seeds(std::make_unique<Envelope>(case_.protocol, symmetry), "the envelope");
+    return from_seeds(std::make_unique<Envelope>(case_.protocol, symmetry), kEnvelope);
   };
   std::unique_ptr<Space> first = make(case_.protocol.symmetry());
   if (!first || (!even_if_tiny && is_tiny())) return;
@@ -92,11 +152,19 @@ void Stages::ask_envelope_of_seeds(bool even_if_tiny) {
 }
 
 void Stages::envelope_from_seeds() {
-  if (wants_seeds()) attempt("the envelope", [&] { ask_envelope_of_seeds(false); });
+  if (wants_seeds()) attempt([&] { ask_envelope_of_seeds(false); }, kEnvelope);
+}
+
+void Stages::mark_implied() {
+  if (!case_.from_any() && !case_.from_legitimate()) return;
+  for (Task& task : ledger_.tasks()) {
+    if (task.verdict() == Verdict::Holds && !task.property->needs_witness())
+      task.by_configurations |= case_.from_legitimate() || !has_ages() || is_about_the_end(*task.property);
+  }
 }
 
 // An extra, so it leaves no note. The seeds are those that the core has left.
-void Stages::papers_sense() {
+void Stages::prove_by_configurations() {
   if (!case_.from_any() && !case_.from_legitimate()) return;
   const auto is_wanted = [&] {
     return case_.from_any() && (columns_ || case_.result.configurations) &&
@@ -106,7 +174,7 @@ void Stages::papers_sense() {
     const double rows = rows_for(at_.small_cells) * at_.rows_set_apart;
     return from_seeds(std::make_unique<Exact>(case_.protocol, symmetry, rows), "");
   };
-  done_.insert(Once::EarlySearch);
+  may_search_early_ = false;
   limits::attempt([&] {
     mark_reachable(case_, period_);
     if (is_wanted() && has_envelope() && !is_tiny() && seeds_tried_ != case_.starts->size())

@@ -12,14 +12,9 @@
 #include "support/text.hpp"
 
 namespace popcheck {
-namespace {
-
-constexpr std::string_view kEnvelope = "the envelope";
-
-}  // namespace
 
 // Returns whether the stage ran to its end. Only when time is up does the plan end too.
-bool Stages::attempt(std::string_view name, FunctionRef<void()> stage) {
+bool Stages::attempt(FunctionRef<void()> stage, std::string_view name) {
   const std::optional<GaveUp> obstacle = limits::attempt(stage);
   if (!obstacle) return true;
   give_up(name, obstacle->what());
@@ -40,7 +35,7 @@ bool Stages::finish(Exploration graph, std::string_view name) {
         [&](const Task& task) { return ledger_.wants(task, Wanted::Unfinished) && !is_open_to_views(task); });
     if (!has_ages() || case_.protocol.agents() < at_.views_first_agents ||
         (needs_more && !even_if_more_is_wanted) || case_.from_any() || at_.view_work == 0 ||
-        !is_first(Once::Views))
+        !std::exchange(may_try_views_, false))
       return false;
     limits::attempt([&] { prove_by_views(); });
     limits::begin_phase("exploring");
@@ -61,7 +56,7 @@ bool Stages::finish(Exploration graph, std::string_view name) {
 }
 
 void Stages::search_early() {
-  if (!is_first(Once::EarlySearch)) return;
+  if (!std::exchange(may_search_early_, false)) return;
   if (sampler_) {
     sampler_->run(*case_.starts, at_.early_search, Wanted::Open);
   } else if (!case_.from_any() && !needs_no_edges() && case_.starts->size() < at_.near_search) {
@@ -103,11 +98,9 @@ void Stages::scan_configurations() {
   }
 }
 
-void Stages::configurations() {
-  if (needs_no_edges()) return void(attempt("", [&] { scan_configurations(); }));
-  attempt("", [&] {
-    case_.consult([&](const Symmetry& symmetry) { return envelope(symmetry, ""); }, Wanted::All);
-  });
+void Stages::explore_without_ages() {
+  const auto make = [&](const Symmetry& symmetry) { return envelope(symmetry, ""); };  // which is then exact
+  attempt([&] { needs_no_edges() ? scan_configurations() : case_.consult(make, Wanted::All); });
 }
 
 std::unique_ptr<Space> Stages::envelope(const Symmetry& symmetry, std::string_view name) {
@@ -132,35 +125,30 @@ bool Stages::wants_envelope() const {
 
 std::unique_ptr<Space> Stages::build_envelope() {
   std::unique_ptr<Space> built;
-  attempt(kEnvelope, [&] {
+  const auto build = [&] {
     std::unique_ptr<Space> space = envelope(case_.protocol.symmetry(), kEnvelope);
-    if (space) columns_ = space->count(space->reached()).configurations.approximate();
+    if (space) columns_ = columns_of(*space);
     built = std::move(space);
-  });
+  };
+  attempt(build, kEnvelope);
   return built;
 }
 
 void Stages::consult_envelope(std::unique_ptr<Space> built, Wanted wanted) {
-  if (!built) return;
-  attempt(kEnvelope, [&] {
-    case_.consult(
-        [&](const Symmetry& symmetry) { return built ? std::move(built) : envelope(symmetry, kEnvelope); },
-        wanted);
-  });
+  const auto make = [&](const Symmetry& symmetry) {
+    return built ? std::move(built) : envelope(symmetry, kEnvelope);
+  };
+  if (built) attempt([&] { case_.consult(make, wanted); }, kEnvelope);
 }
 
 void Stages::envelope_without_search() {
-  done_.insert(Once::EarlySearch);
-  attempt("", [&] {
-    case_.consult(
-        [&](const Symmetry& symmetry) {
-          std::unique_ptr<Space> space = envelope(symmetry, "");
-          if (space && !likely_columns_)
-            likely_columns_ = space->count(space->reached()).configurations.approximate();
-          return space;
-        },
-        Wanted::All);
-  });
+  may_search_early_ = false;
+  const auto make = [&](const Symmetry& symmetry) {
+    std::unique_ptr<Space> space = envelope(symmetry, "");
+    if (space && !likely_columns_) likely_columns_ = columns_of(*space);
+    return space;
+  };
+  attempt([&] { case_.consult(make, Wanted::All); });
 }
 
 void Stages::consult_exact(Wanted wanted, double most_rows, double most_rows_set_apart) {
@@ -185,15 +173,15 @@ void Stages::small_exact() {
 void Stages::large_exact() {
   const double rows = std::max(rows_for(at_.most_cells), at_.least_rows);
   if (is_worth_a_search() && ledger_.any(Wanted::Open))
-    attempt("", [&] { consult_exact(Wanted::Open, rows, rows); });
+    attempt([&] { consult_exact(Wanted::Open, rows, rows); });
 }
 
 void Stages::exact_of_unknown_size() {
-  attempt("", [&] { consult_exact(Wanted::All, rows_for(at_.most_cells), rows_for(at_.most_cells)); });
+  attempt([&] { consult_exact(Wanted::All, rows_for(at_.most_cells), rows_for(at_.most_cells)); });
 }
 
 void Stages::exact_of_any_size() {
-  attempt("", [&] {
+  attempt([&] {
     const Protocol& protocol = case_.protocol;
     if (case_.from_any() && has_envelope()) {
       AgeAutomaton::check_size(protocol.topology(), protocol.symmetry(), AgeAutomaton::kMaxRows);
@@ -205,13 +193,12 @@ void Stages::exact_of_any_size() {
 
 void Stages::short_search() {
   if (is_worth_a_search())
-    attempt("", [&] { sampler_->run(*case_.starts, at_.short_search, Wanted::Unfinished); });
+    attempt([&] { sampler_->run(*case_.starts, at_.short_search, Wanted::Unfinished); });
 }
 
 void Stages::long_search() {
   if (!is_worth_a_search() || !ledger_.any(Wanted::Open)) return;
-  if (attempt("", [&] { sampler_->run(*case_.starts, at_.long_search, Wanted::Open); }) &&
-      sampler_->tried() > 0)
+  if (attempt([&] { sampler_->run(*case_.starts, at_.long_search, Wanted::Open); }) && sampler_->tried() > 0)
     ledger_.note(
         fmt::format("a search along {} found nothing", counted(sampler_->tried(), "periodic schedule")));
 }
@@ -222,8 +209,8 @@ bool Stages::is_open_to_views(const Task& task) const {
 
 void Stages::views() {
   if (!case_.from_any() && any_task([&](const Task& task) { return is_open_to_views(task); }) &&
-      is_first(Once::Views))
-    attempt("", [&] { prove_by_views(); });
+      std::exchange(may_try_views_, false))
+    attempt([&] { prove_by_views(); });
 }
 
 void Stages::prove_by_views() {
@@ -235,10 +222,10 @@ void Stages::prove_by_views() {
   ledger_.decide(ledger_.no_errors(), kProved);
   for (Task& task : ledger_.tasks()) {
     const Question& asked = task.property->question;
-    if (!is_open_to_views(task) || !reach.is_always(*asked.condition, asked.on_steps, Truth::Always))
+    if (!is_open_to_views(task) || !reach.is_always(*asked.condition, asked.on_steps, Certainty::Always))
       continue;
     task.unmet = unmet_premises(*task.property, [&](const Premise& premise) {
-      return !reach.is_always(*premise.met, asked.on_steps, Truth::Never);
+      return !reach.is_always(*premise.met, asked.on_steps, Certainty::Never);
     });
     ledger_.decide(task, kProved);
   }

@@ -1,4 +1,5 @@
-// The uses of engines that plans are made of, and what they learn of a case's size on the way.
+// The uses of engines that plans are made of, and what they learn of a case's size on the way. Any of them
+// that explores a graph may pause for views and for an early search, each once in a check: see finish().
 #pragma once
 
 #include <set>
@@ -20,7 +21,7 @@ class Stages {
   bool wants_envelope() const;
   bool has_seeds_of_views() const { return case_.result.seeds.has_value(); }
 
-  void configurations();
+  void explore_without_ages();
   /// Null if it is cut short.
   std::unique_ptr<Space> build_envelope();
   void consult_envelope(std::unique_ptr<Space> envelope, Wanted wanted);
@@ -41,22 +42,26 @@ class Stages {
   void envelope_from_seeds();
   void views_alone();
   /// Gives what holds of states another chance to hold by configurations.
-  void papers_sense();
+  void prove_by_configurations();
+  /// Marks the tasks whose verdicts say as much by themselves.
+  void mark_implied();
 
-  /// In tightening.cpp: for the bounds that are left as ranges, a note on what their figures would take.
+  /// In advice.cpp: for the bounds that are left as ranges, a note on what their figures would take.
   void advise_on_ranges();
 
  private:
-  enum class Once { Views, EarlySearch };
+  static constexpr std::string_view kEnvelope = "the envelope";
 
-  bool attempt(std::string_view name, FunctionRef<void()> stage);
-  bool is_first(Once stage) { return done_.insert(stage).second; }
+  bool attempt(FunctionRef<void()> stage, std::string_view name = "");
   bool any_task(FunctionRef<bool(const Task&)> test) const {
     return std::ranges::any_of(ledger_.tasks(), test);
   }
   bool is_open_to_views(const Task& task) const;
   bool is_worth_a_search() const { return columns_ || !ledger_.all_violated(); }
   bool needs_no_edges() const;
+  static double columns_of(const Space& space) {
+    return space.count(space.reached()).configurations.approximate();
+  }
   double rows_for(double cells) const {
     return cells / std::max(columns_.value_or(0), at_.least_columns) - at_.column_cells;
   }
@@ -86,7 +91,7 @@ class Stages {
   std::optional<double> columns_;         // that the exact engine would need, as the envelope tells
   std::optional<double> likely_columns_;  // the same, where it is only for advice
   std::size_t seeds_tried_ = 0;  // how many there were when the envelope last started from them at zero ages
-  std::set<Once> done_;
+  bool may_try_views_ = true, may_search_early_ = true;
 };
 
 }  // namespace popcheck

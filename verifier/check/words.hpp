@@ -44,7 +44,7 @@ Enum parse_word(std::string_view text, std::string_view what) {
   return static_cast<Enum>(require_one_of(text, words_for(Enum()), what));
 }
 
-/// What --engine takes.
+/// What --engine takes: the names of the plans in plan.cpp.
 std::vector<std::string> engine_names();
 
 }  // namespace popcheck

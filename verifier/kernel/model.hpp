@@ -186,7 +186,7 @@ struct Model {
   std::string agent_name(int agent) const;
 };
 
-/// Gives the program its population and its params. Throws InputError for what is wrong with those.
+/// Gives the program its population and params, or throws InputError. system/instance defines it.
 std::shared_ptr<const Model> instantiate(std::shared_ptr<const Program> program, const Setup& setup,
                                          const Extras& extras = {});
 

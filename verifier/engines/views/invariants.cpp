@@ -145,7 +145,7 @@ bool Reach::is_so_of_steps(const Sheet& sheet, FunctionRef<bool(const Step&, boo
   return all;
 }
 
-bool Reach::is_always(const Node& condition, bool on_steps, Truth wanted) {
+bool Reach::is_always(const Node& condition, bool on_steps, Certainty wanted) {
   limits::begin_phase("deciding the properties");
   RangeEvaluator evaluator(steps_.protocol().model());
   const auto test = [&](const Step& step, bool changed) {

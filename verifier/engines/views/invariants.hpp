@@ -14,7 +14,7 @@ class Reach final : private Crowd {
 
   std::uint64_t views() const;
   /// Whether the condition surely has that value in every reachable configuration, or of every step from one.
-  bool is_always(const Node& condition, bool on_steps, Truth wanted);
+  bool is_always(const Node& condition, bool on_steps, Certainty wanted);
 
  private:
   std::span<const StateRange> before() const override { return before_; }

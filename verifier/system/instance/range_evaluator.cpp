@@ -38,23 +38,23 @@ bool RangeEvaluator::may_fail(const Node& condition, const std::vector<Parameter
   return unsure_;
 }
 
-Truth RangeEvaluator::test(std::span<const Node* const> conditions, std::span<const StateRange> agents) {
+Certainty RangeEvaluator::test(std::span<const Node* const> conditions, std::span<const StateRange> agents) {
   begin(agents);
   bool always = true;
   for (const Node* condition : conditions) {
     const Interval value = run(*condition);
-    if (unsure_) return Truth::Maybe;
-    if (value.high == 0) return Truth::Never;
+    if (unsure_) return Certainty::Maybe;
+    if (value.high == 0) return Certainty::Never;
     always = always && value.low == 1;
   }
-  return always ? Truth::Always : Truth::Maybe;
+  return always ? Certainty::Always : Certainty::Maybe;
 }
 
-Truth RangeEvaluator::test(const Node& condition, Crowd& crowd, const Step& step, bool changed) {
+Certainty RangeEvaluator::test(const Node& condition, Crowd& crowd, const Step& step, bool changed) {
   crowd_ = &crowd;
   step_ = step;
   changed_ = changed;
-  const Truth truth = test(std::array{&condition}, crowd.before());
+  const Certainty truth = test(std::array{&condition}, crowd.before());
   crowd_ = nullptr;
   return truth;
 }

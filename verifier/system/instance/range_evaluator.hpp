@@ -18,7 +18,7 @@ struct StateRange {
   bool operator==(const StateRange&) const = default;
 };
 
-enum class Truth { Never, Maybe, Always };
+enum class Certainty { Never, Maybe, Always };
 
 struct Interval {
   Value low = 0;
@@ -46,10 +46,10 @@ class RangeEvaluator {
   explicit RangeEvaluator(const Model& model);
 
   /// Of conditions on one configuration, taken in turn. It is Maybe wherever one may have a run-time error.
-  Truth test(std::span<const Node* const> conditions, std::span<const StateRange> agents);
+  Certainty test(std::span<const Node* const> conditions, std::span<const StateRange> agents);
 
   /// Of a condition on the crowd, or on its step.
-  Truth test(const Node& condition, Crowd& crowd, const Step& step, bool changed);
+  Certainty test(const Node& condition, Crowd& crowd, const Step& step, bool changed);
 
   /// False if a rule, run for these two agents, surely writes no variable and has no error.
   bool may_act(const Node& body, int x, int y, std::span<const StateRange> agents);

@@ -37,7 +37,7 @@ class Enumeration {
   }
 
   // Returns whether to go on. `truth` is that of the conditions when they were last tried.
-  bool extend(int agent, Truth truth, bool retry) {
+  bool extend(int agent, Certainty truth, bool retry) {
     limits::check();
     if (++tries_ > kMaxTries)
       throw GaveUp(Cause::TooLarge,
@@ -47,10 +47,10 @@ class Enumeration {
     if (agent == agents_) return visit_(index_);
     if (depth_ >= kMaxAgents)
       throw GaveUp(Cause::TooLarge, fmt::format("more than {} agents have a choice of start", kMaxAgents));
-    if (truth == Truth::Maybe && retry) {
+    if (truth == Certainty::Maybe && retry) {
       truth = evaluator_.test(wanted_.conditions, ranges_);
-      if (truth == Truth::Never) return true;
-      if (truth == Truth::Always) require_room(agent);
+      if (truth == Certainty::Never) return true;
+      if (truth == Certainty::Always) require_room(agent);
     }
     const Candidates& list = *wanted_.candidates[agent];
     const StateRange open = ranges_[agent];
@@ -125,7 +125,7 @@ class Enumeration {
 
 void Combinations::for_each(FunctionRef<bool(std::span<const std::size_t>)> visit) const {
   if (std::ranges::none_of(candidates, &Candidates::empty))
-    Enumeration(*this, visit).extend(0, Truth::Maybe, true);
+    Enumeration(*this, visit).extend(0, Certainty::Maybe, true);
 }
 
 void search_for_start(const Model& model, const std::vector<const Candidates*>& candidates,

@@ -131,15 +131,15 @@ std::vector<LocalId> Universe::plausible(const Configuration& family, int agent,
   LocalState& high = boxes[agent].high;
   std::vector<LocalId> found;
   std::size_t tests = 0;
-  const auto halve = [&](const auto& self, std::size_t slot, Truth truth) -> void {
+  const auto halve = [&](const auto& self, std::size_t slot, Certainty truth) -> void {
     limits::check();
     if (++tests > kMaxTests)
       throw GaveUp(Cause::TooLarge, "too many local states come close to satisfying the condition");
     for (; slot < low.size() && low[slot] == high[slot]; ++slot) {
       if (!model.role_of(agent).slots[slot].type->contains(low[slot])) return;
     }
-    if (truth == Truth::Maybe) truth = evaluator.test(conditions, ranges);
-    if (truth == Truth::Never) return;
+    if (truth == Certainty::Maybe) truth = evaluator.test(conditions, ranges);
+    if (truth == Certainty::Never) return;
     if (slot == low.size()) return found.push_back(protocol_.intern(low));
     const std::pair ends(low[slot], high[slot]);
     high[slot] = std::midpoint(ends.first, ends.second);
@@ -148,7 +148,7 @@ std::vector<LocalId> Universe::plausible(const Configuration& family, int agent,
     self(self, slot, truth);
     low[slot] = ends.first;
   };
-  halve(halve, 0, Truth::Maybe);
+  halve(halve, 0, Certainty::Maybe);
   return found;
 }
 

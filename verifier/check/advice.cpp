@@ -60,7 +60,7 @@ void Stages::advise_on_ranges() {
   }
   std::vector<int> most_apart;
   for (const Task& task : ledger_.tasks()) {
-    if (std::ranges::count(names, task.property->name) > 0 && task.agents.size() > most_apart.size())
+    if (has_item(names, task.property->name) && task.agents.size() > most_apart.size())
       most_apart = task.agents;
   }
   if (names.empty()) return;

@@ -3,6 +3,7 @@
 #include "check/case.hpp"
 #include "check/exact_space.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
@@ -79,7 +80,7 @@ void qualify_bounds(const std::shared_ptr<const Model>& model, const CheckOption
     }
     const Bound& figure = *found.from_any_start;
     if (!found.is_vacuous && !figure.lower && !figure.upper && !figure.infinite) found.from_any_start.reset();
-    std::ranges::move(diagnostics(one.ledger.warnings("")), std::back_inserter(result.warnings));
+    append(result.warnings, diagnostics(one.ledger.warnings("")));
   }
 }
 

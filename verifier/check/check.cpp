@@ -9,6 +9,7 @@
 #include "check/stabilization_time.hpp"
 #include "support/budget.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/stopwatch.hpp"
 
 namespace popcheck {
@@ -46,8 +47,7 @@ CheckResult check_proof(Case& approach, std::vector<const Property*> properties)
   for (PropertyResult& property : result.properties)
     property.by_configurations &= convergence.verdict == Verdict::Holds || property.name == kNoErrors;
   result.properties.insert(result.properties.end() - 1, convergence);
-  std::ranges::move(diagnostics(approach.ledger.warnings("once the system has stabilized")),
-                    std::back_inserter(result.warnings));
+  append(result.warnings, diagnostics(approach.ledger.warnings("once the system has stabilized")));
   return result;
 }
 

@@ -26,20 +26,15 @@ int count_pairs(const std::shared_ptr<const Program>& program, Setup setup) {
 
 Range parse_range(std::string_view text, std::string_view what, int least, int most) {
   const auto number = [&](std::string_view digits) {
-    digits = trim(digits);
-    int value = 0;
-    const auto [rest, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error == std::errc() && rest == digits.data() + digits.size() && least <= value && value <= most)
-      return value;
-    throw InputError(
-        fmt::format("{} has '{}', but it takes a whole number from {} to {}, or a range such as 3..12", what,
-                    trim(text), least, most));
+    if (const auto value = to_integer(trim(digits)); value >= least && value <= most)
+      return static_cast<int>(*value);
+    throw InputError("{} has '{}', but it takes a whole number from {} to {}, or a range such as 3..12", what,
+                     trim(text), least, most);
   };
   const std::size_t dots = text.find("..");
   const Range range{number(text.substr(0, dots)),
                     number(dots == std::string_view::npos ? text : text.substr(dots + 2))};
-  if (range.low > range.high)
-    throw InputError(fmt::format("{} has the range '{}', which is empty", what, trim(text)));
+  if (range.low > range.high) throw InputError("{} has the range '{}', which is empty", what, trim(text));
   return range;
 }
 
@@ -47,7 +42,7 @@ CoverPattern::CoverPattern(std::string text, std::string what, bool allows_range
     : text_(std::move(text)), what_(std::move(what)), items_(vector_items(text_)) {
   if (!allows_ranges && !is_computed(text_)) parse_cover(text_, what_);
   if (!allows_ranges && text_.find("..") != std::string::npos)
-    throw InputError(fmt::format("{} has a range, which only 'sweep' and the gate take", what_));
+    throw InputError("{} has a range, which only 'sweep' and the gate take", what_);
   for (const std::string& item : items_) {
     if (!is_computed(item)) parse_range(item, what_, 1, kMaxCover);
   }
@@ -57,16 +52,16 @@ int CoverPattern::evaluate(const std::string& expression, int agents, int pairs,
   const std::optional<Value> time = integer_value(
       Source(what_, expression), {{"n", agents}, {"mobiles", agents - (has_base ? 1 : 0)}, {"pairs", pairs}});
   if (time >= 1 && time <= kMaxCover) return static_cast<int>(*time);
-  throw InputError(fmt::format(
-      "{}: with {} agents, '{}' is {}, but a cover time is a whole number from 1 to {}", what_, agents,
-      trim(expression), time ? std::to_string(*time) : "no number", with_commas(kMaxCover)));
+  throw InputError("{}: with {} agents, '{}' is {}, but a cover time is a whole number from 1 to {}", what_,
+                   agents, trim(expression), time ? std::to_string(*time) : "no number",
+                   with_commas(kMaxCover));
 }
 
 std::vector<Range> CoverPattern::ranges(const std::shared_ptr<const Program>& program, Setup setup) const {
   if (setup.agents == 0) setup.agents = static_cast<int>(items_.size());
   if (is_computed(text_) && (setup.agents < 2 || setup.agents > kMaxAgents))
-    throw InputError(fmt::format("{} '{}' needs a number of agents from 2 to {}, as in '--agents 3'", what_,
-                                 text_, kMaxAgents));
+    throw InputError("{} '{}' needs a number of agents from 2 to {}, as in '--agents 3'", what_, text_,
+                     kMaxAgents);
   const int pairs = text_.find("pairs") != std::string::npos ? count_pairs(program, setup) : 0;
   const bool has_base = program->has(Program::Kind::Base);
   std::vector<Range> ranges;
@@ -82,9 +77,7 @@ std::vector<Range> CoverPattern::ranges(const std::shared_ptr<const Program>& pr
 
 std::vector<int> CoverPattern::times(const std::shared_ptr<const Program>& program,
                                      const Setup& setup) const {
-  std::vector<int> times;
-  for (const Range& range : ranges(program, setup)) times.push_back(range.low);
-  return times;
+  return mapped(ranges(program, setup), &Range::low);
 }
 
 }  // namespace popcheck

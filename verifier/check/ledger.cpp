@@ -29,7 +29,7 @@ bool is_representative(const Symmetry& symmetry, const std::vector<int>& agents)
 }
 
 void add_once(std::vector<std::string>& list, const std::string& item) {
-  if (std::ranges::count(list, item) == 0) list.push_back(item);
+  if (!has_item(list, item)) list.push_back(item);
 }
 
 // The first method to settle a task keeps the credit, unless a later one is final.
@@ -315,7 +315,7 @@ std::vector<Warning> Ledger::warnings(std::string_view scope) const {
       for (const Premise* premise : own.front()->unmet) warn(premise->at, premise->is_whole);
     }
     if (const Task& task = spokesman(own); task.evidence && task.verdict() == Verdict::Violated)
-      std::ranges::copy(task.evidence->warnings(), std::back_inserter(warnings));
+      append(warnings, task.evidence->warnings());
   }
   return warnings;
 }

@@ -18,8 +18,7 @@ bool Prospects::is_hopeless(const State& state, double allowance) {
 Prospects::Key Prospects::sorted(Key key) const {
   const Model& model = protocol_.model();
   if (!model.edges && !model.reads_ids && std::ssize(key) == model.agents())
-    std::sort(key.begin() + model.first_mobile(), key.end(),
-              [&](LocalId a, LocalId b) { return protocol_.precedes(a, b); });
+    std::sort(key.begin() + model.first_mobile(), key.end(), protocol_.by_value());
   return key;
 }
 

@@ -56,9 +56,9 @@ void add_remarks(Case& one) {
   const std::string_view scope = one.from_any()
                                      ? "once the system has stabilized"
                                      : (one.from_legitimate() ? "from the legitimate configurations on" : "");
-  std::ranges::move(one.ledger.warnings(scope), std::back_inserter(warnings));
-  std::ranges::move(diagnostics(warnings), std::back_inserter(one.result.warnings));
-  std::ranges::move(notes_on(one.protocol), std::back_inserter(one.result.notes));
+  append(warnings, one.ledger.warnings(scope));
+  append(one.result.warnings, diagnostics(warnings));
+  append(one.result.notes, notes_on(one.protocol));
 }
 
 }  // namespace popcheck

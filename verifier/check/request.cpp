@@ -41,20 +41,20 @@ void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness f
   }
   if (agents == 0) agents = static_cast<int>(cover.size());
   if (agents < 2 || agents > most_agents)
-    throw InputError(fmt::format("there must be 2 to {} agents, not {}", most_agents, agents));
+    throw InputError("there must be 2 to {} agents, not {}", most_agents, agents);
   if (agents > kMaxAgents && (fairness != Fairness::Global || !cover.empty())) {
-    throw InputError(fmt::format("more than {} agents need '--fairness global', and no cover times",
-                                 with_commas(kMaxAgents)));
+    throw InputError("more than {} agents need '--fairness global', and no cover times",
+                     with_commas(kMaxAgents));
   }
   if (cover.size() == 1) cover.resize(agents, cover[0]);
   if (!cover.empty() && std::ssize(cover) != agents) {
-    throw InputError(fmt::format("there are {} agents, but {} cover times in {}", agents, cover.size(),
-                                 show_cover(cover)));
+    throw InputError("there are {} agents, but {} cover times in {}", agents, cover.size(),
+                     show_cover(cover));
   }
   for (const std::vector<int>* times : {&cover, &setup.design_for}) {
     if (std::ranges::all_of(*times, [](int time) { return time >= 1 && time <= kMaxCover; })) continue;
-    throw InputError(fmt::format("a cover time is from 1 to {}, unlike one in {}", with_commas(kMaxCover),
-                                 show_cover(*times)));
+    throw InputError("a cover time is from 1 to {}, unlike one in {}", with_commas(kMaxCover),
+                     show_cover(*times));
   }
   if (setup.design_for.size() == 1) {
     throw InputError(
@@ -70,18 +70,18 @@ std::vector<const Property*> select_properties(const Model& model, const std::ve
   for (const Property& property : model.properties) {
     known.push_back(property.name);
     if (names.empty() || property.is_built_in() || &property == model.convergence ||
-        std::ranges::count(names, property.name) > 0)
+        has_item(names, property.name))
       selected.push_back(&property);
   }
 
   for (const std::string& name : names) {
-    if (std::ranges::count(known, name) > 0) continue;
-    throw InputError(fmt::format("{} has no property '{}' (it has {}){}", model.program->name, name,
-                                 join(known, ", "), did_you_mean(name, known)));
+    if (has_item(known, name)) continue;
+    throw InputError("{} has no property '{}' (it has {}){}", model.program->name, name, join(known, ", "),
+                     did_you_mean(name, known));
   }
   if (selected.size() == 1 && names.empty() && !model.target) {
-    throw InputError(fmt::format("{} has no property; declare one, or ask for '--property {}'",
-                                 model.program->name, kNoErrors));
+    throw InputError("{} has no property; declare one, or ask for '--property {}'", model.program->name,
+                     kNoErrors);
   }
   return selected;
 }
@@ -115,8 +115,8 @@ std::vector<Pair> require_acceptable(const Protocol& protocol) {
   const Topology& topology = protocol.topology();
   Acceptability found = examine(topology);
   if (!found.acceptable) {
-    throw GaveUp(Cause::TooLarge, fmt::format("it is not known whether the cover times {} are acceptable: {}",
-                                              show_cover(topology.cover()), found.reason));
+    throw GaveUp(Cause::TooLarge, "it is not known whether the cover times {} are acceptable: {}",
+                 show_cover(topology.cover()), found.reason);
   }
   if (!*found.acceptable) {
     throw InputError(fmt::format("the cover times {} are not acceptable: no schedule exists that keeps them.",

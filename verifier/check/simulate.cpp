@@ -69,7 +69,7 @@ class Simulator {
         tested_(testable(selected_)),
         findings_(tested_.size()),
         made_{.result = CheckResult::begin(*model, options.fairness, options.start)} {
-    std::ranges::move(examine_inits(*model, options.start), std::back_inserter(made_.result.warnings));
+    append(made_.result.warnings, examine_inits(*model, options.start));
   }
 
   Simulation run() {

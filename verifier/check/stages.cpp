@@ -80,8 +80,7 @@ bool Stages::needs_no_edges() const {
 }
 
 void Stages::scan_configurations() {
-  std::vector<const Property*> properties;
-  for (const Task& task : ledger_.tasks()) properties.push_back(task.property);
+  const std::vector<const Property*> properties = mapped(ledger_.tasks(), &Task::property);
   const auto decide = [&](std::size_t i, std::shared_ptr<const Evidence> evidence) {
     const bool holds = (evidence != nullptr) == properties[i]->needs_witness();
     ledger_.decide(ledger_.tasks()[i], {.holds = holds, .method = kExactly, .is_final = true},
@@ -242,8 +241,7 @@ void Stages::weak_fairness() {
     const Property* property = task.property;
     const bool may_help =
         ledger_.wants(task, Wanted::Open) && !property->is_bound() && !property->needs_witness();
-    if ((may_help || property->is_built_in()) && std::ranges::count(open, property) == 0)
-      open.push_back(property);
+    if ((may_help || property->is_built_in()) && !has_item(open, property)) open.push_back(property);
   }
   if (open.size() == 1 && ledger_.no_errors().decision) return;
   Case weak(case_.protocol.shared_model(), {.fairness = Fairness::Weak, .symmetry = false}, open);

@@ -8,7 +8,6 @@ void Usage::add(const Node* code) {
     base |= code->agent == kBaseSlot;
     ids |= code->offset == kIdSlot;
     variables |= code->offset >= kFirstVariableSlot;
-    writes |= code->op == Op::Store;
     if (code->offset == kCoverSlot) cover_time = code;
   }
   const bool is_place = code->op == Op::Local || code->op == Op::Variable || code->op == Op::Element;

@@ -48,7 +48,7 @@ struct Node {
   Location at;
 };
 
-/// What some code depends on or does, beyond the variables of the agents that it is given.
+/// What some code depends on, beyond the variables of the agents that it is given.
 struct Usage {
   bool variables = false;
   bool population = false;  // a quantifier over agents
@@ -56,7 +56,6 @@ struct Usage {
   bool ids = false;
   bool clock = false;  // now()
   bool silence = false;
-  bool writes = false;
   int lowest_slot = std::numeric_limits<int>::max();  // of the frame, but for the base station's
   const Node* cover_time = nullptr;                   // a read of some agent's cv
 

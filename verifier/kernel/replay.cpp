@@ -33,8 +33,7 @@ void check_initial(const Model& model, const Trace& trace, Semantics& semantics,
         entry->second.push_back(states[i].data());
     }
     if (entry->second.empty())
-      throw Rejection(
-          0, fmt::format("{} does not start with its declared initial values", model.agent_name(agent)));
+      throw Rejection(0, "{} does not start with its declared initial values", model.agent_name(agent));
     candidates.push_back(&entry->second);
   }
   bool satisfied = false;
@@ -60,8 +59,7 @@ void check_start(const Model& model, const Trace& trace, Semantics& semantics, S
       if (i < kFirstVariableSlot ? snapshot[agent][i] == blank[i]
                                  : role.slots[i].type->contains(snapshot[agent][i]))
         continue;
-      throw Rejection(0,
-                      fmt::format("{}.{} is outside its type", model.agent_name(agent), role.slots[i].name));
+      throw Rejection(0, "{}.{} is outside its type", model.agent_name(agent), role.slots[i].name);
     }
   }
   if (renumber_stamps(model, snapshot)) throw Rejection(0, "its stamps are not numbered 1, 2, ... by rank");
@@ -75,19 +73,19 @@ void check_participants(const Model& model, const TraceStep& taken, std::size_t 
     throw Rejection(number, "there are no such agents");
   }
   if (step.is_meeting() && !can_meet(model, {step.first, step.second})) {
-    throw Rejection(number, fmt::format("the graph has no edge from {} to {}", model.agent_name(step.first),
-                                        model.agent_name(step.second)));
+    throw Rejection(number, "the graph has no edge from {} to {}", model.agent_name(step.first),
+                    model.agent_name(step.second));
   }
   if (step.is_meeting()) return;
   const Action& action = model.actions.at(step.action);
   if (!model.can_take(step.first, action)) {
-    throw Rejection(number, fmt::format("{} has no action '{}'", model.agent_name(step.first), action.name));
+    throw Rejection(number, "{} has no action '{}'", model.agent_name(step.first), action.name);
   }
   const auto fits = [](const Parameter& parameter, Value value) {
     return parameter.binding.type->contains(value);
   };
   if (!std::ranges::equal(action.parameters, taken.arguments, fits)) {
-    throw Rejection(number, fmt::format("these are no arguments for '{}'", action.name));
+    throw Rejection(number, "these are no arguments for '{}'", action.name);
   }
 }
 
@@ -118,8 +116,7 @@ void Evidence::run_steps(Semantics& semantics) {
     check_participants(*model_, taken, i + 1);
     const Outcomes& outcomes = semantics.take(view_of(trace_.at(i)), taken.step, &taken.arguments);
     if (!outcomes.possible()) {
-      throw Rejection(i + 1,
-                      fmt::format("the action '{}' is not enabled", model_->actions[taken.step.action].name));
+      throw Rejection(i + 1, "the action '{}' is not enabled", model_->actions[taken.step.action].name);
     }
     rules_.emplace_back();
     if (taken.after.empty()) {

@@ -18,6 +18,9 @@ class Rejection : public std::runtime_error {
  public:
   /// Steps count from 1; 0 is the initial configuration.
   Rejection(std::size_t step, const std::string& reason);
+  template <Formattable First, Formattable... Rest>
+  Rejection(std::size_t step, Format<First, Rest...> reason, const First& first, const Rest&... rest)
+      : Rejection(step, fmt::format(reason, first, rest...)) {}
   std::size_t step() const { return step_; }
 
  private:

@@ -71,8 +71,8 @@ class ClaimCheck {
 
  private:
   [[noreturn]] void fail(std::string_view reason) const {
-    throw Rejection(end_, fmt::format("the trace ends without showing what it claims for '{}': {}",
-                                      property_.name, reason));
+    throw Rejection(end_, "the trace ends without showing what it claims for '{}': {}", property_.name,
+                    reason);
   }
 
   std::size_t loop() const {
@@ -88,8 +88,7 @@ class ClaimCheck {
     try {
       return semantics_.evaluate(*code, scene, property_.parameters, trace_.arguments);
     } catch (const Fault& fault) {
-      throw Rejection(taken,
-                      fmt::format("the property has an error here: {}: {}", fault.at.place(), fault.message));
+      throw Rejection(taken, "the property has an error here: {}: {}", fault.at.place(), fault.message);
     }
   }
   bool holds(const Node* code, std::size_t taken) { return evaluate(code, taken) != 0; }
@@ -187,7 +186,7 @@ class ClaimCheck {
 Moral check_claim(const Model& model, const Trace& trace, Semantics& semantics) {
   if (trace.claim == Claim::Run && trace.property != kNoErrors) return {};
   const Property* property = model.find_property(trace.property);
-  if (property == nullptr) throw Rejection(0, fmt::format("the model has no property '{}'", trace.property));
+  if (property == nullptr) throw Rejection(0, "the model has no property '{}'", trace.property);
   return ClaimCheck(model, trace, *property, semantics).run();
 }
 

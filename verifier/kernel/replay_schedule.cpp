@@ -44,7 +44,7 @@ void require_all_pairs(const Model& model, const std::vector<Pair>& meetings, st
   for (const Pair& pair : meetings) met.emplace(pair.first, pair.second);
   for (const Topology topology = topology_of(model, Fairness::Weak); const auto& [a, b] : topology.pairs()) {
     if (met.contains({a, b})) continue;
-    throw Rejection(step, fmt::format("{} never meet in {}", names_of(model, {a, b}), where));
+    throw Rejection(step, "{} never meet in {}", names_of(model, {a, b}), where);
   }
 }
 
@@ -71,9 +71,8 @@ void check_windows(const Model& model, const std::vector<Meeting>& meetings) {
     }
   }
   if (first_end == meetings.size()) return;
-  throw Rejection(meetings[first_end].step,
-                  fmt::format("the window of {} meetings that ends {} has no meeting of {}", lacking_window,
-                              meetings[first_end].when, names_of(model, lacking)));
+  throw Rejection(meetings[first_end].step, "the window of {} meetings that ends {} has no meeting of {}",
+                  lacking_window, meetings[first_end].when, names_of(model, lacking));
 }
 
 // A loop in which every pair meets has shown all its windows after two turns.
@@ -108,9 +107,8 @@ class LoopCheck {
       throw Rejection(trace.steps.size(), "the trace ends before its loop does");
     }
     if (trace.at(begin) != trace.at(end)) {
-      throw Rejection(
-          end,
-          fmt::format("the loop does not close: this is not the configuration before step {}", begin + 1));
+      throw Rejection(end, "the loop does not close: this is not the configuration before step {}",
+                      begin + 1);
     }
   }
 
@@ -123,8 +121,8 @@ class LoopCheck {
         excused = trace_.steps[i].step == step || !semantics_.take(view_of(trace_.at(i)), step).possible();
       }
       if (excused) continue;
-      throw Rejection(end_, fmt::format("the loop is not fair: {} could always '{}' and never does",
-                                        model_.agent_name(step.first), model_.actions[step.action].name));
+      throw Rejection(end_, "the loop is not fair: {} could always '{}' and never does",
+                      model_.agent_name(step.first), model_.actions[step.action].name);
     }
   }
 
@@ -155,9 +153,9 @@ class LoopCheck {
         for (std::size_t k = 0; k < outcomes; ++k) {
           if (visited.contains(semantics_.after(snapshot, step, k))) continue;
           throw Rejection(taken + 1,
-                          fmt::format("the loop is not globally fair: before this step, a step of {} can "
-                                      "lead to a configuration that the loop lacks",
-                                      model_.agent_name(step.second)));
+                          "the loop is not globally fair: before this step, a step of {} can "
+                          "lead to a configuration that the loop lacks",
+                          model_.agent_name(step.second));
         }
       }
     }

@@ -46,8 +46,8 @@ void Ways::check_ticks(const Node* place) const {
   limits::check();
   if (ticks_ < kMaxTicks) return;
   throw GaveUp(Cause::TooLarge,
-               fmt::format("{}one step takes more than {} rounds of loops and choices; use smaller ranges",
-                           place != nullptr ? place->at.place() + ": " : "", with_commas(kMaxTicks)));
+               "{}one step takes more than {} rounds of loops and choices; use smaller ranges",
+               place != nullptr ? place->at.place() + ": " : "", with_commas(kMaxTicks));
 }
 
 }  // namespace popcheck

@@ -17,9 +17,7 @@ constexpr double kMaxInitialStates = 4e6;
 }  // namespace
 
 std::vector<const Value*> view_of(const Snapshot& snapshot) {
-  std::vector<const Value*> view;
-  for (const LocalState& state : snapshot) view.push_back(state.data());
-  return view;
+  return mapped(snapshot, [](const LocalState& state) { return state.data(); });
 }
 
 void Outcomes::reset(std::size_t split, std::size_t stride) {
@@ -276,9 +274,9 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
   const Role& role = model_.role_of(agent);
   if (role.initial_states > kMaxInitialStates) {
     throw GaveUp(Cause::TooLarge,
-                 fmt::format("one agent alone has {} initial states, and at most {} can be listed; give the "
-                             "variables that start as 'any' smaller ranges",
-                             format_estimate(role.initial_states), format_estimate(kMaxInitialStates)));
+                 "one agent alone has {} initial states, and at most {} can be listed; give the "
+                 "variables that start as 'any' smaller ranges",
+                 format_estimate(role.initial_states), format_estimate(kMaxInitialStates));
   }
   const LocalState start = blank(agent);
   const std::vector<const Value*> agents(model_.agents(), start.data());
@@ -300,7 +298,7 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
 
 Topology topology_of(const Model& model, Fairness fairness) {
   if (model.agents() > kMaxAgents)
-    throw GaveUp(Cause::TooLarge, fmt::format("the pairs of more than {} agents are not listed", kMaxAgents));
+    throw GaveUp(Cause::TooLarge, "the pairs of more than {} agents are not listed", kMaxAgents);
   if (!model.edges && !model.has_ordered_pairs)
     return fairness == Fairness::Cover ? Topology(model.setup.cover) : Topology(model.agents());
   std::vector<Pair> pairs;
@@ -319,9 +317,7 @@ Step meeting_of(const Model& model, int a, int b) {
 }
 
 std::vector<Step> all_meetings(const Topology& topology) {
-  std::vector<Step> steps;
-  for (const auto& [a, b] : topology.pairs()) steps.push_back({a, b});
-  return steps;
+  return mapped(topology.pairs(), [](Pair pair) { return Step{pair.first, pair.second}; });
 }
 
 std::vector<Step> all_actions(const Model& model) {

@@ -177,9 +177,8 @@ void require_memory(double bytes, const std::string& what) {
   const std::string need = fmt::format("{} would take about {}", what, format_bytes(bytes));
   if (bytes > kNoMachineHas) throw GaveUp(Cause::TooLarge, need);
   if (admits(static_cast<std::uint64_t>(bytes))) return;
-  throw GaveUp(Cause::Memory,
-               fmt::format("{}, and {} is left (see --memory)", need,
-                           format_bytes(static_cast<double>(tie.budget->meter().memory_left()))));
+  throw GaveUp(Cause::Memory, "{}, and {} is left (see --memory)", need,
+               format_bytes(static_cast<double>(tie.budget->meter().memory_left())));
 }
 
 std::optional<GaveUp> attempt(FunctionRef<void()> work) {

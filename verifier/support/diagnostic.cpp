@@ -31,9 +31,7 @@ std::string Diagnostic::text() const {
 }
 
 std::string text_of(const std::vector<Diagnostic>& diagnostics) {
-  std::vector<std::string> texts;
-  for (const Diagnostic& one : diagnostics) texts.push_back(one.text());
-  return join(texts, "\n");
+  return join(mapped(diagnostics, &Diagnostic::text), "\n");
 }
 
 }  // namespace popcheck

@@ -9,6 +9,7 @@
 #include <boost/iterator/counting_iterator.hpp>
 
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/random.hpp"
 
 namespace popcheck {
@@ -93,7 +94,7 @@ std::vector<std::uint32_t> distances_from(const Digraph& graph, std::uint32_t so
 std::vector<std::uint32_t> feedback_vertices(Digraph graph) {
   std::vector<bool> chosen(graph.size());
   for (std::uint32_t vertex = 0; vertex < graph.size(); ++vertex)
-    chosen[vertex] = std::ranges::count(graph.from(vertex), vertex) > 0;
+    chosen[vertex] = has_item(graph.from(vertex), vertex);
   for (std::size_t round = 0; !graph.targets.empty(); ++round) {
     keep_arcs(graph, [&](std::uint32_t from, std::uint32_t to) { return !chosen[from] && !chosen[to]; });
     const std::vector<std::uint32_t> component = strong_components(graph);

@@ -2,9 +2,17 @@
 
 #include <stdexcept>
 
+#include <fmt/core.h>
+
 #include "support/diagnostic.hpp"
 
 namespace popcheck {
+
+/// An error that is given such parts takes its message as a format for them.
+template <class T>
+concept Formattable = fmt::is_formattable<T>::value;
+template <class... Parts>
+using Format = fmt::format_string<const Parts&...>;
 
 /// A bad command line, model or file. what() names the place and the cause, and is ready to show.
 class InputError : public std::runtime_error {
@@ -15,6 +23,9 @@ class InputError : public std::runtime_error {
   /// With no place. Each note is a line of its own.
   explicit InputError(std::string message, const std::vector<std::string>& notes = {})
       : InputError(unplaced(std::move(message), notes)) {}
+  template <Formattable First, Formattable... Rest>
+  InputError(Format<First, Rest...> message, const First& first, const Rest&... rest)
+      : InputError(fmt::format(message, first, rest...)) {}
 
   /// The first.
   const Diagnostic& diagnostic() const { return diagnostics_.front(); }
@@ -41,6 +52,9 @@ constexpr bool is_limit(Cause cause) { return cause <= Cause::Interrupt; }
 class GaveUp : public std::runtime_error {
  public:
   GaveUp(Cause cause, const std::string& reason) : std::runtime_error(reason), cause_(cause) {}
+  template <Formattable First, Formattable... Rest>
+  GaveUp(Cause cause, Format<First, Rest...> reason, const First& first, const Rest&... rest)
+      : GaveUp(cause, fmt::format(reason, first, rest...)) {}
   Cause cause() const { return cause_; }
 
  private:

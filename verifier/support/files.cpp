@@ -28,8 +28,8 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void fail(std::string_view verb, const std::string& path, int code) {
-  throw InputError(fmt::format("cannot {} {}: {}", verb, path == "-" ? "standard output" : "'" + path + "'",
-                               std::generic_category().message(code)));
+  throw InputError("cannot {} {}: {}", verb, path == "-" ? "standard output" : "'" + path + "'",
+                   std::generic_category().message(code));
 }
 
 using Status = struct stat;
@@ -147,10 +147,10 @@ int write_anywhere(const std::string& path, std::string_view text, const std::at
 std::string normalize_text(std::string_view raw, const std::string& name) {
   const std::size_t nul = raw.find('\0');
   if (raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF") || nul < 2) {
-    throw InputError(fmt::format("'{}' is UTF-16 or binary; save it as UTF-8", name));
+    throw InputError("'{}' is UTF-16 or binary; save it as UTF-8", name);
   }
   if (nul != std::string_view::npos) {
-    throw InputError(fmt::format("'{}' is not a text file: byte {} is zero", name, nul + 1));
+    throw InputError("'{}' is not a text file: byte {} is zero", name, nul + 1);
   }
   if (raw.starts_with("\xEF\xBB\xBF")) raw.remove_prefix(3);
   return raw.find('\r') == std::string_view::npos ? std::string(raw)
@@ -160,8 +160,8 @@ std::string normalize_text(std::string_view raw, const std::string& name) {
 std::string read_bytes(const std::string& path, std::size_t max_bytes) {
   const auto require_at_most = [&](std::size_t bytes) {
     if (bytes <= max_bytes) return;
-    throw InputError(fmt::format("'{}' is larger than the limit of {}", path,
-                                 format_bytes(static_cast<double>(max_bytes))));
+    throw InputError("'{}' is larger than the limit of {}", path,
+                     format_bytes(static_cast<double>(max_bytes)));
   };
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   if (file.get() < 0) fail("read", path, errno);

@@ -8,6 +8,7 @@
 
 #include "support/errors.hpp"
 #include "support/function_ref.hpp"
+#include "support/override.hpp"
 
 namespace popcheck {
 
@@ -22,15 +23,8 @@ struct Tie {
 };
 inline constinit thread_local Tie tie;
 
-class Scope {
- public:
-  explicit Scope(Tie inner) : outer_(std::exchange(tie, inner)) {}
-  ~Scope() { tie = outer_; }
-  Scope(const Scope&) = delete;
-  Scope& operator=(const Scope&) = delete;
-
- private:
-  Tie outer_;
+struct Scope : Override<Tie> {
+  explicit Scope(Tie inner) : Override(tie, inner) {}
 };
 
 void examine_alarm();

@@ -16,13 +16,13 @@ LogFile::LogFile(std::string path)
     : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666)) {
   struct stat status {};
   if (file_.get() < 0 || fstat(file_.get(), &status) != 0) fail("open", errno);
-  if (!S_ISREG(status.st_mode)) throw InputError(fmt::format("'{}' is not a regular file", path_));
+  if (!S_ISREG(status.st_mode)) throw InputError("'{}' is not a regular file", path_);
   is_locked_ = flock(file_.get(), LOCK_EX | LOCK_NB) == 0;
   // Some file systems of clusters have only the other kind of lock, and some have none.
   if (struct flock whole{.l_type = F_WRLCK}; !is_locked_ && errno != EWOULDBLOCK)
     is_locked_ = fcntl(file_.get(), F_OFD_SETLK, &whole) == 0;
   if (!is_locked_ && (errno == EWOULDBLOCK || errno == EACCES))
-    throw InputError(fmt::format("another run is using '{}'", path_));
+    throw InputError("another run is using '{}'", path_);
 }
 
 // Or a crash could lose the name of a new file, and with it every line. Not every folder can be synced.
@@ -35,7 +35,7 @@ void LogFile::sync_folder() const {
 }
 
 void LogFile::fail(std::string_view verb, int code) const {
-  throw InputError(fmt::format("cannot {} '{}': {}", verb, path_, std::generic_category().message(code)));
+  throw InputError("cannot {} '{}': {}", verb, path_, std::generic_category().message(code));
 }
 
 std::string LogFile::read(Place place) const {

@@ -40,7 +40,7 @@ std::vector<std::string> control_groups(const std::string& root, const std::stri
   for (std::string line; std::getline(groups, line);) {
     const std::vector<std::string> fields = split(line, ':');
     if (fields.size() < 3) continue;
-    if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
+    if (!fields[1].empty() && !has_item(split(fields[1], ','), controller)) continue;
     const std::string mount = root + "/sys/fs/cgroup/" + (fields[1].empty() ? "" : controller);
     for (std::string path = line.substr(fields[0].size() + fields[1].size() + 2);;
          path.erase(path.rfind('/'))) {

@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "support/lists.hpp"
 #include "support/unicode.hpp"
 
 namespace popcheck {
@@ -34,6 +36,8 @@ std::vector<std::string> split_outside_brackets(std::string_view text);
 std::string shell_word(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 std::string_view trim(std::string_view text);
+/// Nothing unless the text is just a whole number.
+std::optional<std::int64_t> to_integer(std::string_view text);
 
 /// "; did you mean 'x'?" for the candidate nearest to a misspelt name, or nothing if none is near.
 std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates);

@@ -58,13 +58,13 @@ void check_lens(const Model& model, const Lens& lens) {
       }
     }
     if (!is_used)
-      throw InputError(fmt::format("--hide '{}' matches no variable of {}{}", pattern, model.program->name,
-                                   did_you_mean(pattern.substr(pattern.find('.') + 1), known)));
+      throw InputError("--hide '{}' matches no variable of {}{}", pattern, model.program->name,
+                       did_you_mean(pattern.substr(pattern.find('.') + 1), known));
   }
   const Viewer viewer(model, lens);
 }
 
-Viewer::Viewer(const Model& model, const Lens& lens) : model_(model), hides_(!lens.hidden.empty()) {
+Viewer::Viewer(const Model& model, const Lens& lens) : model_(model) {
   if (!lens.shown.empty()) {
     Extras extras;
     for (const std::string& text : lens.shown) extras.values.emplace_back(lens.option, text);
@@ -142,8 +142,7 @@ std::vector<std::string> Viewer::changes(const Values& before, const Values& aft
     if (before[i] == after[i]) continue;
     std::string change = items_[i].label + "=" + show(i, after[i]);
     // An expression may be just a variable.
-    if (items_[i].formula == nullptr || std::ranges::count(found, change) == 0)
-      found.push_back(std::move(change));
+    if (items_[i].formula == nullptr || !has_item(found, change)) found.push_back(std::move(change));
   }
   return found;
 }

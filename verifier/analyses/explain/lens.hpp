@@ -37,7 +37,6 @@ class Viewer {
 
   /// Agent by agent, and then the expressions about all.
   const std::vector<Item>& items() const { return items_; }
-  bool hides() const { return hides_; }
   Values values(const Snapshot& snapshot);
   /// The cause of the last run-time error that values() has met, if any.
   const std::string& last_error() const { return last_error_; }
@@ -53,7 +52,6 @@ class Viewer {
   std::shared_ptr<const Model> with_values_;
   std::optional<Semantics> semantics_;  // of that one
   std::vector<Item> items_;
-  bool hides_;
   std::string last_error_;
 };
 

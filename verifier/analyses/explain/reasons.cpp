@@ -96,9 +96,8 @@ class Explainer {
 
   // An inner name hides an outer one.
   static Facts joined(Facts outer, const Facts& inner) {
-    std::erase_if(outer, [&](const auto& fact) {
-      return std::ranges::count(inner, fact.first, &Facts::value_type::first) > 0;
-    });
+    std::erase_if(outer,
+                  [&](const auto& fact) { return has_item(inner, fact.first, &Facts::value_type::first); });
     outer.insert(outer.end(), inner.begin(), inner.end());
     return outer;
   }
@@ -173,7 +172,7 @@ class Explainer {
     const bool has_compound =
         std::ranges::any_of(phrase.parts, [](const Phrase* part) { return part->code == nullptr; });
     if (phrase.kind == Kind::Name) {
-      const bool is_bound = std::ranges::count(bindings_, phrase.word, &Facts::value_type::first) > 0;
+      const bool is_bound = has_item(bindings_, phrase.word, &Facts::value_type::first);
       if (!is_bound && (is_outer || phrase.code->op == Op::Constant) &&
           model_.show(*value, *phrase.type) != phrase.word && phrase.type->kind != Type::Kind::Agent)
         tell();

@@ -4,6 +4,7 @@
 
 #include "support/budget.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/parallel.hpp"
 
 namespace popcheck {
@@ -29,7 +30,7 @@ CheckResult not_begun(const CheckResult& other, const Setup& setup, const GaveUp
 bool is_final(const CheckResult& result) {
   if (result.limits.empty()) return result.verdict() != Verdict::Inconclusive;
   return result.limits == std::set{Cause::Memory} &&
-         std::ranges::count(result.properties, Verdict::Inconclusive, &PropertyResult::verdict) == 0 &&
+         !has_item(result.properties, Verdict::Inconclusive, &PropertyResult::verdict) &&
          (!result.stabilization || result.stabilization->settled) &&
          (!result.expected || result.expected->settled) &&
          (!result.coverage || result.coverage->obstacle.empty());
@@ -164,8 +165,7 @@ std::vector<Finished> Board::run() {
     }
     // A process cannot help another, so no long job should come last.
     if (settings_.helpers != nullptr) {
-      std::vector<double> costs;
-      std::ranges::transform(jobs_, std::back_inserter(costs), likely_cost);
+      const std::vector<double> costs = mapped(jobs_, likely_cost);
       std::ranges::stable_sort(waiting_, std::greater(), [&](std::size_t i) { return costs[i]; });
     }
     // Or the same hard cases could use up the time of every run.
@@ -182,9 +182,7 @@ std::vector<Finished> Board::run() {
     conclude_the_rest();
   });
   if (first_mistake_ < jobs_.size()) throw InputError(*finished_[first_mistake_]->mistake);
-  std::vector<Finished> all;
-  for (std::optional<Finished>& one : finished_) all.push_back(std::move(*one));
-  return all;
+  return mapped(finished_, [](std::optional<Finished>& one) { return std::move(*one); });
 }
 
 }  // namespace popcheck

@@ -28,8 +28,8 @@ ConfigurationGraph configuration_graph(const std::shared_ptr<const Model>& model
   const bool from_any = options.start == Start::Any;
   const auto require_few = [](bool are_few) {
     if (are_few) return;
-    throw GaveUp(Cause::TooLarge,
-                 fmt::format("it has more than {} configurations; use fewer agents", with_commas(kMaxDrawn)));
+    throw GaveUp(Cause::TooLarge, "it has more than {} configurations; use fewer agents",
+                 with_commas(kMaxDrawn));
   };
   Protocol protocol(model, options.fairness, false);
   const std::unique_ptr<Space> space = exact_space(protocol, kMaxRows);

@@ -34,7 +34,7 @@ bool declares(const Program& program, const std::string& def) {
 std::vector<Source> probes_for(const ImpossibilityRequest& request) {
   const auto require = [&](const std::string& def, std::string_view purpose) {
     if (!declares(*request.program, def))
-      throw InputError(fmt::format("{} has no def '{}' {}", request.program->name, def, purpose));
+      throw InputError("{} has no def '{}' {}", request.program->name, def, purpose);
   };
   require(request.critical, "to say who is critical; name one with --critical");
   std::vector<Source> probes{
@@ -53,6 +53,11 @@ Condition probe(const Model& model, Probe which, std::vector<Value> arguments = 
   return {&property, which == kCreatesToken ? property.step : property.state, std::move(arguments)};
 }
 
+std::size_t meetings_in(const Trace& trace, std::size_t begin, std::size_t end) {
+  return std::ranges::count_if(std::span(trace.steps).subspan(begin, end - begin), &Step::is_meeting,
+                               &TraceStep::step);
+}
+
 class Builder {
  public:
   Builder(const ImpossibilityRequest& request, Budget& budget)
@@ -61,12 +66,10 @@ class Builder {
     setup.design_for = setup.cover;
     small_ = instantiate(request.program, setup, {.probes = probes_});
     if (select_properties(*small_, {request.property}).front()->form != Form::Always) {
-      throw InputError(
-          fmt::format("the construction breaks an 'always' property, and '{}' is not one", request.property));
+      throw InputError("the construction breaks an 'always' property, and '{}' is not one", request.property);
     }
     const int agents = request.large_agents == 0 ? setup.agents + 1 : request.large_agents;
-    if (agents <= setup.agents)
-      throw InputError(fmt::format("S2 needs more agents than the {} of S1", setup.agents));
+    if (agents <= setup.agents) throw InputError("S2 needs more agents than the {} of S1", setup.agents);
     // Until S2's own cover times are known, S1's stand in for them: they are in the same order.
     setup.agents = agents;
     setup.cover.resize(agents, int{setup.cover.back()});
@@ -74,7 +77,6 @@ class Builder {
     result_.property = request.property;
     result_.premise = CheckResult::begin(*small_, Fairness::Cover, Start::Any);
     result_.critical_agent = small_->agents();
-    for (int agent = 0; agent < small_->agents(); ++agent) result_.lifted.push_back(agent);
   }
 
   Construction run() {
@@ -89,11 +91,8 @@ class Builder {
   bool counts_tokens() const { return probes_.size() > 1; }
 
   CheckResult self_stabilization(std::shared_ptr<const Model> model) const {
-    CheckOptions options;
-    options.start = Start::Any;
-    options.properties = {request_.property};
+    CheckOptions options{.start = Start::Any, .borrows_inits = true, .properties = {request_.property}};
     if (model != small_) options.engine = kQuickEngine;
-    options.borrows_inits = true;
     return check(std::move(model), options, budget_);
   }
 
@@ -104,12 +103,10 @@ class Builder {
         throw GaveUp(Cause::NotApplicable,
                      "the construction needs a complete graph, and pairs that are not ordered");
       if (!model->has_oracle && !model->reads_ids && model->stamps == 0) continue;
-      throw GaveUp(
-          Cause::NotApplicable,
-          fmt::format("an execution of S1 cannot be lifted into S2, since the model {}",
-                      model->has_oracle  ? "has an oracle, which would see the agents that S2 adds"
-                      : model->reads_ids ? "reads identifiers, so its agents are not anonymous"
-                                         : "has stamps, whose ranks depend on the whole population"));
+      throw GaveUp(Cause::NotApplicable, "an execution of S1 cannot be lifted into S2, since the model {}",
+                   model->has_oracle  ? "has an oracle, which would see the agents that S2 adds"
+                   : model->reads_ids ? "reads identifiers, so its agents are not anonymous"
+                                      : "has stamps, whose ranks depend on the whole population");
     }
     result_.premise = self_stabilization(small_);
     if (result_.premise.verdict() == Verdict::Violated) {
@@ -173,8 +170,8 @@ class Builder {
         });
     std::optional<Trace> trace = follow(space, route_through(space, breaking), 0);
     if (!trace)
-      throw GaveUp(Cause::NotApplicable,
-                   fmt::format("no execution of S1 from C would break '{}' in S2", request_.property));
+      throw GaveUp(Cause::NotApplicable, "no execution of S1 from C would break '{}' in S2",
+                   request_.property);
     for (std::size_t i = 0; counts_tokens() && !result_.creation && i < trace->steps.size(); ++i) {
       const bool creates = small.stepper().holds(probe(*small_, kCreatesToken), small.intern(trace->at(i)),
                                                  trace->steps[i].step, small.intern(trace->at(i + 1)));
@@ -191,11 +188,9 @@ class Builder {
       whole.steps.push_back(std::move(taken));
     }
     // With room for all of it and then for every pair, no window can miss a pair.
-    const auto meetings =
-        std::ranges::count_if(whole.steps, [](const TraceStep& taken) { return taken.step.is_meeting(); });
+    const auto meetings = static_cast<int>(meetings_in(whole, 0, whole.steps.size()));
     Setup setup = large_->setup;
-    const int raise =
-        static_cast<int>(meetings) + pair_count(setup.agents) + 1 - std::ranges::min(setup.cover);
+    const int raise = meetings + pair_count(setup.agents) + 1 - std::ranges::min(setup.cover);
     for (int& time : setup.cover) time += std::max(raise, 0);
     const auto retime = [&](Snapshot& snapshot) {
       for (int agent = 0; agent < setup.agents; ++agent) snapshot[agent][kCoverSlot] = setup.cover[agent];
@@ -210,10 +205,9 @@ class Builder {
     } catch (const BadTrace& bad) {
       throw GaveUp(
           Cause::NotApplicable,
-          fmt::format(
-              "the execution does not carry over to the cover times {}, as happens when a model does more "
-              "with cover times than compare them; replay says: {}",
-              show_cover(setup.cover), bad.reason.what()));
+          "the execution does not carry over to the cover times {}, as happens when a model does more "
+          "with cover times than compare them; replay says: {}",
+          show_cover(setup.cover), bad.reason.what());
     }
   }
 
@@ -228,11 +222,7 @@ class Builder {
     Exact space(small, small.symmetry(), kMaxRows);
     if (!space.explore(token_free).run(kMaxCountedCells / space.rows())) return;
     const SharedSteps creating =
-        select_steps(space, space.reached(),
-                     [creates = probe(*small_, kCreatesToken)](Stepper& stepper, auto before,
-                                                               const Step& step, auto after) {
-                       return stepper.holds(creates, before, step, after);
-                     });
+        select_steps(space, space.reached(), step_is(true, probe(*small_, kCreatesToken)));
     const Set able = space.coreach(space.preimage(nullptr, space.reached(), creating->mask), space.reached());
     result_.token_creating = space.count(space.common(able, space.initial())).configurations;
     result_.token_free = space.count(space.initial()).configurations;
@@ -264,12 +254,6 @@ class Builder {
   std::shared_ptr<const Model> small_, large_;
   Construction result_;
 };
-
-std::size_t meetings_in(const Trace& trace, std::size_t begin, std::size_t end) {
-  std::size_t meetings = 0;
-  for (std::size_t i = begin; i < end; ++i) meetings += trace.steps[i].step.is_meeting() ? 1 : 0;
-  return meetings;
-}
 
 }  // namespace
 

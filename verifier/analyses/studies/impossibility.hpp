@@ -31,8 +31,7 @@ struct Construction {
   std::shared_ptr<const Evidence> large;
   /// The steps of `large` before e begins. Step i of `small` is step lift_begin + i of `large`.
   std::size_t lift_begin = 0;
-  std::vector<int> lifted;  // for each agent of S1, the agent of S2 that plays its part
-  int critical_agent = 0;   // x, in S2
+  int critical_agent = 0;  // x, in S2; the agents before it play the parts of those of S1
   /// The step of e, from 0, that creates a token, if the model counts tokens.
   std::optional<std::size_t> creation;
 

@@ -105,15 +105,14 @@ Session::Session(const Evidence& from, const std::vector<std::string>& propertie
 
 void Session::watch(const std::vector<std::string>& properties) {
   if (model().agents() > kMaxAgents)
-    throw InputError(fmt::format("'step' takes at most {} agents", with_commas(kMaxAgents)));
+    throw InputError("'step' takes at most {} agents", with_commas(kMaxAgents));
   for (const std::string& name : properties) {
     select_properties(model(), {name});
     if (name != kNoErrors && !model().find_property(name)->is_invariant())
-      throw InputError(
-          fmt::format("'step' watches only 'always' and 'every step', and '{}' is neither", name));
+      throw InputError("'step' watches only 'always' and 'every step', and '{}' is neither", name);
   }
   for (const Property& property : model().properties) {
-    if (property.is_invariant() && (properties.empty() || std::ranges::count(properties, property.name) > 0))
+    if (property.is_invariant() && (properties.empty() || has_item(properties, property.name)))
       invariants_.push_back(&property);
   }
 }
@@ -136,7 +135,7 @@ std::optional<std::string> Session::objection(const Step& step) const {
 std::set<std::string> Session::for_each_way(FunctionRef<void(const Way&)> visit) {
   require_configuration();
   std::vector<Step> steps = all_actions(model());
-  std::ranges::copy(all_meetings(protocol_.topology()), std::back_inserter(steps));
+  append(steps, all_meetings(protocol_.topology()));
   NextMeetings next(protocol_, trace_);
   next.try_all_at_once();
   const std::vector<const Value*> agents = view_of(now());
@@ -230,8 +229,8 @@ std::optional<Session::Breach> Session::breach_of(const Property& property, std:
     const auto arguments = failing_arguments(protocol_, property, trace_, taken);
     return arguments ? std::optional(Breach{&property, *arguments}) : std::nullopt;
   } catch (const Fault& fault) {
-    throw ModelError(fault.at, fmt::format("{}, in a configuration where the property '{}' is tested",
-                                           fault.message, property.name));
+    throw ModelError(fault.at, "{}, in a configuration where the property '{}' is tested", fault.message,
+                     property.name);
   }
 }
 
@@ -258,7 +257,7 @@ std::shared_ptr<const Evidence> Session::replayed(const Property* violated) {
   try {
     if (auto evidence = try_to_finish(protocol_, trace_, {violated})) return evidence;
   } catch (const BadTrace& bad) {
-    throw InputError(fmt::format("this is no execution of the model: at {}", bad.reason.what()));
+    throw InputError("this is no execution of the model: at {}", bad.reason.what());
   }
   throw InputError("no way was found for the schedule to go on after this");
 }

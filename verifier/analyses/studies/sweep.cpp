@@ -15,7 +15,7 @@ constexpr std::size_t kMaxCases = 10'000;
 constexpr std::size_t kMaxVectors = 200'000;  // acceptable or not
 
 [[noreturn]] void too_many() {
-  throw InputError(fmt::format("that makes more than {} cases; use narrower ranges", with_commas(kMaxCases)));
+  throw InputError("that makes more than {} cases; use narrower ranges", with_commas(kMaxCases));
 }
 
 using Choice = std::vector<std::pair<std::string, std::string>>;
@@ -97,14 +97,10 @@ bool reads_ids(const std::shared_ptr<const Program>& program, const Setup& setup
 void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std::vector<Range> ranges,
                  Fairness fairness, Cases& cases) {
   if (ranges.size() == 1) ranges.resize(setup.agents, Range{ranges[0]});
+  set_population(setup, setup.agents, mapped(ranges, &Range::high), fairness);
   std::vector<int> cover;
-  for (const Range& range : ranges) cover.push_back(range.high);
-  set_population(setup, setup.agents, std::exchange(cover, {}), fairness);
   const std::shared_ptr<const Model> largest = connected_model(program, setup);
-  using syntax::Declaration;
-  const bool has_base =
-      std::ranges::count(program->declarations, Declaration::Kind::Base, &Declaration::kind) > 0;
-  const std::vector<int> twins = twins_of(ranges, has_base ? 1 : 0);
+  const std::vector<int> twins = twins_of(ranges, program->has(Program::Kind::Base) ? 1 : 0);
   const bool has_graph = program->declares_edges();
   const auto is_acceptable = [&]() -> std::optional<bool> {
     if (fairness != Fairness::Cover) return true;
@@ -174,9 +170,9 @@ Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid
   }
   if (cases.setups.empty())
     throw InputError(
-        fmt::format("these cover times are not acceptable for {} agents: no schedule exists that keeps them "
-                    "('popcheck check' says why)",
-                    agents.low));
+        "these cover times are not acceptable for {} agents: no schedule exists that keeps them "
+        "('popcheck check' says why)",
+        agents.low);
   return cases;
 }
 
@@ -195,8 +191,7 @@ SweepResult sweep(const std::shared_ptr<const Program>& program, const Grid& gri
                      .unacceptable = cases.unacceptable,
                      .without_edge = cases.without_edge};
   for (int size = grid.agents ? grid.agents->low : 0; grid.agents && size <= grid.agents->high; ++size) {
-    if (std::ranges::count(cases.setups, size, &Setup::agents) == 0 &&
-        std::ranges::count(cases.without_edge, size, &Setup::agents) == 0)
+    if (!has_item(cases.setups, size, &Setup::agents) && !has_item(cases.without_edge, size, &Setup::agents))
       result.empty_sizes.push_back(size);
   }
   result.options.attain_bounds = false;  // a sweep shows only counterexamples

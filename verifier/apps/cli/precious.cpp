@@ -64,8 +64,8 @@ std::string_view kind_of_file(const std::filesystem::path& path) {
 
 void require_replaceable(const std::string& path) {
   if (const std::string_view kind = path == "-" ? "" : kind_of_file(path); !kind.empty())
-    throw InputError(fmt::format("'{}' is an input of popcheck ({}), and writing there would destroy it",
-                                 printable(path), kind));
+    throw InputError("'{}' is an input of popcheck ({}), and writing there would destroy it", printable(path),
+                     kind);
 }
 
 }  // namespace popcheck::cli

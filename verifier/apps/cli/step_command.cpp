@@ -27,7 +27,7 @@ std::unique_ptr<Session> begin_session(const Query& query, Outputs& outputs) {
     return std::make_unique<Session>(*load_trace(query.from, query.subject, query.lens, outputs),
                                      query.options.properties);
   } catch (const Rejection& rejection) {
-    throw InputError(fmt::format("the trace '{}' is not valid: at {}", query.from, rejection.what()));
+    throw InputError("the trace '{}' is not valid: at {}", query.from, rejection.what());
   }
 }
 
@@ -71,7 +71,7 @@ void follow_script(StepShell& shell, Outputs& outputs) {
     cause.message = fmt::format("line {}: {}", number, cause.message);
     throw InputError(std::move(cause));
   } catch (const GaveUp& obstacle) {
-    throw GaveUp(obstacle.cause(), fmt::format("line {}: {}", number, obstacle.what()));
+    throw GaveUp(obstacle.cause(), "line {}: {}", number, obstacle.what());
   }
 }
 

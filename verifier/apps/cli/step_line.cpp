@@ -30,7 +30,7 @@ const std::vector<std::string>& step_commands() {
 
 bool is_step_command(const std::string& text) {
   const std::vector<std::string> words = step_words(text);
-  return !words.empty() && std::ranges::count(step_commands(), words[0]) > 0;
+  return !words.empty() && has_item(step_commands(), words[0]);
 }
 
 std::string file_named_in(std::string_view rest) {
@@ -48,8 +48,8 @@ std::string file_named_in(std::string_view rest) {
   const bool may_go_on =
       comment.ends_with(".json") || (words != std::string_view::npos && comment[words] != ' ');
   if (may_go_on && !name.empty() && !name.ends_with(".json")) {
-    throw InputError(fmt::format("'{}' may be a comment or a part of the name; put the name in quotes",
-                                 printable(comment)));
+    throw InputError("'{}' may be a comment or a part of the name; put the name in quotes",
+                     printable(comment));
   }
   return name;
 }

@@ -31,7 +31,7 @@ quit
 )";
 
 void require(bool is_right, std::string_view form) {
-  if (!is_right) throw InputError(fmt::format("write it as '{}'", form));
+  if (!is_right) throw InputError("write it as '{}'", form);
 }
 
 template <class Named>
@@ -86,8 +86,7 @@ bool StepShell::run(std::string_view line) {
       {"trace", [&] { outputs_.print(trace_text(*session_.evidence(), outputs_.style, lens_)); }},
       {"help", [&] { outputs_.print(kHelp); }}};
   if (!is_step_command(command))
-    throw InputError(
-        fmt::format("unknown command '{}' (see 'help'){}", command, did_you_mean(command, step_commands())));
+    throw InputError("unknown command '{}' (see 'help'){}", command, did_you_mean(command, step_commands()));
   commands.at(command)();
   if (command == "meet" || command == "do" || command == "back" || command == "set") moves_.push_back(text);
   return true;
@@ -97,29 +96,24 @@ int StepShell::agent(const std::string& name) const {
   for (int agent = 0; agent < model_.agents(); ++agent) {
     if (model_.agent_name(agent) == name) return agent;
   }
-  throw InputError(fmt::format("there is no agent '{}'; they are {}{} to {}", name,
-                               model_.has_base ? "base and " : "", model_.agent_name(model_.first_mobile()),
-                               model_.agent_name(model_.agents() - 1)));
+  throw InputError("there is no agent '{}'; they are {}{} to {}", name, model_.has_base ? "base and " : "",
+                   model_.agent_name(model_.first_mobile()), model_.agent_name(model_.agents() - 1));
 }
 
 Value StepShell::value(const std::string& text, const Type& type, const std::string& what) const {
-  Value number = 0;
-  if (type.kind == Type::Kind::Int) {
-    const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error == std::errc() && rest == text.data() + text.size() && type.contains(number)) return number;
-  }
+  const std::optional<Value> number = to_integer(text);
+  if (type.kind == Type::Kind::Int && number && type.contains(*number)) return *number;
   for (std::uint64_t i = 0; type.kind != Type::Kind::Int && i < type.size(); ++i) {
     if (model_.show(type.at(i), type) == text) return type.at(i);
   }
-  throw InputError(
-      fmt::format("{} has the type {}, and '{}' is no value of that", what, model_.show(type), text));
+  throw InputError("{} has the type {}, and '{}' is no value of that", what, model_.show(type), text);
 }
 
 Step StepShell::meeting(const std::string& first, const std::string& second) const {
   const Step step = meeting_of(model_, agent(first), agent(second));
   if (first == second) throw InputError("a meeting takes two different agents");
   if (!can_meet(model_, {step.first, step.second}))
-    throw InputError(fmt::format("the graph has no edge from {} to {}", first, second));
+    throw InputError("the graph has no edge from {} to {}", first, second);
   return step;
 }
 
@@ -128,15 +122,15 @@ std::pair<Step, std::optional<std::vector<Value>>> StepShell::action(const Words
   add_names(model_.actions, known);
   const auto found = std::ranges::find(model_.actions, words[0], &Action::name);
   if (found == model_.actions.end())
-    throw InputError(fmt::format("there is no action '{}'{}", words[0], did_you_mean(words[0], known)));
+    throw InputError("there is no action '{}'{}", words[0], did_you_mean(words[0], known));
   std::string form = fmt::format("{} {}", found->name, found->of_base ? "base" : "AGENT");
   for (const Parameter& parameter : found->parameters) form += " " + parameter.name;
   if (words.size() != 2 && words.size() != 2 + found->parameters.size())
-    throw InputError(fmt::format("write the action as '{}'", form));
+    throw InputError("write the action as '{}'", form);
   const Step step = Step::of_action(agent(words[1]), static_cast<int>(found - model_.actions.begin()));
   if (!model_.can_take(step.first, *found))
-    throw InputError(fmt::format("'{}' is an action of {}", found->name,
-                                 found->of_base ? "the base station" : "a mobile agent"));
+    throw InputError("'{}' is an action of {}", found->name,
+                     found->of_base ? "the base station" : "a mobile agent");
   if (words.size() == 2) return {step, std::nullopt};
   std::vector<Value> arguments;
   for (const auto& [name, binding] : found->parameters)
@@ -158,8 +152,7 @@ void StepShell::act(const Words& words) {
   const auto [step, arguments] = action(words);
   std::vector<Session::Way> ways = session_.ways(step, arguments ? &*arguments : nullptr);
   if (ways.empty())
-    throw InputError(
-        fmt::format("'{}' is not enabled for {}; 'why {}' says more", words[0], words[1], join(words, " ")));
+    throw InputError("'{}' is not enabled for {}; 'why {}' says more", words[0], words[1], join(words, " "));
   offer(std::move(ways));
 }
 
@@ -269,8 +262,7 @@ void StepShell::set(const std::string& assignment) {
   std::vector<std::string> known;
   add_names(slots, known);
   if (slot == slots.end())
-    throw InputError(
-        fmt::format("{} has no variable '{}'{}", model_.agent_name(owner), name, did_you_mean(name, known)));
+    throw InputError("{} has no variable '{}'{}", model_.agent_name(owner), name, did_you_mean(name, known));
   session_.set(owner, static_cast<int>(slot - slots.begin()),
                value(std::string(trim(assignment.substr(equals + 1))), *slot->type, "'" + name + "'"));
   tell_configuration();
@@ -290,13 +282,13 @@ void StepShell::why(const Words& words) {
   std::vector<std::string> known;
   add_names(model_.rules, known);
   const auto rule = static_cast<std::size_t>(std::ranges::find(known, name) - known.begin());
-  const bool is_action = std::ranges::count(model_.actions, name, &Action::name) > 0;
+  const bool is_action = has_item(model_.actions, name, &Action::name);
   const Property* property = model_.find_property(name);
   if (property != nullptr && words.size() == 1) {
     if (property->is_built_in())
       throw InputError("an error belongs to a step; 'steps' shows which have one, and 'why RULE' the cause");
     if (!property->is_invariant())
-      throw InputError(fmt::format("'{}' is no invariant, so no configuration makes it false", name));
+      throw InputError("'{}' is no invariant, so no configuration makes it false", name);
     const std::optional<Session::Breach> breach = session_.breach_of(*property);
     const std::optional<Blame> blame = breach ? session_.explain(*breach) : std::nullopt;
     return outputs_.print(fmt::format("'{}' is {} here.\n{}", name, breach ? "false" : "true",
@@ -317,8 +309,7 @@ void StepShell::why(const Words& words) {
   }
   add_names(model_.actions, known);
   add_names(model_.properties, known);
-  if (!is_action)
-    throw InputError(fmt::format("there is no rule or action '{}'{}", name, did_you_mean(name, known)));
+  if (!is_action) throw InputError("there is no rule or action '{}'{}", name, did_you_mean(name, known));
   const auto [step, arguments] = action(words);
   const Why found = why_action(*session_.outlined(), session_.now(), step, arguments ? &*arguments : nullptr);
   outputs_.print(why_text(found, session_.now(), viewer_, outputs_.style));

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "apps/cli/console.hpp"
+#include "support/lists.hpp"
 #include "support/machine.hpp"
 #include "support/parallel.hpp"
 
@@ -68,8 +69,7 @@ Share share_of_machine() {
   std::vector<cpu_set_t> masks(ranks);
   MPI_Allgather(&own, sizeof own, MPI_BYTE, masks.data(), sizeof own, MPI_BYTE, here);
   MPI_Comm_free(&here);
-  std::vector<std::vector<int>> all;
-  std::ranges::transform(masks, std::back_inserter(all), cores_in);
+  const std::vector<std::vector<int>> all = mapped(masks, cores_in);
   const int cores = is_known ? share_of_cores(cores_in(own), all) : std::max(default_threads(1) / ranks, 1);
   return {ranks, std::min(cores, default_threads(ranks))};
 }

@@ -10,12 +10,6 @@
 
 namespace {
 
-int ranks_in(MPI_Comm group) {
-  int ranks = 0;
-  MPI_Comm_size(group, &ranks);
-  return ranks;
-}
-
 // mpirun exits with 1 for failures of its own. scripts/popcheck-mpirun tells those from a violation by asking
 // for codes that mpirun does not use.
 int code_for_launcher(int code) {
@@ -40,7 +34,9 @@ int main(int argc, char** argv) try {
   const mpi::Share share = mpi::share_of_machine();
   int code = 0;  // mpirun gives that of the one rank that has another
   if (rank == mpi::kFirstRank) {
-    mpi::Dispatcher dispatcher(ranks_in(MPI_COMM_WORLD));
+    int ranks = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    mpi::Dispatcher dispatcher(ranks);
     code = cli::run_program(argc, argv, {&dispatcher, share.ranks_here, share.threads});
     dispatcher.dismiss();
   } else {

@@ -116,11 +116,7 @@ class CycleFinder {
 
   template <class Test>
   void keep(const Test& test) {
-    Bits kept(graph_.nodes());
-    parallel_for_each(set_.nodes, [&](NodeId node) {
-      if (test(node)) kept.set(node);
-    });
-    set_.nodes = std::move(kept);
+    set_.nodes = nodes_where(set_.nodes, test);
   }
 
   // Those with the edges that a cycle must have.

@@ -291,11 +291,8 @@ Set Envelope::component(const Set& set, const Acceptance& accepted) {
   const Components found = find_components(protocol(), nodes_, growing_graph(), set, accepted);
   if (found.states.empty()) return found.states;
   const std::uint32_t chosen = found.number[least_node(found.states, true).first];
-  Bits members(nodes_.size());
-  found.states.nodes.for_each([&](NodeId node) {
-    if (found.number[node] == chosen) members.set(node);
-  });
-  return found.states.only(members);
+  return found.states.only(
+      nodes_where(found.states.nodes, [&](NodeId node) { return found.number[node] == chosen; }));
 }
 
 // Breadth first and backward, over the edges that the ages of `within` allow.
@@ -335,11 +332,7 @@ NodeMap<std::uint32_t> Envelope::distances(const Set& to, const Set& within, con
 
 Set Envelope::coreach(const Set& to, const Set& within) {
   const NodeMap<std::uint32_t> distance = distances(to, within, nullptr);
-  Bits near(nodes_.size());
-  parallel_for_each(within.nodes, [&](NodeId node) {
-    if (distance[node] != kFar) near.set(node);
-  });
-  return within.only(near);
+  return within.only(nodes_where(within.nodes, [&](NodeId node) { return distance[node] != kFar; }));
 }
 
 Directions Envelope::directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) {
@@ -349,10 +342,7 @@ Directions Envelope::directions(const Set& from, const Set& to, const Set& withi
   candidates.for_each([&](NodeId node) { least = std::min(least, distance[node]); });
   // Where the shortest way may not be real, every start stays a candidate.
   const std::uint32_t most = precision() == Precision::Over ? kFar - 1 : std::min(least, kFar - 1);
-  Bits starts(nodes_.size());
-  candidates.for_each([&](NodeId node) {
-    if (distance[node] <= most) starts.set(node);
-  });
+  const Bits starts = nodes_where(candidates, [&](NodeId node) { return distance[node] <= most; });
   return {std::make_unique<NodeGuide>(nodes_, std::move(distance)), from.only(starts)};
 }
 

@@ -17,9 +17,8 @@ constexpr Group group(LocalId state, unsigned size) { return state << 8U | size;
 
 void require_countable(int agents) {
   if (agents > kMaxMultisetAgents) {
-    throw GaveUp(
-        Cause::TooLarge,
-        fmt::format("at most {} agents can be checked; 'popcheck simulate' takes more", kMaxMultisetAgents));
+    throw GaveUp(Cause::TooLarge, "at most {} agents can be checked; 'popcheck simulate' takes more",
+                 kMaxMultisetAgents);
   }
 }
 

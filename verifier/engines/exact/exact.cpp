@@ -35,8 +35,7 @@ class LayerGuide final : public Guide {
 
  private:
   const Exact& engine_;
-  std::vector<std::vector<std::pair<std::uint32_t, RowSet>>>
-      columns_;  // the rows at each distance that has any
+  std::vector<std::vector<std::pair<std::uint32_t, RowSet>>> columns_;  // their rows, by distance
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include "engines/exact/peel.hpp"
 #include "engines/exact/spread.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
@@ -29,8 +30,7 @@ Set after_action(Matrix& matrix, const Set& set, int action, const std::vector<i
   Spread spread(matrix, {.direction = direction, .within = &set, .places = places});
   std::atomic<bool> ever_enabled = false;
   const auto is_enabled = [&](NodeId node, int place) {
-    return std::ranges::count(graph.edges(node), matrix.label_of(Step::of_action(place, action)),
-                              &Edge::label) > 0;
+    return has_item(graph.edges(node), matrix.label_of(Step::of_action(place, action)), &Edge::label);
   };
   parallel_for_each(set.nodes, [&](NodeId node) {
     if (std::ranges::any_of(places, [&](int place) { return is_enabled(node, place); }))

@@ -8,6 +8,7 @@
 #include "engines/space/forms.hpp"
 #include "engines/space/path.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
@@ -31,10 +32,10 @@ struct Goal {
   PerThread<std::vector<NodeId>> nodes;  // of the level in hand, until it is met
 };
 
-// Each class is sorted by its values, which no numbering changes.
-Configuration by_value(const Protocol& protocol, const Symmetry& symmetry, Configuration configuration) {
-  sort_classes(symmetry, configuration, [&](LocalId a, LocalId b) { return protocol.precedes(a, b); });
-  return configuration;
+std::vector<NodeId> take_nodes(PerThread<std::vector<NodeId>>& parts) {
+  std::vector<NodeId> all;
+  parts.for_each([&](std::vector<NodeId>& part) { append(all, std::exchange(part, {})); });
+  return all;
 }
 
 // To one of these nodes, which are of the last level but one.
@@ -68,15 +69,13 @@ Path shortest_path(Protocol& protocol, Levels& levels, std::vector<NodeId> nodes
         });
       }
     });
-    nodes.clear();
-    sources.for_each(
-        [&](const std::vector<NodeId>& part) { nodes.insert(nodes.end(), part.begin(), part.end()); });
+    nodes = take_nodes(sources);
   }
 
   Path path;
   for (Configuration start; const NodeId node : nodes) {
     levels.configuration(node, start);
-    start = by_value(protocol, levels.symmetry(), start);
+    sort_classes(levels.symmetry(), start, protocol.by_value());
     if (path.start.agents.empty() || protocol.snapshot(start) < protocol.snapshot(path.start.agents))
       path.start.agents = start;
   }
@@ -130,29 +129,22 @@ class Scan {
                       const std::function<void(std::size_t, std::shared_ptr<const Evidence>)>& found) {
     const auto end_level = [this, &found] {
       for (std::size_t i = 0; i < goals_.size(); ++i) {
-        std::vector<NodeId> nodes = take_nodes(goals_[i]);
+        std::vector<NodeId> nodes = take_nodes(goals_[i].nodes);
         if (nodes.empty()) continue;
         found(i, trace_to(protocol_, levels_, goals_[i], std::move(nodes)));
         goals_[i].is_met = true;
       }
     };
-    return levels_.explore(starts, {.node = [this](Levels::Cursor& cursor) { inspect(cursor); },
-                                    .fault = [this](Levels::Cursor& cursor) { note(goals_.back(), cursor); },
-                                    .level = end_level,
-                                    .begin = [this] { std::ranges::for_each(goals_, take_nodes); }});
+    return levels_.explore(starts,
+                           {.node = [this](Levels::Cursor& cursor) { inspect(cursor); },
+                            .fault = [this](Levels::Cursor& cursor) { note(goals_.back(), cursor); },
+                            .level = end_level,
+                            .begin = [this] { std::ranges::for_each(goals_, take_nodes, &Goal::nodes); }});
   }
 
   Scanned result() const { return {count(), unmet()}; }
 
  private:
-  static std::vector<NodeId> take_nodes(Goal& goal) {
-    std::vector<NodeId> all;
-    goal.nodes.for_each([&](std::vector<NodeId>& part) {
-      std::ranges::copy(std::exchange(part, {}), std::back_inserter(all));
-    });
-    return all;
-  }
-
   static void note(Goal& goal, const Levels::Cursor& cursor) {
     if (!goal.is_met.load(std::memory_order_relaxed)) goal.nodes.local().push_back(cursor.node);
   }

@@ -12,13 +12,6 @@
 namespace popcheck {
 namespace {
 
-StepTest step_is(bool wanted, Condition condition) {
-  return [wanted, condition = std::move(condition)](Stepper& stepper, auto before, const Step& step,
-                                                    auto after) {
-    return !after.empty() && stepper.holds(condition, before, step, after) == wanted;
-  };
-}
-
 // One property, with its arguments, in one space. Copies of it live on in the findings' trace makers.
 class Inquiry {
  public:
@@ -86,10 +79,9 @@ class Inquiry {
     const bool is_least = asked_.is_least;
     const auto measure = is_least ? shortest_complete_run : longest_run;
     const auto runs = std::make_shared<Runs>(measure(*space_, region, counted, wants_trace));
-    Finding result;
-    result.figure = runs->figure;
-    result.found = runs->figure ? breaks_limit(*runs->figure) : !is_least;
-    result.vacuous = region.empty();
+    Finding result{.found = runs->figure ? breaks_limit(*runs->figure) : !is_least,
+                   .figure = runs->figure,
+                   .vacuous = region.empty()};
     if (region.empty() || (is_least && !runs->figure)) return result;
     result.trace = [=, *this](std::size_t budget) -> std::shared_ptr<const Evidence> {
       if (!runs->figure && space_->precision() != Precision::Over) {
@@ -129,14 +121,12 @@ class Inquiry {
 
   template <class MakeRoute>
   Finding finding(bool found, MakeRoute make_route) const {
-    Finding result;
-    result.found = found;
-    if (!found) return result;
-    result.trace = [*this, make_route](std::size_t budget) {
+    if (!found) return {};
+    const auto make_trace = [*this, make_route](std::size_t budget) {
       std::optional<Trace> trace = follow(*space_, make_route(), budget);
       return trace ? try_to_finish(space_->protocol(), std::move(*trace), {property_, arguments_}) : nullptr;
     };
-    return result;
+    return {.found = true, .trace = make_trace};
   }
 
   Finding loop_in(const Set& region, const Acceptance& accepted, const std::vector<Leg>& legs) const {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "support/errors.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 
@@ -12,7 +13,7 @@ void Graph::seal(NodeId nodes) {
   std::atomic<bool> faults = false;
   parallel_for(nodes, 4096, [&](NodeId node) {
     first_edge_[node + 1] = edges(node).size();
-    if (std::ranges::count(edges(node), kFaultNode, &Edge::target) > 0) faults = true;
+    if (has_item(edges(node), kFaultNode, &Edge::target)) faults = true;
   });
   std::partial_sum(first_edge_.begin(), first_edge_.end(), first_edge_.begin());
   has_faults_ = faults;

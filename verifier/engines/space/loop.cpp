@@ -49,11 +49,10 @@ class LoopBuilder {
 
   void check_length(std::size_t steps) const {
     if (steps * protocol_.agents() <= kMaxLoopCells) return;
-    throw GaveUp(
-        Cause::TooLarge,
-        fmt::format("a fair loop that breaks it would have more than {}, too many to write out and replay; "
-                    "try fewer agents",
-                    counted(steps - 1, "step")));
+    throw GaveUp(Cause::TooLarge,
+                 "a fair loop that breaks it would have more than {}, too many to write out and replay; "
+                 "try fewer agents",
+                 counted(steps - 1, "step"));
   }
 
   // Extends the loop by the shortest way through a move that `goal` accepts. It tells apart no more agents

@@ -58,8 +58,7 @@ std::vector<std::uint32_t> key_of(const State& state) {
 
 Trace trace_of(Protocol& protocol, const Path& path) {
   Semantics& semantics = protocol.stepper().semantics();
-  Trace trace;
-  trace.initial = protocol.snapshot(path.start.agents);
+  Trace trace{.initial = protocol.snapshot(path.start.agents)};
   for (const Move& move : path.moves) {
     limits::check();
     TraceStep taken{move.step, {}, protocol.snapshot(move.after.agents)};

@@ -138,6 +138,13 @@ CoreStart start_in_core(Space& space, const Route& route, const Set& target) {
 
 }  // namespace
 
+StepTest step_is(bool wanted, Condition condition) {
+  return [wanted, condition = std::move(condition)](Stepper& stepper, auto before, const Step& step,
+                                                    auto after) {
+    return !after.empty() && stepper.holds(condition, before, step, after) == wanted;
+  };
+}
+
 SharedSteps select_steps(const Space& space, const Set& from, StepTest test) {
   EdgeMask mask = space.steps_where(from, test);
   return std::make_shared<Steps>(Steps{std::move(test), std::move(mask)});

@@ -9,6 +9,8 @@
 
 namespace popcheck {
 
+/// The steps with no fault of which the condition has that value.
+StepTest step_is(bool wanted, Condition condition);
 SharedSteps select_steps(const Space& space, const Set& from, StepTest test);
 /// All that leave these nodes.
 SharedSteps steps_from(const Space& space, const Bits& nodes, StepTest test = nullptr);

@@ -82,11 +82,8 @@ Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, bo
     Value most = 0;
     region.nodes.for_each([&](NodeId node) { most = std::max<Value>(most, (*ahead)[node]); });
     const auto on_course = [&](Value count) {
-      Bits nodes(space.graph().nodes());
-      parallel_for_each(region.nodes, [&](NodeId node) {
-        if ((*ahead)[node] == most - count) nodes.set(node);
-      });
-      return region.only(nodes);
+      return region.only(
+          nodes_where(region.nodes, [&](NodeId node) { return (*ahead)[node] == most - count; }));
     };
     if (Runs runs = count_layers(space, on_course, counted, keep_legs); runs.figure == most) return runs;
   }

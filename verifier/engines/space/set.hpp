@@ -57,4 +57,14 @@ void parallel_for_each(const Bits& nodes, const Visit& visit) {
                [&](std::uint32_t i) { for_each_bit(nodes.words()[i], i * 64, visit); });
 }
 
+/// Likewise in parallel.
+template <class Test>
+Bits nodes_where(const Bits& nodes, const Test& test) {
+  Bits kept = nodes;
+  parallel_for_each(nodes, [&](NodeId node) {
+    if (!test(node)) kept.reset(node);
+  });
+  return kept;
+}
+
 }  // namespace popcheck

@@ -18,13 +18,11 @@ void Space::keep_core() {
 }
 
 Bits Space::where(const Set& set, const Condition& condition) const {
-  Bits result(graph_.nodes());
-  parallel_for_each(set.nodes, [&](NodeId node) {
+  return nodes_where(set.nodes, [&](NodeId node) {
     thread_local Configuration agents;
     configuration(node, agents);
-    if (protocol_.stepper().holds(condition, agents)) result.set(node);
+    return protocol_.stepper().holds(condition, agents);
   });
-  return result;
 }
 
 EdgeMask Space::steps_where(const Set& set, const StepTest& test) const {
@@ -89,7 +87,7 @@ Starts Space::among(const Set& set, const Starts& starts) const {
 
 std::pair<NodeId, Configuration> Space::least_node(const Set& set, bool sort) const {
   POPCHECK_ASSERT(!set.empty());
-  const auto precedes = [&](LocalId a, LocalId b) { return protocol_.precedes(a, b); };
+  const auto precedes = protocol_.by_value();
   std::pair<NodeId, Configuration> least;
   Configuration agents;
   set.nodes.for_each([&](NodeId node) {

@@ -19,10 +19,7 @@ constexpr double kMaxRows = 2e6;
 struct Point {
   Index index;
   Row row;
-  bool operator==(const Point&) const = default;
-  bool operator<(const Point& other) const {
-    return std::pair(index, row) < std::pair(other.index, other.row);
-  }
+  auto operator<=>(const Point&) const = default;
 };
 
 struct Arrow {
@@ -75,12 +72,11 @@ class Measure {
 
   // It passes over the cells that `calm` has too.
   std::optional<Arrow> find_unrest(const Layer& layer, const Layer* calm, bool must_count) {
-    const Layer none;
-    auto known = (calm != nullptr ? *calm : none).begin();
-    const auto known_end = (calm != nullptr ? *calm : none).end();
+    const std::span<const Cell> passed = calm != nullptr ? std::span(*calm) : std::span<const Cell>();
+    auto known = passed.begin();
     for (const Cell& cell : layer) {
       limits::check();
-      if (known != known_end && known->index == cell.index &&
+      if (known != passed.end() && known->index == cell.index &&
           (known++->rows == cell.rows || !unrest_.has_conditions_on_steps()))
         continue;
       if (const std::optional<Arrow> found = unrest_from(cell, must_count)) return found;

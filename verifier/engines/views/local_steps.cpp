@@ -45,8 +45,7 @@ void LocalSteps::spend(std::size_t work) {
 }
 
 void LocalSteps::too_many_states() {
-  throw GaveUp(Cause::TooLarge,
-               fmt::format("views take mobile agents with at most {} local states in all", kMaxMobiles));
+  throw GaveUp(Cause::TooLarge, "views take mobile agents with at most {} local states in all", kMaxMobiles);
 }
 
 Mobile LocalSteps::add(LocalId id) {

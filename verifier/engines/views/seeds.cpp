@@ -27,7 +27,7 @@ constexpr std::size_t kMostSifted = 4'000'000;
 using Layer = std::deque<Sheet>;
 
 [[noreturn]] void too_many(std::size_t most) {
-  throw GaveUp(Cause::TooLarge, fmt::format("views leave more than {} seeds", with_commas(most)));
+  throw GaveUp(Cause::TooLarge, "views leave more than {} seeds", with_commas(most));
 }
 
 // The components that have a cycle. If a list is given, the vertices are places in it.
@@ -88,7 +88,7 @@ class Search {
           stratum[place] = alive[place].any() ? stratum[place] : kNoVertex;
         std::erase(stratum, kNoVertex);
       }
-      std::ranges::move(strata_of(inside(stratum), &stratum), std::back_inserter(work_));
+      append(work_, strata_of(inside(stratum), &stratum));
     }
   }
 

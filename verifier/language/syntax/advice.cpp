@@ -32,10 +32,6 @@ constexpr auto kAdvice = std::to_array<Advice>({
     {"possibly EF", "begin the property with 'reachable'"},
 });
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, ' '), word) > 0;
-}
-
 const Advice* find_advice(std::string_view word) {
   const auto* found =
       std::ranges::find_if(kAdvice, [&](const Advice& advice) { return is_one_of(word, advice.words); });

@@ -46,28 +46,9 @@ constexpr auto kOperators = std::to_array<Operator>({{"iff", Iff},
                                                      {"%", Product},
                                                      {"^", Power}});
 
-bool is_reserved(std::string_view word) {
-  constexpr auto kWords =
-      std::to_array<std::string_view>({"and", "or", "not", "implies", "if", "then", "else"});
-  return std::ranges::find(kWords, word) != kWords.end();
-}
-
-bool is_quantifier(std::string_view word) {
-  return word == "count" || word == "all" || word == "some" || word == "sum" || word == "min" ||
-         word == "max";
-}
-
-Expression make(Kind kind, const Location& at, syntax::Name name = {}) {
-  Expression made;
-  made.kind = kind;
-  made.at = at;
-  made.name = std::move(name);
-  return made;
-}
-
 // Makes `inner` the first operand of a new expression, which takes its place.
 void wrap(Expression& inner, Kind kind, syntax::Name name = {}) {
-  Expression outer = make(kind, inner.at, std::move(name));
+  Expression outer{kind, inner.at, std::move(name)};
   outer.operands.push_back(std::move(inner));
   inner = std::move(outer);
 }
@@ -108,12 +89,10 @@ void ExpressionParser::warn_of_greedy_else(const Expression& conditional, int ou
                    rest.name.text)});
 }
 
-void ExpressionParser::Nesting::deepen() {
-  if (++parser_.depth_ > kMaxNesting) {
-    throw ModelError(
-        parser_.peek().at,
-        fmt::format("this is nested more than {} levels deep; split it with a def or a proc", kMaxNesting));
-  }
+int ExpressionParser::deeper() const {
+  if (depth_ < kMaxNesting) return depth_ + 1;
+  throw ModelError(peek().at, "this is nested more than {} levels deep; split it with a def or a proc",
+                   kMaxNesting);
 }
 
 const Token& ExpressionParser::peek(std::size_t ahead) const {
@@ -154,7 +133,7 @@ void ExpressionParser::expected(std::string_view what, const std::vector<std::st
   std::string hint = found.kind == Token::Kind::Word ? did_you_mean(found.text, words) : "";
   if (at("=") && !found.starts_line && what != "a name") hint = "; did you mean '=='?";
   if (const std::string better = advice(); !better.empty()) hint = better;
-  throw ModelError(found.at, fmt::format("expected {}, but found {}{}", what, shown, hint));
+  throw ModelError(found.at, "expected {}, but found {}{}", what, shown, hint);
 }
 
 void ExpressionParser::recover(const ModelError& mistake, std::size_t start,
@@ -175,7 +154,8 @@ void ExpressionParser::recover(const ModelError& mistake, std::size_t start,
 }
 
 syntax::Name ExpressionParser::name(std::string_view what) {
-  if (peek().kind != Token::Kind::Word || is_reserved(peek().text)) expected(what);
+  if (peek().kind != Token::Kind::Word || is_one_of(peek().text, "and or not implies if then else"))
+    expected(what);
   const Token& word = take();
   return {std::string(word.text), word.at};
 }
@@ -189,7 +169,7 @@ Expression ExpressionParser::whole_expression() {
 }
 
 Expression ExpressionParser::expression() {
-  const Nesting nesting(*this);
+  const Override nesting = nested();
   if (!is_in_expression_) expression_start_ = next_;
   const Override inside(is_in_expression_, true);
   Expression result = binary(Iff);
@@ -231,12 +211,13 @@ Expression ExpressionParser::binary(int level) {
   if (level == Not) return prefixed(Not, "not");
   if (level == Negation) return prefixed(Negation, "-");
   Expression left = level == Power ? postfix() : binary(level + 1);
-  for (Nesting chain(*this, 0); operator_follows(level);) {
-    if (!chain.is_flat() && level == Iff) throw ModelError(peek().at, "'iff' does not chain; use brackets");
-    if (!chain.is_flat() && level == Comparison) {
+  const int flat = depth_;
+  for (const Override chain(depth_, flat); operator_follows(level);) {
+    if (depth_ > flat && level == Iff) throw ModelError(peek().at, "'iff' does not chain; use brackets");
+    if (depth_ > flat && level == Comparison) {
       throw ModelError(peek().at, "comparisons do not chain; join them with 'and', or use brackets");
     }
-    chain.deepen();
+    depth_ = deeper();
     if (at("in") || at("not")) {
       membership(left);
     } else {
@@ -281,7 +262,7 @@ bool ExpressionParser::binders_follow() const {
 
 Expression ExpressionParser::prefixed(int level, std::string_view symbol) {
   if (!at(symbol)) return binary(level + 1);
-  const Nesting nesting(*this);
+  const Override nesting = nested();
   const Location start = take().at;
   Expression result = prefixed(level, symbol);
   wrap(result, Kind::Operator, {std::string(symbol), start});
@@ -291,8 +272,8 @@ Expression ExpressionParser::prefixed(int level, std::string_view symbol) {
 
 Expression ExpressionParser::postfix() {
   Expression result = primary();
-  for (Nesting chain(*this, 0); follows(".") || follows("[");) {
-    chain.deepen();
+  for (const Override chain(depth_, depth_); follows(".") || follows("[");) {
+    depth_ = deeper();
     if (take().text == ".") {
       wrap(result, Kind::Field, name("the name of a variable"));
     } else {
@@ -336,7 +317,7 @@ Expression ExpressionParser::primary() {
       result.operands.push_back(expression());
     });
   } else {
-    result = make(Kind::Name, start, name("a value"));
+    result = {Kind::Name, start, name("a value")};
     if (follows("(")) result = call(std::move(result));
   }
   result.at = since(start);
@@ -349,29 +330,28 @@ void ExpressionParser::reject_fraction() const {
   const Location whole = peek().at.through(peek(point + 1).at);
   const std::string better = advice();
   throw ModelError(
-      whole,
-      fmt::format(
-          "'{}' is not a whole number, and there are no others{}", whole.text(),
-          better.empty()
-              ? "; multiply both sides, as in '2 * k >= n' for 'k >= 0.5 * n', or for a chance use 'choose'"
-              : better));
+      whole, "'{}' is not a whole number, and there are no others{}", whole.text(),
+      better.empty()
+          ? "; multiply both sides, as in '2 * k >= n' for 'k >= 0.5 * n', or for a chance use 'choose'"
+          : better);
 }
 
 Expression ExpressionParser::number() {
   const Token& digits = take();
-  Expression result = make(Kind::Number, digits.at);
+  Expression result{Kind::Number, digits.at};
   const char* end = digits.text.data() + digits.text.size();
   const auto [rest, error] = std::from_chars(digits.text.data(), end, result.number);
   if (rest != end)
-    throw ModelError(digits.at, fmt::format("'{}' is neither a number nor a name; a number has only the "
-                                            "digits 0 to 9, and a million may be written 10^6",
-                                            digits.text));
+    throw ModelError(digits.at,
+                     "'{}' is neither a number nor a name; a number has only the "
+                     "digits 0 to 9, and a million may be written 10^6",
+                     digits.text);
   if (error != std::errc()) throw ModelError(digits.at, "this number does not fit in 64 bits");
   return result;
 }
 
 Expression ExpressionParser::call(Expression callee) {
-  if (!is_quantifier(callee.name.text) || !binders_follow()) {
+  if (!is_one_of(callee.name.text, "count all some sum min max") || !binders_follow()) {
     callee.kind = Kind::Call;
     callee.operands = expressions("(", ")");
     return callee;
@@ -393,10 +373,10 @@ std::vector<Expression> ExpressionParser::expressions(std::string_view open, std
 }
 
 std::vector<syntax::Binder> ExpressionParser::binders() {
-  Nesting nesting(*this);
+  const Override nesting = nested();
   std::vector<syntax::Binder> bound;
   do {
-    nesting.deepen();
+    depth_ = deeper();
     bound.push_back(binder());
   } while (accept(","));
   return bound;
@@ -411,7 +391,7 @@ syntax::Binder ExpressionParser::binder() {
 
 syntax::Type ExpressionParser::type() {
   using TypeKind = syntax::Type::Kind;
-  const Nesting nesting(*this);
+  const Override nesting = nested();
   const Location start = peek().at;
   syntax::Type result;
   if (at("{")) {

@@ -7,6 +7,8 @@
 #include "language/syntax/lexer.hpp"
 #include "language/syntax/syntax.hpp"
 #include "support/function_ref.hpp"
+#include "support/lists.hpp"
+#include "support/override.hpp"
 
 namespace popcheck {
 
@@ -22,22 +24,8 @@ class ExpressionParser {
   syntax::Expression whole_expression();
 
  protected:
-  /// Counts levels of nesting for as long as it lives, so that no input can exhaust the stack.
-  class Nesting {
-   public:
-    explicit Nesting(ExpressionParser& parser, int levels = 1) : parser_(parser), outer_(parser.depth_) {
-      if (levels > 0) deepen();
-    }
-    ~Nesting() { parser_.depth_ = outer_; }
-    Nesting(const Nesting&) = delete;
-    Nesting& operator=(const Nesting&) = delete;
-    void deepen();
-    bool is_flat() const { return parser_.depth_ == outer_; }
-
-   private:
-    ExpressionParser& parser_;
-    int outer_;
-  };
+  /// Counts levels of nesting for as long as the result lives, so that no input can exhaust the stack.
+  [[nodiscard]] Override<int> nested() { return {depth_, deeper()}; }
 
   const Token& peek(std::size_t ahead = 0) const;
   const Token& previous() const { return tokens_[next_ - 1]; }
@@ -90,7 +78,7 @@ class ExpressionParser {
   void recover(const ModelError& mistake, std::size_t start,
                FunctionRef<bool(bool is_past, int braces)> can_resume);
 
-  bool has_word(std::string_view word) const { return std::ranges::count(tokens_, word, &Token::text) > 0; }
+  bool has_word(std::string_view word) const { return has_item(tokens_, word, &Token::text); }
   std::vector<syntax::Name> take_enum_names() { return std::move(enum_names_); }
 
  private:
@@ -102,6 +90,7 @@ class ExpressionParser {
   void reject_fraction() const;
   syntax::Expression call(syntax::Expression callee);
   syntax::Expression enclosed(std::string_view close);
+  int deeper() const;
   bool operator_follows(int level) const;
   bool binders_follow() const;
   void membership(syntax::Expression& left);

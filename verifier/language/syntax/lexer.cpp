@@ -169,6 +169,10 @@ class Lexer {
 
 }  // namespace
 
+bool is_one_of(std::string_view word, std::string_view words) {
+  return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
+}
+
 std::vector<Token> tokenize(const Source& source, Findings& findings) {
   return Lexer(source, findings).run();
 }

@@ -15,6 +15,9 @@ struct Token {
   bool starts_line;
 };
 
+/// Spaces part the words.
+bool is_one_of(std::string_view word, std::string_view words);
+
 /// The last token is End, and a Mistake has been reported. No word is a keyword here: the parser decides by
 /// position.
 std::vector<Token> tokenize(const Source& source, Findings& findings);

@@ -31,8 +31,7 @@ class Parser : public ExpressionParser {
       const std::size_t start = place();
       const std::size_t errors = findings().errors.size();
       // A brace too few or too many leaves statements lying between declarations.
-      const bool is_debris = std::exchange(is_damaged_, false) &&
-                             std::ranges::count(kKeywords, peek().text) == 0 &&
+      const bool is_debris = std::exchange(is_damaged_, false) && !has_item(kKeywords, peek().text) &&
                              did_you_mean(peek().text, kKeywords).empty();
       const bool is_import = at("import") || peek(1).kind == Token::Kind::String;
       try {
@@ -69,20 +68,17 @@ class Parser : public ExpressionParser {
     const bool goes_on =
         peek(1).kind == Token::Kind::Word || peek(1).kind == Token::Kind::String || at("{", 1);
     if (!first.starts_line || first.kind != Token::Kind::Word || !goes_on) return false;
-    return std::ranges::count(kKeywords, first.text) > 0 ||
+    return has_item(kKeywords, first.text) ||
            (first.at.offset > 0 && first.at.source->text[first.at.offset - 1] == '\n' &&
             first.text.size() > 3 && !did_you_mean(first.text, kKeywords).empty());
   }
 
   bool begins_item() const {
-    const auto is_any = [](const Token& token, std::string_view words) {
-      return token.kind != Token::Kind::String &&
-             words.find(" " + std::string(token.text) + " ") != std::string_view::npos;
-    };
     if (at(";") || at("}")) return true;
     return peek().starts_line && peek().kind == Token::Kind::Word &&
-           !is_any(peek(), " else then and or implies where ") &&
-           !is_any(previous(), " and or not implies then else , ( [ | ");
+           !is_one_of(peek().text, "else then and or implies where") &&
+           (previous().kind == Token::Kind::String ||
+            !is_one_of(previous().text, "and or not implies then else , ( [ |"));
   }
 
   // A mistake in an item costs only that item, unless the braces seem not to be closed.
@@ -96,7 +92,7 @@ class Parser : public ExpressionParser {
       if (peek().kind == Token::Kind::End) throw Unclosed(open, "this '{' is never closed");
       const std::size_t start = place();
       const Location first = peek().at;
-      const bool may_declare = begins_declaration() && std::ranges::count(kKeywords, peek().text) > 0;
+      const bool may_declare = begins_declaration() && has_item(kKeywords, peek().text);
       try {
         item();
         end_of_line();
@@ -119,9 +115,7 @@ class Parser : public ExpressionParser {
 
   Declaration declaration() {
     const Location start = peek().at;
-    Declaration declared;
-    declared.replaces = accept("replace");
-    declared.fair = accept("fair");
+    Declaration declared{.replaces = accept("replace"), .fair = accept("fair")};
     if (declared.fair && !at("action")) expect("action");
     const auto index =
         std::ranges::find_if(kKeywords, [&](const auto& word) { return at(word); }) - kKeywords.begin();
@@ -189,8 +183,7 @@ class Parser : public ExpressionParser {
   }
 
   syntax::Variable variable() {
-    syntax::Variable declared;
-    declared.fixed = !at(":", 1) && accept("fixed");
+    syntax::Variable declared{.fixed = !at(":", 1) && accept("fixed")};
     declared.binder.name = name("the name of a variable");
     expect(":");
     declared.binder.type = type();
@@ -280,8 +273,7 @@ class Parser : public ExpressionParser {
   }
 
   Statement block() {
-    Statement made;
-    made.at = peek().at;
+    Statement made{.at = peek().at};
     braces([&] { made.body.push_back(statement()); });
     return made;
   }
@@ -294,7 +286,7 @@ class Parser : public ExpressionParser {
 
   Statement statement() {
     using enum Statement::Kind;
-    const Nesting nesting(*this);
+    const Override nesting = nested();
     Statement made;
     const Location start = peek().at;
     if (keyword("let")) {
@@ -331,26 +323,20 @@ class Parser : public ExpressionParser {
 
   Statement assignment_or_call() {
     if (peek().kind != Token::Kind::Word && !at("(")) expected("a statement");
-    Statement made;
     syntax::Expression first = sum();
     if (follows("=") || follows("+=") || follows("-=")) {
-      made.kind = Statement::Kind::Assign;
-      made.name = {std::string(peek().text), peek().at};
-      take();
+      const Token& sign = take();
+      Statement made{.kind = Statement::Kind::Assign, .name = {std::string(sign.text), sign.at}};
       made.operands.push_back(std::move(first));
       made.operands.push_back(expression());
-    } else if (first.kind == syntax::Expression::Kind::Call) {
-      made.kind = Statement::Kind::Call;
-      made.name = first.name;
-      made.operands = std::move(first.operands);
-    } else if (const std::string hint = did_you_mean(
-                   first.at.text(), {"let", "if", "while", "for", "choose", "either", "return", "assert"});
-               !hint.empty()) {
-      throw ModelError(first.at, "expected a statement" + hint);
-    } else {
-      expected("'=', '+=' or '-='");
+      return made;
     }
-    return made;
+    if (first.kind == syntax::Expression::Kind::Call)
+      return {.kind = Statement::Kind::Call, .name = first.name, .operands = std::move(first.operands)};
+    const std::string hint =
+        did_you_mean(first.at.text(), {"let", "if", "while", "for", "choose", "either", "return", "assert"});
+    if (!hint.empty()) throw ModelError(first.at, "expected a statement" + hint);
+    expected("'=', '+=' or '-='");
   }
 
   bool is_damaged_ = false;  // an item of the last declaration had a mistake

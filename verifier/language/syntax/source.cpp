@@ -36,27 +36,24 @@ Position Location::position() const {
 }
 
 std::vector<Diagnostic> diagnostics(const std::vector<Warning>& warnings) {
-  std::vector<Diagnostic> all;
-  std::ranges::transform(warnings, std::back_inserter(all), &Warning::diagnostic);
-  return all;
+  return mapped(warnings, &Warning::diagnostic);
 }
 
 void Findings::add(const InputError& error) {
   const Diagnostic& mistake = error.diagnostic();
   // A second complaint about one place follows from the first.
-  if (!is_full() && std::ranges::count(errors, mistake.at, &Diagnostic::at) == 0) errors.push_back(mistake);
+  if (!is_full() && !has_item(errors, mistake.at, &Diagnostic::at)) errors.push_back(mistake);
 }
 
 void reject_hidden_code(const Location& comment) {
   const std::optional<std::size_t> at = find_doubtful_line_end(comment.text());
   if (!at) return;
   const std::string_view rest = comment.text().substr(*at);
-  throw ModelError(
-      {comment.source, static_cast<std::uint32_t>(comment.offset + *at),
-       static_cast<std::uint32_t>(first_character(rest).value().bytes)},
-      fmt::format("only some editors show {} as a line end, so what follows it may or may not be "
-                  "part of this comment; replace it with a real line end or a space",
-                  name_character(rest)));
+  throw ModelError({comment.source, static_cast<std::uint32_t>(comment.offset + *at),
+                    static_cast<std::uint32_t>(first_character(rest).value().bytes)},
+                   "only some editors show {} as a line end, so what follows it may or may not be "
+                   "part of this comment; replace it with a real line end or a space",
+                   name_character(rest));
 }
 
 }  // namespace popcheck

@@ -55,6 +55,9 @@ class ModelError : public InputError {
  public:
   ModelError(const Location& at, std::string_view message)
       : InputError(Diagnostic{.at = at.position(), .message = std::string(message)}) {}
+  template <Formattable First, Formattable... Rest>
+  ModelError(const Location& at, Format<First, Rest...> message, const First& first, const Rest&... rest)
+      : ModelError(at, fmt::format(message, first, rest...)) {}
   ModelError(const Location& at, std::string_view message, const Location& other, std::string_view note)
       : InputError(Diagnostic{
             .at = at.position(),

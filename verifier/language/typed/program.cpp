@@ -180,8 +180,8 @@ class Loader {
       const std::string hint = in_library("models/" + path.text)
                                    ? fmt::format("; did you mean 'models/{}'?", path.text)
                                    : did_you_mean(path.text, known);
-      throw ModelError(path.at, fmt::format("cannot find '{}' beside this file or in the bundled library{}",
-                                            path.text, hint));
+      throw ModelError(path.at, "cannot find '{}' beside this file or in the bundled library{}", path.text,
+                       hint);
     }
     std::string text;
     try {
@@ -195,10 +195,10 @@ class Loader {
       if (open_id == id || !cycle.empty()) cycle.push_back(shown);
     }
     if (!cycle.empty()) {
-      throw ModelError(path.at, fmt::format("import cycle: {} -> {}", join(cycle, " -> "), cycle.front()));
+      throw ModelError(path.at, "import cycle: {} -> {}", join(cycle, " -> "), cycle.front());
     }
     if (open_.size() >= kMaxImportDepth) {
-      throw ModelError(path.at, fmt::format("imports are nested more than {} deep", kMaxImportDepth));
+      throw ModelError(path.at, "imports are nested more than {} deep", kMaxImportDepth);
     }
     program_->imports.push_back(!included_.contains(id));
     if (program_->imports.back()) include(*found, std::move(text), path.at.source);
@@ -233,8 +233,8 @@ class Loader {
       for (const auto& [other, index] : places_) {
         if (other.first == key->first) known.push_back(other.second);
       }
-      throw ModelError(replacement.name.at, fmt::format("there is no imported '{}' of this kind to replace{}",
-                                                        key->second, did_you_mean(key->second, known)));
+      throw ModelError(replacement.name.at, "there is no imported '{}' of this kind to replace{}",
+                       key->second, did_you_mean(key->second, known));
     }
     Declaration& original = program_->declarations[place->second];
     if (importers_.at(replacement.at.source).contains(original.at.source)) {
@@ -312,8 +312,7 @@ std::shared_ptr<const Program> read_program(const std::string& model, const std:
   if (!found) found = in_library(fmt::format("models/{}.pop", model));
   if (!found && model.starts_with("models/")) found = in_library(model);
   if (!found) {
-    std::vector<std::string> known;
-    for (const BundledModel& bundled : bundled_models()) known.push_back(bundled.name);
+    const std::vector<std::string> known = mapped(bundled_models(), &BundledModel::name);
     std::string hint = did_you_mean(model, known);
     for (const std::string& name : known) {
       if (fs::path(name).filename() == fs::path(model).stem())
@@ -321,8 +320,7 @@ std::shared_ptr<const Program> read_program(const std::string& model, const std:
     }
     if (on_disk(fs::path(directory) / (model + ".pop")))
       hint = fmt::format("; did you mean '{}.pop'?", model);
-    throw InputError(
-        fmt::format("'{}' is neither a file nor a bundled model (see 'popcheck list'){}", model, hint));
+    throw InputError("'{}' is neither a file nor a bundled model (see 'popcheck list'){}", model, hint);
   }
   Loader loader(model);
   return loader.load(*found, loader.text_of(*found));
@@ -347,9 +345,9 @@ void require_param(const Program& program, const std::string& name) {
   for (const syntax::Declaration& declared : program.declarations) {
     if (declared.kind == syntax::Declaration::Kind::Param) known.push_back(declared.name.text);
   }
-  if (std::ranges::count(known, name) > 0) return;
-  throw InputError(fmt::format("{} has no param '{}' (it has {}){}", program.name, name,
-                               known.empty() ? "none" : join(known, ", "), did_you_mean(name, known)));
+  if (has_item(known, name)) return;
+  throw InputError("{} has no param '{}' (it has {}){}", program.name, name,
+                   known.empty() ? "none" : join(known, ", "), did_you_mean(name, known));
 }
 
 std::vector<BundledModel> bundled_models() {

@@ -13,8 +13,8 @@ constexpr int kMaxDepth = 400;
 void number_enum_names(Program& program, const std::vector<syntax::Name>& written, Findings& findings) {
   for (const syntax::Name& name : written) {
     if (is_reserved_name(name.text)) {
-      findings.add(ModelError(name.at, fmt::format("'{}' is built in; choose another name", name.text)));
-    } else if (const syntax::Declaration* other = program.find(syntax::Declaration::Kind::Def, name.text)) {
+      findings.add(ModelError(name.at, "'{}' is built in; choose another name", name.text));
+    } else if (const syntax::Declaration* other = program.find(Declared::Def, name.text)) {
       findings.add(ModelError(name.at,
                               fmt::format("the enum name '{}' clashes with a param, const or def", name.text),
                               other->name.at, "which is declared here"));
@@ -38,7 +38,6 @@ void resolve_alone(const Given& given, FunctionRef<void(Resolver&, Findings&)> w
 }  // namespace
 
 void resolve(Program& program, Findings& findings) {
-  using Declared = syntax::Declaration::Kind;
   number_enum_names(program, program.written_enum_names, findings);
   Resolver resolver(program, program.types, findings);
   for (const Declared role : {Declared::Base, Declared::Agent})
@@ -89,14 +88,13 @@ void reject_recursion(const std::vector<const syntax::Declaration*>& open,
   for (auto link = std::ranges::find(open, &declared); link != open.end(); ++link)
     chain += (*link)->name.text + " -> ";
   if (chain.empty()) return;
-  throw ModelError(use, fmt::format("'{0}' depends on itself ({1}{0}), and there is no recursion",
-                                    declared.name.text, chain));
+  throw ModelError(use, "'{0}' depends on itself ({1}{0}), and there is no recursion", declared.name.text,
+                   chain);
 }
 
 void require_shallow(int depth, const Location& at) {
   if (depth < kMaxDepth) return;
-  throw ModelError(
-      at, fmt::format("with its defs and procs written out, this is nested more than {} deep", kMaxDepth));
+  throw ModelError(at, "with its defs and procs written out, this is nested more than {} deep", kMaxDepth);
 }
 
 }  // namespace popcheck

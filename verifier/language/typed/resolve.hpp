@@ -8,6 +8,8 @@
 
 namespace popcheck {
 
+using Declared = syntax::Declaration::Kind;
+
 /// Where code stands, which decides what it may use.
 enum class Where {
   Constant,

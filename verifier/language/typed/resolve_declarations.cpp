@@ -1,22 +1,22 @@
 #include <fmt/format.h>
 
 #include "language/typed/resolver.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
 
 using syntax::Declaration;
-using Declared = Declaration::Kind;
-
-std::string is_built_in(const syntax::Name& name) {
-  return fmt::format("'{}' is built in; choose another name", name.text);
-}
 
 }  // namespace
 
 const Type* Resolver::error(const Location& at, const std::string& message) {
   if (!findings_.is_full()) findings_.add(ModelError(at, message));
   return nullptr;
+}
+
+void Resolver::reject_built_in(const syntax::Name& name) {
+  error(name.at, "'{}' is built in; choose another name", name.text);
 }
 
 void Resolver::enter(Where where) {
@@ -28,7 +28,7 @@ void Resolver::declare(Local local) {
   const std::string& word = local.name->text;
   if ((word == "base" || word == "true" || word == "false" || word == "never") &&
       context_.where != Where::Initial)
-    return void(error(local.name->at, is_built_in(*local.name)));
+    return reject_built_in(*local.name);
   local.made_in_next = context_.where == Where::InNext;
   locals_.push_back(local);
 }
@@ -59,7 +59,7 @@ void Resolver::declaration(Declaration& declared) {
     case Declared::Param:
     case Declared::Const:
     case Declared::Def:
-      if (is_reserved_name(declared.name.text)) error(declared.name.at, is_built_in(declared.name));
+      if (is_reserved_name(declared.name.text)) reject_built_in(declared.name);
       [[fallthrough]];
     case Declared::Type:
     case Declared::Proc: named(declared, declared.name.at); break;
@@ -102,7 +102,7 @@ void Resolver::body_of(Declaration& declared) {
     return;
   }
   for (auto& [name, written] : declared.binders) {
-    if (find_local(name.text) != nullptr) error(name.at, fmt::format("'{}' is here twice", name.text));
+    if (find_local(name.text) != nullptr) error(name.at, "'{}' is here twice", name.text);
     declare({&name, type(written)});
   }
   context_ = {.where = Where::Anywhere, .uses = &declared.uses};
@@ -114,7 +114,7 @@ void Resolver::body_of(Declaration& declared) {
 bool Resolver::pair(Declaration& declared, std::string_view what) {
   std::vector<syntax::Binder>& agents = declared.binders;
   if (agents.size() != 2 || agents[0].name.text == agents[1].name.text)
-    error(declared.name.at, fmt::format("a {} takes two different agents: (base, x) or (x, y)", what));
+    error(declared.name.at, "a {} takes two different agents: (base, x) or (x, y)", what);
   bool with_base = false;
   for (syntax::Binder& agent : agents) with_base |= participant(agent);
   return with_base;
@@ -122,7 +122,7 @@ bool Resolver::pair(Declaration& declared, std::string_view what) {
 
 bool Resolver::participant(syntax::Binder& binder) {
   if (binder.type.kind != syntax::Type::Kind::Agent)
-    error(binder.type.at, fmt::format("'{}' is an agent here, and takes no type", binder.name.text));
+    error(binder.type.at, "'{}' is an agent here, and takes no type", binder.name.text);
   if (is_base(binder.name)) return true;
   declare({&binder.name, types_.agent, "it names an agent"});
   return false;
@@ -134,8 +134,7 @@ void Resolver::action(Declaration& declared) {
   named(declared, declared.name.at);
   context_ = {Where::Step, participant(declared.binders[0])};
   for (const auto& [name, written] : std::span(declared.binders).subspan(1)) {
-    if (name.text == declared.binders[0].name.text)
-      error(name.at, fmt::format("'{}' is here twice", name.text));
+    if (name.text == declared.binders[0].name.text) error(name.at, "'{}' is here twice", name.text);
     declare({&name, written.resolved, "it runs over its type"});
   }
   statement(declared.body);
@@ -146,7 +145,7 @@ void Resolver::transitions(Declaration& declared) {
   if (const char* reason =
           held != nullptr ? why_read_only({.kind = syntax::Expression::Kind::Field, .name = declared.name})
                           : nullptr)
-    error(declared.name.at, fmt::format("cannot assign to '{}': {}", declared.name.text, reason));
+    error(declared.name.at, "cannot assign to '{}': {}", declared.name.text, reason);
   for (syntax::Transition& row : declared.transitions) {
     enter(Where::Step);
     bind(row.binders, false);
@@ -154,13 +153,13 @@ void Resolver::transitions(Declaration& declared) {
     for (std::size_t i = 0; i < row.states.size(); ++i) {
       const Type* found = expression(row.states[i], i < 2 ? nullptr : held);
       if (i < 2 && found != nullptr && held != nullptr && types_.common(held, found) == nullptr)
-        error(row.states[i].at, fmt::format("cannot compare {} with {}", show(held), show(found)));
+        error(row.states[i].at, "cannot compare {} with {}", show(held), show(found));
     }
   }
 }
 
 void Resolver::property(Declaration& declared) {
-  if (declared.name.text == kNoErrors) error(declared.name.at, is_built_in(declared.name));
+  if (declared.name.text == kNoErrors) reject_built_in(declared.name);
   bind(declared.binders, true);
   const bool has_limit = declared.form == Form::AtMost || declared.form == Form::AtLeast;
   const bool has_step = has_limit || declared.form == Form::Bounded || declared.form == Form::EveryStep;
@@ -179,7 +178,7 @@ void Resolver::allow_idle(const syntax::Name& name) {
     if (one.kind == Declared::Rule || one.kind == Declared::Action || one.kind == Declared::Transitions)
       known.push_back(one.name.text);
   }
-  if (std::ranges::count(known, name.text) == 0)
+  if (!has_item(known, name.text))
     unknown(name, fmt::format("there is no rule or action '{}'", name.text), known);
 }
 
@@ -189,7 +188,7 @@ void Resolver::check_storable(const Type& type, const syntax::Variable& variable
     check_storable(*part, variable);
   if (!type.bounded) error(at, "a variable needs a finite type, such as 0..10, and not int");
   if (type.kind == Type::Kind::Int && type.symbolic.empty() && type.size() == 0)
-    error(at, fmt::format("the range {} is empty", show(&type)));
+    error(at, "the range {} is empty", show(&type));
   if (type.kind == Type::Kind::Stamp && variable.fixed)
     error(at, "a stamp cannot be fixed, since stamps are renumbered");
 }
@@ -197,7 +196,7 @@ void Resolver::check_storable(const Type& type, const syntax::Variable& variable
 void Resolver::variables(Declared role, const std::vector<syntax::Variable*>& all) {
   for (syntax::Variable* variable : all) {
     const syntax::Name& name = variable->binder.name;
-    if (name.text == "cv" || name.text == "id") error(name.at, is_built_in(name));
+    if (name.text == "cv" || name.text == "id") reject_built_in(name);
     if (const syntax::Variable* first = program_.find_variable(role, name.text); first != variable) {
       findings_.add(ModelError(name.at, fmt::format("'{}' is already declared", name.text),
                                first->binder.name.at, "the first declaration is here"));
@@ -222,7 +221,7 @@ void Resolver::initial_values(Declared role, const std::vector<syntax::Variable*
       const Type* found = expression(value, held);
       if (found != nullptr && held != nullptr && held->kind == Type::Kind::Int && held->symbolic.empty() &&
           held->size() > 0 && value.known && !held->contains(*value.known))
-        error(value.at, fmt::format("the value {} is outside {}", *value.known, show(held)));
+        error(value.at, "the value {} is outside {}", *value.known, show(held));
     }
     declare({.name = &variable->binder.name, .type = held, .kind = kOwn});
   }

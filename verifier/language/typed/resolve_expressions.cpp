@@ -3,6 +3,7 @@
 
 #include "language/typed/operators.hpp"
 #include "language/typed/resolver.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
@@ -39,8 +40,7 @@ const Type* Resolver::expression(Expression& written, const Type* wanted) {
 
 void Resolver::require(Expression& resolved, const Type* wanted) {
   if (resolved.type == nullptr || wanted == nullptr || accepts(*wanted, *resolved.type)) return;
-  resolved.type =
-      error(resolved.at, fmt::format("expected {}, but this is {}", show(wanted), show(resolved.type)));
+  resolved.type = error(resolved.at, "expected {}, but this is {}", show(wanted), show(resolved.type));
 }
 
 const Type* Resolver::of_kind(Expression& written) {
@@ -61,7 +61,7 @@ const Type* Resolver::of_kind(Expression& written) {
     case Expression::Kind::Index: {
       const Type* array = expression(operands[0]);
       if (array != nullptr && array->kind != Type::Kind::Array)
-        array = error(operands[0].at, fmt::format("expected an array, but this is {}", show(array)));
+        array = error(operands[0].at, "expected an array, but this is {}", show(array));
       expression(operands[1], array != nullptr ? array->parts[0] : nullptr);
       return array != nullptr ? array->parts[1] : nullptr;
     }
@@ -73,9 +73,7 @@ const Type* Resolver::of_kind(Expression& written) {
   if (operands[0].known) written.known = operands[operands[0].known != 0 ? 1 : 2].known;
   if (yes == nullptr || no == nullptr) return nullptr;
   const Type* both = types_.common(yes, no);
-  return both != nullptr
-             ? both
-             : error(operands[2].at, fmt::format("expected {}, but this is {}", show(yes), show(no)));
+  return both != nullptr ? both : error(operands[2].at, "expected {}, but this is {}", show(yes), show(no));
 }
 
 const Type* Resolver::quantifier(Expression& written) {
@@ -102,8 +100,7 @@ const Type* Resolver::operation(Expression& written) {
     compare(operands[0], operands[1], written.at);
   } else if (const Type* left = operands[0].type; left != nullptr && !is_arithmetic && !is_logical) {
     if (left->kind != Type::Kind::Int && left->kind != Type::Kind::Stamp)
-      left = error(operands[0].at,
-                   fmt::format("only integers and stamps have an order, but this is {}", show(left)));
+      left = error(operands[0].at, "only integers and stamps have an order, but this is {}", show(left));
     require(operands[1], left != nullptr ? types_.widened(left) : nullptr);
   }
   written.known = fold(symbol, operands);
@@ -113,7 +110,7 @@ const Type* Resolver::operation(Expression& written) {
 void Resolver::compare(const Expression& a, const Expression& b, const Location& at) {
   if (a.type == nullptr || b.type == nullptr) return;
   if (types_.common(a.type, b.type) == nullptr) {
-    error(at, fmt::format("cannot compare {} with {}", show(a.type), show(b.type)));
+    error(at, "cannot compare {} with {}", show(a.type), show(b.type));
   } else if (a.type->kind == Type::Kind::Enum && !accepts(*a.type, *b.type) &&
              (is_held_somewhere(a) || is_held_somewhere(b))) {
     findings_.warnings.push_back(
@@ -129,7 +126,7 @@ const Type* Resolver::record(Expression& written) {
     made.parts.push_back(expression(written.operands[i]));
   }
   reject_repeats(names);
-  return std::ranges::count(made.parts, nullptr) > 0 ? nullptr : compound(std::move(made), written.at);
+  return has_item(made.parts, nullptr) ? nullptr : compound(std::move(made), written.at);
 }
 
 }  // namespace popcheck

@@ -46,7 +46,6 @@ const Type* Resolver::unknown(const syntax::Name& name, const std::string& messa
 }
 
 const Type* Resolver::unknown_name(const syntax::Name& name, bool is_called) {
-  using Declared = syntax::Declaration::Kind;
   const std::string& word = name.text;
   if (word == "base") return error(name.at, "'base' is not a value; name one of its variables, as in base.v");
   if (is_called && (word == "count" || word == "all" || word == "some" || word == "sum"))
@@ -79,7 +78,7 @@ const Type* Resolver::unknown_name(const syntax::Name& name, bool is_called) {
 void Resolver::use(const Use& use) {
   using enum Use::Kind;
   if (context_.where == Where::Anywhere) {
-    if (std::ranges::count(*context_.uses, use.kind, &Use::kind) == 0) context_.uses->push_back(use);
+    if (!has_item(*context_.uses, use.kind, &Use::kind)) context_.uses->push_back(use);
     return;
   }
   const Where where = context_.where;
@@ -104,13 +103,13 @@ void Resolver::use(const Use& use) {
 
 const Type* Resolver::name(syntax::Expression& written) {
   syntax::Name& name = written.name;
-  syntax::Declaration* declared = program_.find(syntax::Declaration::Kind::Def, name.text);
+  syntax::Declaration* declared = program_.find(Declared::Def, name.text);
   const bool is_enum_name = program_.enum_symbols.contains(name.text);
   if (const Local* local = find_local(name.text)) {
     if (local->kind == Symbol::Kind::Variable &&
         (is_enum_name || declared != nullptr || is_reserved_name(name.text))) {
-      return error(name.at, fmt::format("'{}' could mean this agent's variable or {}; rename one", name.text,
-                                        is_enum_name ? "the enum name" : "the top-level name"));
+      return error(name.at, "'{}' could mean this agent's variable or {}; rename one", name.text,
+                   is_enum_name ? "the enum name" : "the top-level name");
     }
     if (context_.where == Where::InNext && !local->made_in_next && local->type != nullptr &&
         local->type->has_stamp())
@@ -126,12 +125,11 @@ const Type* Resolver::name(syntax::Expression& written) {
   }
   if (declared == nullptr) return built_in(written, false);
   pass(*declared, name, written.operands);
-  if (declared->kind == syntax::Declaration::Kind::Const) written.known = declared->operands[0].known;
+  if (declared->kind == Declared::Const) written.known = declared->operands[0].known;
   return declared->resolved;
 }
 
 const Type* Resolver::call(syntax::Expression& written) {
-  using Declared = syntax::Declaration::Kind;
   syntax::Name& name = written.name;
   syntax::Declaration* def = program_.find(Declared::Def, name.text);
   if (def != nullptr && def->kind == Declared::Def) {
@@ -140,9 +138,9 @@ const Type* Resolver::call(syntax::Expression& written) {
   }
   if (find_built_in(name.text, true)) return built_in(written, true);
   if (program_.find(Declared::Proc, name.text) != nullptr)
-    return error(name.at, fmt::format("'{}' is a proc, and has no value", name.text));
+    return error(name.at, "'{}' is a proc, and has no value", name.text);
   if (def != nullptr || find_local(name.text) != nullptr || program_.enum_symbols.contains(name.text))
-    return error(name.at, fmt::format("'{}' is a value, and takes no arguments", name.text));
+    return error(name.at, "'{}' is a value, and takes no arguments", name.text);
   return unknown_name(name, true);
 }
 
@@ -161,7 +159,7 @@ bool Resolver::has_arguments(const syntax::Name& name, std::size_t given, std::s
   if (least <= given && given <= most) return true;
   const std::string wanted = given < least ? (least < most ? "at least " : "") + counted(least, "argument")
                                            : (least < most ? "at most " : "") + counted(most, "argument");
-  error(name.at, fmt::format("'{}' takes {}, but has {} here", name.text, wanted, given));
+  error(name.at, "'{}' takes {}, but has {} here", name.text, wanted, given);
   return false;
 }
 
@@ -205,7 +203,7 @@ const Type* Resolver::built_in(syntax::Expression& written, bool is_called) {
       break;
     case Initiates:
       if (takes(1, 1)) expression(arguments[0], types_.agent);
-      if (!program_.has(syntax::Declaration::Kind::Pairs) && !findings_.may_declare("pairs"))
+      if (!program_.has(Declared::Pairs) && !findings_.may_declare("pairs"))
         error(written.name.at, "a meeting has an initiator only after 'pairs ordered'");
       break;
     case Enabled:
@@ -240,9 +238,8 @@ const Type* Resolver::next(syntax::Expression& written) {
   if (operand.kind == syntax::Expression::Kind::Name && find_local(operand.name.text) != nullptr) {
     return error(
         written.at,
-        fmt::format(
-            "no step changes '{}', which is an argument or a bound name; apply next() to the variable itself",
-            operand.name.text));
+        "no step changes '{}', which is an argument or a bound name; apply next() to the variable itself",
+        operand.name.text);
   }
   const Override context(context_, Context{Where::InNext});
   const Type* inner = expression(operand);
@@ -258,13 +255,13 @@ void Resolver::enabled(syntax::Expression& written) {
   if (action == nullptr || action->binders.empty()) return;
   const bool of_base = action->binders[0].name.text == "base";
   if (of_base != (taker.name.symbol.kind == Symbol::Kind::Base))
-    error(taker.at, fmt::format("'{}' is an action of {}", action->name.text,
-                                of_base ? "the base station" : "a mobile agent"));
+    error(taker.at, "'{}' is an action of {}", action->name.text,
+          of_base ? "the base station" : "a mobile agent");
   named(*action, written.at);
 }
 
 syntax::Declaration* Resolver::find_action(syntax::Expression& written) {
-  constexpr auto kAction = syntax::Declaration::Kind::Action;
+  constexpr auto kAction = Declared::Action;
   const syntax::Name name{std::string(written.at.text()), written.at};
   syntax::Declaration* found = program_.find(kAction, name.text);
   if (found == nullptr) unknown(name, fmt::format("unknown action '{}'", name.text), program_.names(kAction));
@@ -275,7 +272,7 @@ syntax::Declaration* Resolver::find_action(syntax::Expression& written) {
 bool Resolver::is_base(syntax::Name& name) {
   if (name.text != "base") return false;
   name.symbol.kind = Symbol::Kind::Base;
-  if (program_.has(syntax::Declaration::Kind::Base) || findings_.may_declare("base")) return true;
+  if (program_.has(Declared::Base) || findings_.may_declare("base")) return true;
   error(name.at, "there is no base station: the model has no 'base { }' block");
   findings_.unread.insert("base");  // once is enough
   return true;
@@ -286,8 +283,8 @@ void Resolver::agent_or_base(syntax::Expression& written) {
     expression(written, types_.agent);
 }
 
-const Type* Resolver::variable(syntax::Declaration::Kind role, syntax::Name& name, const Location& at) {
-  const bool of_base = role == syntax::Declaration::Kind::Base;
+const Type* Resolver::variable(Declared role, syntax::Name& name, const Location& at) {
+  const bool of_base = role == Declared::Base;
   name.symbol.kind = Symbol::Kind::Variable;
   if (name.text == "cv" || (name.text == "id" && !of_base)) return types_.integer;
   if (const syntax::Variable* found = program_.find_variable(role, name.text)) {
@@ -308,12 +305,11 @@ const Type* Resolver::member(syntax::Expression& written) {
   syntax::Expression& owner = written.operands[0];
   if (owner.kind == syntax::Expression::Kind::Name && is_base(owner.name)) {
     use({Use::Kind::ReadsBase, written.at});
-    return variable(syntax::Declaration::Kind::Base, written.name, written.at);
+    return variable(Declared::Base, written.name, written.at);
   }
   const Type* whole = expression(owner);
   if (whole == nullptr) return nullptr;
-  if (whole->kind == Type::Kind::Agent)
-    return variable(syntax::Declaration::Kind::Agent, written.name, written.at);
+  if (whole->kind == Type::Kind::Agent) return variable(Declared::Agent, written.name, written.at);
   if (const Type* part = whole->part(written.name.text)) return part;
   return unknown(written.name, fmt::format("{} has no field '{}'", show(whole), written.name.text),
                  whole->fields);

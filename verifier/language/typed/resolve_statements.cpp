@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "language/typed/resolver.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 
@@ -14,12 +15,11 @@ void Resolver::statement(syntax::Statement& written) {
     return declare({&written.name, found != nullptr ? types_.widened(found) : nullptr});
   }
   if (written.kind == Call) {
-    using Declared = syntax::Declaration::Kind;
     const std::string& name = written.name.text;
     if (syntax::Declaration* proc = program_.find(Declared::Proc, name))
       return pass(*proc, written.name, written.operands);
     if (program_.find(Declared::Def, name) != nullptr)
-      return void(error(written.name.at, fmt::format("'{}' is a def, and only a proc is a statement", name)));
+      return void(error(written.name.at, "'{}' is a def, and only a proc is a statement", name));
     return void(
         unknown(written.name, fmt::format("unknown proc '{}'", name), program_.names(Declared::Proc)));
   }
@@ -35,7 +35,7 @@ void Resolver::assignment(syntax::Statement& written) {
   const bool is_plain = written.name.text == "=";
   const Type* held = expression(target, is_plain ? nullptr : types_.integer);
   if (const char* reason = held != nullptr ? why_read_only(target) : nullptr)
-    error(target.at, fmt::format("cannot assign to '{}': {}", target.at.text(), reason));
+    error(target.at, "cannot assign to '{}': {}", target.at.text(), reason);
   expression(written.operands[1], is_plain ? held : types_.integer);
 }
 
@@ -51,15 +51,11 @@ const char* Resolver::why_read_only(const syntax::Expression& target) {
   const syntax::Symbol& symbol = whole->name.symbol;
   if (symbol.kind == Local) return find_local(whole->name.text)->read_only;
   if (symbol.kind == Declaration)
-    return symbol.declaration->kind == syntax::Declaration::Kind::Def ? "it is the value of a def"
-                                                                      : "it is a constant";
+    return symbol.declaration->kind == Declared::Def ? "it is the value of a def" : "it is a constant";
   if (symbol.kind != Variable) return "it is not a variable";
   if (symbol.name == nullptr) return "it is built in";
   const bool of_base = !whole->operands.empty() && whole->operands[0].name.symbol.kind == Base;
-  if (program_
-          .find_variable(of_base ? syntax::Declaration::Kind::Base : syntax::Declaration::Kind::Agent,
-                         whole->name.text)
-          ->fixed)
+  if (program_.find_variable(of_base ? Declared::Base : Declared::Agent, whole->name.text)->fixed)
     return "it is fixed";
   if (of_base) use({Use::Kind::WritesBase, target.at});
   return nullptr;
@@ -102,7 +98,7 @@ const Type* Resolver::type_of_kind(syntax::Type& written) {
   for (syntax::Type& part : written.parts) made.parts.push_back(type(part));
   for (const syntax::Name& name : written.names) made.fields.push_back(name.text);
   if (made.kind == Type::Kind::Array) made.parts[0] = enumerable(made.parts[0], written.parts[0].at);
-  if (std::ranges::count(made.parts, nullptr) > 0) return nullptr;
+  if (has_item(made.parts, nullptr)) return nullptr;
   return compound(std::move(made), written.at);
 }
 
@@ -115,20 +111,20 @@ const Type* Resolver::compound(Type made, const Location& at) try {
 }
 
 const Type* Resolver::named_type(syntax::Name& name) {
-  if (syntax::Declaration* declared = program_.find(syntax::Declaration::Kind::Type, name.text)) {
+  if (syntax::Declaration* declared = program_.find(Declared::Type, name.text)) {
     name.symbol = {syntax::Symbol::Kind::Declaration, &declared->name, declared};
     named(*declared, name.at);
     return declared->resolved;
   }
   if (const Type* built_in = types_.built_in(name.text)) return built_in;
-  std::vector<std::string> known = program_.names(syntax::Declaration::Kind::Type);
+  std::vector<std::string> known = program_.names(Declared::Type);
   known.insert(known.end(), {"bool", "int", "stamp"});
   return unknown(name, fmt::format("unknown type '{}'", name.text), known);
 }
 
 const Type* Resolver::enumerable(const Type* type, const Location& at) {
   if (type == nullptr || (type->is_scalar() && type->bounded && type->kind != Type::Kind::Stamp)) return type;
-  return error(at, fmt::format("expected bool, a range or an enum, but this is {}", show(type)));
+  return error(at, "expected bool, a range or an enum, but this is {}", show(type));
 }
 
 void Resolver::bind(std::span<syntax::Binder> binders, bool agents_allowed) {
@@ -136,7 +132,7 @@ void Resolver::bind(std::span<syntax::Binder> binders, bool agents_allowed) {
   for (auto& [name, written] : binders) {
     written.resolved =
         written.kind == syntax::Type::Kind::Agent && !agents_allowed
-            ? error(name.at, fmt::format("'{}' needs a type; only a quantifier runs over agents", name.text))
+            ? error(name.at, "'{}' needs a type; only a quantifier runs over agents", name.text)
             : enumerable(type(written, true), written.at);
     declare({&name, written.resolved, "it runs over its type"});
     names.push_back(&name);
@@ -146,7 +142,7 @@ void Resolver::bind(std::span<syntax::Binder> binders, bool agents_allowed) {
 
 void Resolver::reject_repeats(const std::vector<const syntax::Name*>& names) {
   for (std::set<std::string_view> seen; const syntax::Name* name : names) {
-    if (!seen.insert(name->text).second) error(name->at, fmt::format("'{}' is here twice", name->text));
+    if (!seen.insert(name->text).second) error(name->at, "'{}' is here twice", name->text);
   }
 }
 

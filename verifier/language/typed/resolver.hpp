@@ -27,8 +27,8 @@ class Resolver {
   };
 
   void declaration(syntax::Declaration& declared);
-  void variables(syntax::Declaration::Kind role, const std::vector<syntax::Variable*>& all);
-  void initial_values(syntax::Declaration::Kind role, const std::vector<syntax::Variable*>& all);
+  void variables(Declared role, const std::vector<syntax::Variable*>& all);
+  void initial_values(Declared role, const std::vector<syntax::Variable*>& all);
   /// Starts on a new piece of code.
   void enter(Where where);
   void declare(Local local);
@@ -36,11 +36,17 @@ class Resolver {
   const Type* expression(syntax::Expression& written, const Type* wanted = nullptr);
   /// Records a mistake. The result is the type of what has one.
   const Type* error(const Location& at, const std::string& message);
+  template <Formattable First, Formattable... Rest>
+  const Type* error(const Location& at, Format<First, Rest...> message, const First& first,
+                    const Rest&... rest) {
+    return error(at, fmt::format(message, first, rest...));
+  }
 
  private:
   using Use = syntax::Use;
 
   // Declarations.
+  void reject_built_in(const syntax::Name& name);
   void named(syntax::Declaration& declared, const Location& use);
   void body_of(syntax::Declaration& declared);
   bool pair(syntax::Declaration& declared, std::string_view what);
@@ -80,7 +86,7 @@ class Resolver {
   void enabled(syntax::Expression& written);
   const Type* next(syntax::Expression& written);
   const Type* member(syntax::Expression& written);
-  const Type* variable(syntax::Declaration::Kind role, syntax::Name& name, const Location& at);
+  const Type* variable(Declared role, syntax::Name& name, const Location& at);
   syntax::Declaration* find_action(syntax::Expression& written);
   void pass(syntax::Declaration& callee, syntax::Name& name, std::vector<syntax::Expression>& arguments);
   void agent_or_base(syntax::Expression& written);

@@ -43,8 +43,7 @@ const Type* Types::add_compound(Type made, const Location& at) {
     for (const Type* part : made.parts) width += static_cast<std::uint64_t>(part->width);
   }
   if (width == 0) throw ModelError(at, "this type has no parts");
-  if (width > kMaxWidth)
-    throw ModelError(at, fmt::format("this has more than {} parts", with_commas(kMaxWidth)));
+  if (width > kMaxWidth) throw ModelError(at, "this has more than {} parts", with_commas(kMaxWidth));
   made.width = static_cast<int>(width);
   return add(std::move(made));
 }

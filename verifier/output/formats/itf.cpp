@@ -21,8 +21,8 @@ std::vector<std::string> field_names(const Role& role) {
     }
     // A record with the field "tag" would be read as a variant.
     const auto is_taken = [&] {
-      return name == "tag" || std::ranges::count(names, name) > 0 ||
-             (slot.name == "tag" && std::ranges::count(role.slots, name, &Slot::name) > 0);
+      return name == "tag" || has_item(names, name) ||
+             (slot.name == "tag" && has_item(role.slots, name, &Slot::name));
     };
     while (is_taken()) name += '_';
     names.push_back(name);

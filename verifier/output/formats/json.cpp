@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "check/words.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
@@ -36,11 +37,7 @@ std::string to_text(const Json& json) {
   return text + "\n";
 }
 
-Json warnings_json(const std::vector<Diagnostic>& warnings) {
-  Json list = Json::array();
-  for (const Diagnostic& warning : warnings) list.push_back(warning.brief());
-  return list;
-}
+Json warnings_json(const std::vector<Diagnostic>& warnings) { return mapped(warnings, &Diagnostic::brief); }
 
 Json count_json(const std::optional<Count>& count) {
   if (!count) return nullptr;
@@ -61,11 +58,7 @@ void add_system(Json& json, const System& system) {
   if (!system.setup.legitimate.empty()) json["legitimate"] = system.setup.legitimate;
 }
 
-Json limits_json(const std::set<Cause>& limits) {
-  Json list = Json::array();
-  for (const Cause cause : limits) list.push_back(word(cause));
-  return list;
-}
+Json limits_json(const std::set<Cause>& limits) { return mapped(limits, word<Cause>); }
 
 Json diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
   Json list = Json::array();

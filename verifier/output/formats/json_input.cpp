@@ -5,6 +5,7 @@
 #include "check/request.hpp"
 #include "output/formats/json.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
@@ -34,14 +35,14 @@ class DocumentBuilder final : public nlohmann::json_sax<json> {
 
   bool key(string_t& key) override {
     if (open_.back()->contains(key))
-      throw InputError(fmt::format("'{}' has the key '{}' twice in one object", name_, key));
+      throw InputError("'{}' has the key '{}' twice in one object", name_, key);
     next_ = &(*open_.back())[key];
     return true;
   }
 
   bool parse_error(std::size_t, const std::string&, const json::exception& error) override {
     const std::string_view message = error.what();
-    throw InputError(fmt::format("'{}' is not JSON: {}", name_, message.substr(message.find("] ") + 2, 200)));
+    throw InputError("'{}' is not JSON: {}", name_, message.substr(message.find("] ") + 2, 200));
   }
 
  private:
@@ -53,7 +54,7 @@ class DocumentBuilder final : public nlohmann::json_sax<json> {
   }
 
   bool open(json empty) {
-    if (open_.size() > 32) throw InputError(fmt::format("'{}' is nested too deeply to be a trace", name_));
+    if (open_.size() > 32) throw InputError("'{}' is nested too deeply to be a trace", name_);
     add(std::move(empty));
     open_.push_back(next_);
     return true;
@@ -95,7 +96,7 @@ std::string Item::path() const {
   return fmt::format("'{}'{}", *name_, inner.empty() ? "" : ", at " + inner.substr(inner[0] == '.' ? 1 : 0));
 }
 
-void Item::fail(std::string_view problem) const { throw InputError(fmt::format("{}: {}", path(), problem)); }
+void Item::fail(std::string_view problem) const { throw InputError("{}: {}", path(), problem); }
 
 std::optional<Item> Item::find(const std::string& key) const {
   if (!json_->is_object()) fail("expected an object");
@@ -111,9 +112,7 @@ Item Item::operator[](const std::string& key) const {
 std::vector<Item> Item::list(std::optional<std::size_t> size) const {
   if (!json_->is_array() || (size && json_->size() != *size))
     fail(size ? fmt::format("expected a list of {}", *size) : "expected a list");
-  std::vector<Item> items;
-  for (const nlohmann::json& item : *json_) items.push_back(part(item));
-  return items;
+  return mapped(*json_, [&](const nlohmann::json& item) { return part(item); });
 }
 
 bool Item::is_value() const {
@@ -137,11 +136,7 @@ bool Item::flag() const {
   return json_->get<bool>();
 }
 
-std::vector<std::string> Item::texts() const {
-  std::vector<std::string> all;
-  std::ranges::transform(list(), std::back_inserter(all), &Item::text);
-  return all;
-}
+std::vector<std::string> Item::texts() const { return mapped(list(), &Item::text); }
 
 System read_system(const Item& root) {
   if (const int schema = root["schema"].integer(); schema != kSchema)

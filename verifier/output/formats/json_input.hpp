@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "check/words.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 
@@ -39,7 +40,7 @@ class Item {
 
   template <class Enum>
   Enum choice() const {
-    return parse_word<Enum>(text(), std::ranges::count(words_for(Enum()), text()) > 0 ? "" : path());
+    return parse_word<Enum>(text(), has_item(words_for(Enum()), text()) ? "" : path());
   }
 
  private:

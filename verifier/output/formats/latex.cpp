@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "check/words.hpp"
 #include "output/words/measures.hpp"
+#include "output/words/sweep_cases.hpp"
 #include "output/words/sweep_report.hpp"
 #include "support/function_ref.hpp"
 #include "support/text.hpp"
@@ -48,12 +50,8 @@ std::size_t lines_of(const TableColumn& column, std::size_t row) {
 std::string verdict_cell(const CheckResult& result) {
   std::vector<std::string> parts;
   for (const Verdict verdict : {Verdict::Violated, Verdict::Inconclusive}) {
-    std::vector<std::string> names;
-    for (const PropertyResult& property : result.properties) {
-      if (property.verdict == verdict) names.push_back(property.name);
-    }
-    if (!names.empty())
-      parts.push_back((verdict == Verdict::Violated ? "violated: " : "inconclusive: ") + join(names, ", "));
+    const std::vector<std::string> names = names_with(result, verdict);
+    if (!names.empty()) parts.push_back(word(verdict) + ": " + join(names, ", "));
   }
   return parts.empty() ? "holds" : latex_text(join(parts, "; "));
 }

@@ -17,29 +17,26 @@ Json schedule_json(const CoverStudy& study) {
   for (const auto& [a, b] : period) meetings.push_back({a, b});
   return {{"schema", kSchema},
           {"cover", study.cover},
-          {"acceptable", acceptable ? Json(*acceptable) : Json()},
+          {"acceptable", or_null(acceptable)},
           {"reason", reason},
           {"limits", limits_json(study.limits)},
-          {"automaton_states", study.automaton_states ? Json(*study.automaton_states) : Json()},
+          {"automaton_states", or_null(study.automaton_states)},
           {"schedule", std::move(meetings)}};
 }
 
 Json impossibility_json(const Construction& construction) {
-  using Outcome = Construction::Outcome;
+  constexpr std::array kOutcomes{"constructed", "premise_fails", "undecided"};
   const Setup& small = construction.premise.system.setup;
-  Json json = {
-      {"schema", kSchema},
-      {"outcome", construction.outcome == Outcome::Constructed
-                      ? "constructed"
-                      : (construction.outcome == Outcome::PremiseFails ? "premise_fails" : "undecided")},
-      {"property", construction.property},
-      {"story", impossibility_story(construction)},
-      {"small", {{"agents", small.agents}, {"cover", small.cover}}},
-      {"limits", limits_json(construction.limits)},
-      {"large", nullptr},
-      {"trace", nullptr}};
+  Json json = {{"schema", kSchema},
+               {"outcome", kOutcomes.at(static_cast<std::size_t>(construction.outcome))},
+               {"property", construction.property},
+               {"story", impossibility_story(construction)},
+               {"small", {{"agents", small.agents}, {"cover", small.cover}}},
+               {"limits", limits_json(construction.limits)},
+               {"large", nullptr},
+               {"trace", nullptr}};
   if (!construction.premise.properties.empty()) json["small"]["check"] = check_json(construction.premise);
-  if (construction.outcome != Outcome::Constructed) return json;
+  if (!construction.large) return json;
   const Setup& large = construction.large->model().setup;
   const auto [stem, loop, lifted] = construction.lengths();
   json["small"]["trace"] = trace_json(*construction.small);
@@ -48,7 +45,7 @@ Json impossibility_json(const Construction& construction) {
   json["large"] = {{"agents", large.agents},
                    {"cover", large.cover},
                    {"critical_agent", construction.critical_agent},
-                   {"failing_cover", construction.failing_cover ? Json(*construction.failing_cover) : Json()},
+                   {"failing_cover", or_null(construction.failing_cover)},
                    {"failing_cover_is_least", construction.failing_cover && construction.is_least}};
   json["trace"] = trace_json(*construction.large);
   json["meetings"] = {{"stem", stem}, {"loop", loop}, {"lifted", lifted}};

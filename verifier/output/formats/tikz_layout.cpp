@@ -102,10 +102,10 @@ Scale scale_of(const std::vector<const Picture::Variable*>& variables, bool is_a
   for (const Picture::Variable* variable : variables) {
     for (const auto& [moment, value] : variable->runs) occurring.insert(value);
     std::ranges::copy_if(variable->names, std::back_inserter(order),
-                         [&](const std::string& name) { return std::ranges::count(order, name) == 0; });
+                         [&](const std::string& name) { return !has_item(order, name); });
   }
-  const bool is_named = std::ranges::all_of(
-      occurring, [&](const std::string& value) { return std::ranges::count(order, value) > 0; });
+  const bool is_named =
+      std::ranges::all_of(occurring, [&](const std::string& value) { return has_item(order, value); });
   if (!is_named) {
     order.assign(occurring.begin(), occurring.end());
     if (std::ranges::all_of(variables, [](const auto* variable) { return variable->names.empty(); }))

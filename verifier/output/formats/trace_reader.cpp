@@ -24,9 +24,7 @@ class Reader {
   }
 
   Trace read(Fairness fairness) {
-    Trace trace;
-    trace.fairness = fairness;
-    trace.start = root_["start"].choice<Start>();
+    Trace trace{.fairness = fairness, .start = root_["start"].choice<Start>()};
     trace.claim = root_["claim"].choice<Claim>();
     trace.property = root_["property"].text();
     if (const std::optional<Item> figure = root_.find("figure")) trace.figure = figure->integer();
@@ -71,8 +69,7 @@ class Reader {
     }
     if (type.kind != Type::Kind::Bool && type.kind != Type::Kind::Enum && item.is_value())
       return json.get<Value>();
-    throw Rejection(
-        number, fmt::format("{} is no value of the type {}", json.dump().substr(0, 80), model_.show(type)));
+    throw Rejection(number, "{} is no value of the type {}", json.dump().substr(0, 80), model_.show(type));
   }
 
   std::vector<Value> arguments(const Item& owner, const std::vector<Parameter>& parameters,
@@ -116,7 +113,7 @@ class Reader {
     } else {
       const auto action = std::ranges::find(model_.actions, item["action"].text(), &Action::name);
       if (action == model_.actions.end())
-        throw Rejection(number, fmt::format("the model has no action '{}'", item["action"].text()));
+        throw Rejection(number, "the model has no action '{}'", item["action"].text());
       taken.step =
           Step::of_action(item["agent"].integer(), static_cast<int>(action - model_.actions.begin()));
       taken.arguments = arguments(item, action->parameters, number);

@@ -84,14 +84,12 @@ std::string command_for(const CheckResult& result, const CheckOptions& options, 
 
 Json case_json(const CheckResult& result, Json rows) {
   const Setup& setup = result.system.setup;
-  std::vector<std::string> parameters;
-  for (const auto& [name, value] : setup.parameters) parameters.push_back(fmt::format("{}={}", name, value));
   if (result.stabilization)
     rows.push_back(
         row_json("stabilization_time", "", describe_stabilization(*result.stabilization), nullptr));
   if (result.expected) rows.push_back(row_json("expected_time", "", describe_expected(result), nullptr));
   return {{"system", describe_system(result.system)},
-          {"parameters", join(parameters, ", ")},
+          {"parameters", join(definitions_of(setup), ", ")},
           {"agents", setup.agents},
           {"base", result.system.has_base},
           {"cover", setup.cover},

@@ -5,6 +5,7 @@
 #include "output/page/html_parts.hpp"
 #include "output/words/story.hpp"
 #include "output/words/summary.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {
@@ -100,8 +101,6 @@ Json panel_json(const Picture& picture) {
 }  // namespace
 
 Json scene_json(const Storyboard& board) {
-  Json panels = Json::array();
-  for (const Picture& picture : board.pictures) panels.push_back(panel_json(picture));
   return {{"name", board.name},
           {"heading", board.heading},
           {"moral", board.moral},
@@ -110,7 +109,7 @@ Json scene_json(const Storyboard& board) {
           {"focus", board.focus},
           {"folds", board.folds},
           {"colouring", {{"mobile", board.colouring[0]}, {"base", board.colouring[1]}}},
-          {"panels", std::move(panels)}};
+          {"panels", mapped(board.pictures, panel_json)}};
 }
 
 Json scene_json(const Evidence* evidence, const Lens& lens) {

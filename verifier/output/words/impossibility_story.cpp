@@ -20,7 +20,7 @@ std::string describe_execution(const Construction& construction) {
       "shortest "
       "execution e of S1 from C, within S1's own cover times, that would break '{}' with {} still critical "
       "has {}. ",
-      construction.lifted.size(), x, construction.property, x, counted(e.steps.size(), "step"));
+      construction.small->model().agents(), x, construction.property, x, counted(e.steps.size(), "step"));
   if (!construction.creation)
     return text + "In it S1, which cannot know of " + x + ", recovers as it must, and lets another agent in.";
   return text + fmt::format("It is e1, of {}; then the token's creation, at step {} of e ({}); then {} more.",

@@ -23,11 +23,14 @@ Measure measured(Measure measure, std::string_view note, Results cases,
   return measure;
 }
 
+Measure measure_of_bound(const std::string& name, Form form) {
+  const bool is_least = form == Form::AtLeast;
+  return {.name = name, .is_least = is_least, .infinity = is_least ? "no complete run" : "unbounded"};
+}
+
 void add_bound(std::vector<Measure>& all, Results cases, std::size_t place) {
   const PropertyResult& sample = cases.front().properties[place];
-  const bool is_least = sample.form == Form::AtLeast;
-  const Measure bound{
-      .name = sample.name, .is_least = is_least, .infinity = is_least ? "no complete run" : "unbounded"};
+  const Measure bound = measure_of_bound(sample.name, sample.form);
   all.push_back(measured(bound, scope_of_bounds(cases.front().system), cases, [&](const CheckResult& one) {
     return figure_of(one.properties[place].bound.value_or(Bound()));
   }));
@@ -95,6 +98,10 @@ std::vector<Measure> measures_of(std::span<const CheckResult> cases) {
   if (first.stabilization) add_stabilization_time(all, cases);
   if (first.expected) add_expected_time(all, cases);
   return all;
+}
+
+std::string describe_bound(const Bound& bound, Form form) {
+  return figure_of(bound) == Figure() ? "" : describe_figure(measure_of_bound("", form), figure_of(bound));
 }
 
 std::string scope_of_bounds(const System& system) {

@@ -31,6 +31,9 @@ struct Measure {
 /// The cases have the same model and options. A second figure that never differs from the first is left out.
 std::vector<Measure> measures_of(std::span<const CheckResult> cases);
 
+/// "exactly 12", "between 9 and 12", "unbounded"; empty if nothing is known.
+std::string describe_bound(const Bound& bound, Form form);
+
 /// What a bound's figure is about: empty, unless the start is arbitrary.
 std::string scope_of_bounds(const System& system);
 constexpr std::string_view kCountedMeetings = "only meetings with no fair action enabled";

@@ -7,6 +7,7 @@
 #include <sha2.h>
 
 #include "check/words.hpp"
+#include "output/words/summary.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
@@ -49,7 +50,7 @@ std::string check_command(const System& system, const CheckOptions& options) {
   add("--fairness", word(options.fairness), options.fairness != Fairness::Cover);
   add("--start", word(options.start), options.start != Start::Clean);
   add("--design-for", join(setup.design_for, ","));
-  for (const auto& [name, value] : setup.parameters) add("-D", fmt::format("{}={}", name, value));
+  for (const std::string& definition : definitions_of(setup)) add("-D", definition);
   for (const std::string& init : setup.inits) add("--init", init);
   add("--legitimate", setup.legitimate);
   add("--engine", options.engine, options.engine != CheckOptions().engine);

@@ -19,8 +19,7 @@ std::string capitalized(std::string text) {
 }
 
 std::string step_list(const std::vector<std::size_t>& steps) {
-  std::vector<std::string> numbers;
-  for (const std::size_t step : steps) numbers.push_back(std::to_string(step + 1));
+  std::vector<std::string> numbers = mapped(steps, [](std::size_t step) { return std::to_string(step + 1); });
   if (numbers.size() > 12) numbers = {numbers[0], numbers[1], numbers[2], "...", numbers.back()};
   return fmt::format("step{} {}", steps.size() == 1 ? "" : "s", join(numbers, ", "));
 }
@@ -175,9 +174,7 @@ std::string describe_fault(const Fault& fault, std::size_t step) {
 
 std::string describe_reason(const Reason& reason) {
   const auto equations = [](const Facts& facts) {
-    std::vector<std::string> all;
-    for (const auto& [name, value] : facts) all.push_back(fmt::format("{} = {}", name, value));
-    return join(all, ", ");
+    return join(mapped(facts, [](const auto& fact) { return fact.first + " = " + fact.second; }), ", ");
   };
   std::string text = quoted(reason.at) + (reason.def.empty() ? "" : fmt::format(" (in {})", reason.def));
   text += !reason.value ? " has an error" : (*reason.value ? " is true" : " is false");

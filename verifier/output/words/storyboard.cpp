@@ -154,10 +154,6 @@ Storyboard storyboard_of(const Construction& construction, const Lens& lens) {
   small.label = "S1";
   large.label = "S2";
   small.offset = begin;
-  for (int agent = 0; agent < std::ssize(construction.lifted); ++agent) {
-    const std::string name = large_model.agent_name(construction.lifted[agent]);
-    if (construction.small->model().agent_name(agent) != name) small.lanes[agent].note = "as " + name;
-  }
   large.lanes[construction.critical_agent].note = "x";
   small.marks.push_back({0, "C"});
   large.marks.push_back({construction.large->trace().core_loop->first, "C′"});

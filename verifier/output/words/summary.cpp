@@ -3,10 +3,23 @@
 #include <fmt/format.h>
 
 #include "check/words.hpp"
+#include "output/words/measures.hpp"
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"
 
 namespace popcheck {
+
+std::vector<std::string> definitions_of(const Setup& setup) {
+  return mapped(setup.parameters, [](const auto& one) { return one.first + "=" + one.second; });
+}
+
+std::vector<std::string> describe_setup(const Setup& setup) {
+  std::vector<std::string> parts = definitions_of(setup);
+  if (!setup.design_for.empty()) parts.insert(parts.begin(), "designed for " + show_cover(setup.design_for));
+  for (const std::string& init : setup.inits) parts.push_back("init " + init);
+  if (!setup.legitimate.empty()) parts.push_back("legitimate " + setup.legitimate);
+  return parts;
+}
 
 std::string describe_system(const System& system) {
   const Setup& setup = system.setup;
@@ -18,10 +31,7 @@ std::string describe_system(const System& system) {
   }
   if (system.fairness != Fairness::Cover) parts.push_back(word(system.fairness) + " fairness");
   parts.emplace_back(system.start == Start::Clean ? "clean start" : "any start");
-  if (!setup.design_for.empty()) parts.push_back("designed for " + show_cover(setup.design_for));
-  for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
-  for (const std::string& init : setup.inits) parts.push_back("init " + init);
-  if (!setup.legitimate.empty()) parts.push_back("legitimate " + setup.legitimate);
+  append(parts, describe_setup(setup));
   return system.model + ": " + join(parts, ", ");
 }
 
@@ -49,14 +59,6 @@ std::string gate_summary(const std::vector<GateOutcome>& outcomes) {
   };
   return fmt::format("{}: {} passed, {} failed, {} undecided.", counted(outcomes.size(), "check"),
                      count(Status::Passed), count(Status::Failed), count(Status::Undecided));
-}
-
-std::string describe_bound(const Bound& bound, Form form) {
-  if (bound.infinite) return form == Form::AtLeast ? "no complete run" : "unbounded";
-  if (const std::optional<Value> figure = bound.exact()) return fmt::format("exactly {}", *figure);
-  if (bound.lower && bound.upper) return fmt::format("between {} and {}", *bound.lower, *bound.upper);
-  if (bound.upper) return fmt::format("at most {}", *bound.upper);
-  return bound.lower ? fmt::format("at least {}", *bound.lower) : "";
 }
 
 std::string describe_bound(const PropertyResult& result) {

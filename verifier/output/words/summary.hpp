@@ -13,15 +13,17 @@ std::string describe_system(const System& system);
 inline System system_of(const Evidence& evidence) {
   return System::of(evidence.model(), evidence.trace().fairness, evidence.trace().start);
 }
+/// "name=value", for each param that it sets.
+std::vector<std::string> definitions_of(const Setup& setup);
+/// What it says besides its population.
+std::vector<std::string> describe_setup(const Setup& setup);
 /// "engine exact", and the like: what the options change beyond the system.
 std::vector<std::string> describe_options(const CheckOptions& options);
 std::string_view status_word(Status status);
 /// The system, and the options that it is checked with.
 std::string describe_case(const GateCase& gate_case);
 std::string gate_summary(const std::vector<GateOutcome>& outcomes);
-/// "exactly 12", "between 9 and 12", "unbounded"; empty if nothing is known.
-std::string describe_bound(const Bound& bound, Form form);
-/// The same, with what it means from any start.
+/// Its figure, with what that means from any start.
 std::string describe_bound(const PropertyResult& result);
 std::string describe_stabilization(const StabilizationTime& time);
 std::string describe_expected(const CheckResult& result);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "output/words/summary.hpp"
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"
 
@@ -11,11 +12,7 @@ std::string population_of(const Setup& setup) {
   return setup.cover.empty() ? counted(setup.agents, "agent") : show_cover(setup.cover);
 }
 
-std::string parameters_of(const Setup& setup) {
-  std::vector<std::string> parts;
-  for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
-  return join(parts, " ");
-}
+std::string parameters_of(const Setup& setup) { return join(definitions_of(setup), " "); }
 
 std::string case_name(const Setup& setup) {
   return std::string(trim(population_of(setup) + " " + parameters_of(setup)));

@@ -10,6 +10,7 @@
 #include "output/words/measures.hpp"
 #include "output/words/summary.hpp"
 #include "output/words/sweep_cases.hpp"
+#include "support/lists.hpp"
 #include "system/schedule/cover_text.hpp"
 
 namespace popcheck {
@@ -51,12 +52,10 @@ std::string describe_group(const CaseGroup& group, Length length) {
   CaseGroup least = smallest_of(failing);
   const std::size_t all = least.size();
   least.resize(share_of(all, kMostNamed, length));
-  std::vector<std::string> cases;
-  std::ranges::transform(least, std::back_inserter(cases), describe_failure);
+  const std::vector<std::string> cases = mapped(least, describe_failure);
   text += fmt::format(" The smallest that fail{}: {}{}.", all == 1 ? "s" : "", join(cases, "; "),
                       and_more(all - least.size()));
-  if (const CheckResult* uniform = smallest_uniform(failing);
-      uniform != nullptr && std::ranges::count(least, uniform) == 0)
+  if (const CheckResult* uniform = smallest_uniform(failing); uniform != nullptr && !has_item(least, uniform))
     text += fmt::format(" The smallest with equal cover times: {}.", describe_failure(uniform));
   if (!group[0]->system.has_base || setup_of(group[0]).cover.empty()) return text;
   double ratio = kMaxCover;
@@ -116,9 +115,7 @@ std::vector<std::string> describe_groups(const SweepResult& result, Length lengt
 
 std::vector<std::string> describe_measures(const SweepResult& result) {
   const std::vector<Measure> measures = measures_of(result.cases);
-  const auto has = [&](std::string_view note) {
-    return std::ranges::count(measures, note, &Measure::note) > 0;
-  };
+  const auto has = [&](std::string_view note) { return has_item(measures, note, &Measure::note); };
   const CheckResult& first = result.cases.front();
   std::vector<std::string> sentences;
   if (const std::string scope = scope_of_bounds(first.system); !scope.empty() && has(scope))
@@ -143,7 +140,7 @@ std::vector<std::string> coverage_remarks(const SweepResult& result) {
     if (!one.coverage->obstacle.empty()) continue;
     if (std::exchange(is_first, false)) untaken = one.coverage->untaken;
     std::erase_if(untaken, [&](const Diagnostic& branch) {
-      return std::ranges::count(one.coverage->untaken, branch.at, &Diagnostic::at) == 0;
+      return !has_item(one.coverage->untaken, branch.at, &Diagnostic::at);
     });
   }
   if (unsettled > 0)
@@ -181,7 +178,7 @@ std::vector<std::string> sweep_summary(const SweepResult& result, Length length)
         "In {}, some 'holds' is not proved in the paper's sense, by configurations; --json says which.",
         counted(weak, "case")));
   }
-  std::ranges::move(sweep_footnotes(result, length), std::back_inserter(sentences));
+  append(sentences, sweep_footnotes(result, length));
   return sentences;
 }
 
@@ -207,12 +204,9 @@ std::vector<std::string> sweep_footnotes(const SweepResult& result, Length lengt
 std::string describe_sweep(const SweepResult& result) {
   std::vector<std::string> parts{word(result.options.fairness) + " fairness",
                                  word(result.options.start) + " start"};
-  if (!result.grid.common.design_for.empty())
-    parts.push_back("designed for " + show_cover(result.grid.common.design_for));
-  for (const std::string& init : result.grid.common.inits) parts.push_back("init " + init);
-  if (!result.grid.common.legitimate.empty()) parts.push_back("legitimate " + result.grid.common.legitimate);
+  append(parts, describe_setup(result.grid.common));
   if (!result.grid.common.target.empty()) parts.push_back("expected time until " + result.grid.common.target);
-  std::ranges::move(describe_options(result.options), std::back_inserter(parts));
+  append(parts, describe_options(result.options));
   if (!result.options.properties.empty()) parts.push_back("only " + listed(result.options.properties));
   return join(parts, ", ");
 }

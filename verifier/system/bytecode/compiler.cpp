@@ -9,7 +9,9 @@
 #include <optional>
 
 #include "support/function_ref.hpp"
+#include "support/override.hpp"
 #include "system/bytecode/emitter.hpp"
+#include "system/instance/slot_use.hpp"
 
 namespace popcheck::bytecode {
 namespace {
@@ -19,18 +21,6 @@ constexpr std::uint64_t kMaxCopies = 256;  // of a body, in nested loops
 constexpr int kRoomToUnroll = 20'000;      // instructions: more would not fit in the caches
 
 constexpr bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::LessEqual; }
-
-// How often each slot of the frame is written.
-void count_writes(const Node* code, std::unordered_map<int, int>& writes) {
-  if (code == nullptr) return;
-  if (code->agent == kFrame && code->op == Op::Store) ++writes[code->offset];
-  for (const Binding& binding : code->bindings) {
-    count_writes(binding.low, writes);
-    count_writes(binding.high, writes);
-  }
-  for (const Node* part : {code->a, code->b, code->c}) count_writes(part, writes);
-  for (const Node* part : code->list) count_writes(part, writes);
-}
 
 class Compiler {
  public:
@@ -48,15 +38,20 @@ class Compiler {
     known_[kSecondSlot] = y;
   }
 
-  void survey(const Node* code) { count_writes(code, writes_); }
+  // Counts how often each slot of the frame is written.
+  void survey(const Node* code) {
+    has_part(code, [&](const Node& part) {
+      if (part.agent == kFrame && part.op == Op::Store) ++writes_[part.offset];
+      return false;
+    });
+  }
   void emit(const Instruction& instruction) { out_.emit(instruction); }
 
   // Until it returns.
   void call(const Node& body) {
     Label end;
-    Label* outer = std::exchange(return_, &end);
+    const Override returns(return_, &end);
     statement(body);
-    return_ = outer;
     out_.place(end);
   }
 
@@ -193,10 +188,8 @@ class Compiler {
                             : computed(Code::Equal, inner, constant(0));
       }
       case Op::Next: {
-        in_next_ = true;
-        const Register inner = value(*code.a);
-        in_next_ = false;
-        return inner;
+        const Override next(in_next_, true);
+        return value(*code.a);
       }
       case Op::Memo: {
         const Register stamp = image_.frame + code.offset;
@@ -272,12 +265,11 @@ class Compiler {
         known(low) && known(high) ? Type{.low = *known(low), .high = *known(high)}.size() : kMaxUnrolled + 1;
     if (rounds <= kMaxUnrolled && copies_ * rounds <= kMaxCopies &&
         out_.here() - out_.start() < kRoomToUnroll) {
-      const std::uint64_t outer = std::exchange(copies_, copies_ * rounds);
+      const Override copies(copies_, copies_ * rounds);
       for (std::uint64_t i = 0; i < rounds; ++i) {
         known_[binding.slot] = constant(is_named ? type.at(i) : *known(low) + static_cast<Value>(i));
         for_each(bindings.subspan(1), origin, body);
       }
-      copies_ = outer;
       return;
     }
 
@@ -399,8 +391,7 @@ class Compiler {
   Image& image_;
   Emitter out_;
   std::unordered_map<int, int> writes_;
-  std::unordered_map<int, Register>
-      known_;  // slots of the frame that stand for a register which never changes
+  std::unordered_map<int, Register> known_;  // the slots that stand for a register which never changes
   Label* return_ = nullptr;
   Register split_ = 0;
   std::uint64_t copies_ = 1;

@@ -16,22 +16,10 @@ bool is_constant(const Node* node) { return node != nullptr && node->op == Op::C
 
 }  // namespace
 
-Node& Builder::node(Op op, const Location& at) {
-  if (model_.nodes.size() >= kMaxNodes) {
-    throw ModelError(at,
-                     fmt::format("with its defs and procs written out, the model has more than {} operations",
-                                 with_commas(kMaxNodes)));
-  }
-  Node& made = model_.nodes.emplace_back();
-  made.op = op;
-  made.at = at;
-  return made;
-}
-
-const Node* Builder::constant(Value value, const Location& at) {
-  Node& made = node(Op::Constant, at);
-  made.value = value;
-  return &made;
+Node* Builder::add(Node made) {
+  if (model_.nodes.size() < kMaxNodes) return &model_.nodes.emplace_back(std::move(made));
+  throw ModelError(made.at, "with its defs and procs written out, the model has more than {} operations",
+                   with_commas(kMaxNodes));
 }
 
 const Node* Builder::operation(Op op, const Location& at, const Node* a, const Node* b, const Node* c) {
@@ -44,11 +32,7 @@ const Node* Builder::operation(Op op, const Location& at, const Node* a, const N
     if (const auto folded = is_constant(b) ? apply(op, a->value, b->value) : std::nullopt)
       return constant(*folded, at);
   }
-  Node& made = node(op, at);
-  made.a = a;
-  made.b = b;
-  made.c = c;
-  return &made;
+  return add({.op = op, .a = a, .b = b, .c = c, .at = at});
 }
 
 const Node* Builder::block(const std::vector<const Node*>& statements, const Location& at) {
@@ -62,17 +46,13 @@ const Node* Builder::block(const std::vector<const Node*>& statements, const Loc
     }
   }
   if (kept.size() <= 1) return kept.empty() ? constant(0, at) : kept.front();
-  Node& made = node(Op::Block, at);
-  made.list = std::move(kept);
-  return &made;
+  return add({.op = Op::Block, .list = std::move(kept), .at = at});
 }
 
 const Node* Builder::memo(const Node* value) {
-  Node& made = node(Op::Memo, value->at);
-  made.a = value;
-  made.offset = allocate(types_.integer, value->at);
+  const int slot = allocate(types_.integer, value->at);
   allocate(types_.integer, value->at);
-  return &made;
+  return add({.op = Op::Memo, .offset = slot, .a = value, .at = value->at});
 }
 
 const Node* Builder::then(const Node* setup, const Node* value) {
@@ -85,22 +65,11 @@ int Builder::allocate(const Type* type, const Location& at) {
   return std::exchange(model_.frame_size, model_.frame_size + type->width);
 }
 
-Operand Builder::local(const Type* type, int slot) const {
-  Operand made;
-  made.type = type;
-  made.place.offset = slot;
-  return made;
-}
-
 const Node* Builder::read(const Operand& scalar, const Location& at) {
   if (scalar.value != nullptr) return scalar.value;
-  const Place& place = scalar.place;
-  Node& made =
-      node(place.shift != nullptr ? Op::Element : (place.agent == kFrame ? Op::Local : Op::Variable), at);
-  made.agent = place.agent;
-  made.offset = place.offset;
-  made.b = place.shift;
-  return then(scalar.setup, &made);
+  const auto& [agent, offset, shift] = scalar.place;
+  const Op op = shift != nullptr ? Op::Element : (agent == kFrame ? Op::Local : Op::Variable);
+  return then(scalar.setup, add({.op = op, .agent = agent, .offset = offset, .b = shift, .at = at}));
 }
 
 Operand Builder::part(const Operand& whole, const Type* type, int offset) const {
@@ -120,11 +89,8 @@ Operand Builder::element(const Operand& array, const Operand& index, const Locat
   const bool is_offset =
       position->op != Op::Check && indices->kind != Kind::Enum && indices->low == 0 && item->width == 1;
   if (!is_offset) {
-    Node& offset = node(Op::Offset, at);
-    offset.a = position->op == Op::Check && position->type == indices ? position->a : position;
-    offset.type = indices;
-    offset.value = item->width;
-    position = &offset;
+    if (position->op == Op::Check && position->type == indices) position = position->a;
+    position = add({.op = Op::Offset, .value = item->width, .a = position, .type = indices, .at = at});
   }
   made.place.shift =
       array.place.shift != nullptr ? operation(Op::Add, at, array.place.shift, position) : position;
@@ -138,7 +104,7 @@ Operand Builder::field(const Operand& record, std::size_t index) const {
 }
 
 void Builder::mismatch(const Type* wanted, const Type* found, const Location& at) const {
-  throw ModelError(at, fmt::format("expected {}, but this is {}", model_.show(*wanted), model_.show(*found)));
+  throw ModelError(at, "expected {}, but this is {}", model_.show(*wanted), model_.show(*found));
 }
 
 const Node* Builder::convert(const Operand& scalar, const Type* to, const Location& at) {
@@ -147,16 +113,10 @@ const Node* Builder::convert(const Operand& scalar, const Type* to, const Locati
   const Node* value = read(scalar, at);
   if (!to->bounded || (to->kind != Kind::Int && to->kind != Kind::Enum)) return value;
   const auto fits = [&](Value member) { return to->contains(member); };
-  if (is_constant(value)
-          ? fits(value->value)
-          : from->bounded && (from->kind == Kind::Enum ? std::ranges::all_of(from->members, fits)
-                                                       : fits(from->low) && fits(from->high))) {
-    return value;
-  }
-  Node& check = node(Op::Check, at);
-  check.a = value;
-  check.type = to;
-  return &check;
+  const bool type_fits = from->bounded && (from->kind == Kind::Enum ? std::ranges::all_of(from->members, fits)
+                                                                    : fits(from->low) && fits(from->high));
+  if (is_constant(value) ? fits(value->value) : type_fits) return value;
+  return add({.op = Op::Check, .a = value, .type = to, .at = at});
 }
 
 // Makes an operand safe to use many times: its setup, its index and its value are computed once, first.
@@ -179,12 +139,9 @@ void Builder::store(const Operand& target, const Operand& source, std::vector<co
   const Type* from = source.type;
   if (to->is_scalar()) {
     const Node* value = convert(source, to, at);
-    Node& made = node(Op::Store, at);
-    made.agent = target.place.agent;
-    made.offset = target.place.offset;
-    made.a = value;
-    made.b = target.place.shift;
-    code.push_back(&made);
+    const auto& [agent, offset, shift] = target.place;
+    code.push_back(
+        add({.op = Op::Store, .agent = agent, .offset = offset, .a = value, .b = shift, .at = at}));
   } else if (to->kind == Kind::Array) {
     const bool fills = from->array_depth() < to->array_depth();
     for (int i = 0; i < static_cast<int>(to->parts[0]->size()); ++i) {
@@ -229,8 +186,7 @@ const Node* Builder::all_equal(const Operand& a, const Operand& b, int begin, in
 const Node* Builder::equal(const Operand& a, const Operand& b, const Location& at) {
   const Type* both = types_.common(a.type, b.type);
   if (both == nullptr) {
-    throw ModelError(at,
-                     fmt::format("cannot compare {} with {}", model_.show(*a.type), model_.show(*b.type)));
+    throw ModelError(at, "cannot compare {} with {}", model_.show(*a.type), model_.show(*b.type));
   }
   if (both->is_scalar()) return operation(Op::Equal, at, read(a, at), read(b, at));
   Operand left = copy(a, both, at);

@@ -27,8 +27,9 @@ class Builder {
  public:
   explicit Builder(Model& model) : model_(model), types_(model.types) {}
 
-  Node& node(Op op, const Location& at);
-  const Node* constant(Value value, const Location& at);
+  Node& node(Op op, const Location& at) { return *add({.op = op, .at = at}); }
+  Node* add(Node made);
+  const Node* constant(Value value, const Location& at) { return add({.value = value, .at = at}); }
   /// Folds what it can.
   const Node* operation(Op op, const Location& at, const Node* a, const Node* b = nullptr,
                         const Node* c = nullptr);
@@ -37,7 +38,7 @@ class Builder {
   const Node* then(const Node* setup, const Node* value);
 
   int allocate(const Type* type, const Location& at);
-  Operand local(const Type* type, int slot) const;
+  Operand local(const Type* type, int slot) const { return {.type = type, .place = {.offset = slot}}; }
   const Node* read(const Operand& scalar, const Location& at);
   Operand element(const Operand& array, const Operand& index, const Location& at);
   Operand field(const Operand& record, std::size_t index) const;

@@ -26,7 +26,7 @@ void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
   if (conditions[0].code == nullptr && conditions[1].code == nullptr) return;
   const Location& at = conditions[conditions[0].code != nullptr ? 0 : 1].at;
   if (model.agents() > kMaxAgents)
-    throw ModelError(at, fmt::format("a graph can have at most {} agents", with_commas(kMaxAgents)));
+    throw ModelError(at, "a graph can have at most {} agents", with_commas(kMaxAgents));
   std::vector<std::array<Value, kFirstVariableSlot>> states(model.agents());
   std::vector<const Value*> view;
   for (int agent = 0; agent < model.agents(); ++agent) {
@@ -43,8 +43,8 @@ void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
     try {
       return code == nullptr || evaluator.run(*code) != 0;
     } catch (const Fault& fault) {
-      throw ModelError(fault.at, fmt::format("{}, for {} and {}", fault.message, model.agent_name(a),
-                                             model.agent_name(b)));
+      throw ModelError(fault.at, "{}, for {} and {}", fault.message, model.agent_name(a),
+                       model.agent_name(b));
     }
   };
 
@@ -63,7 +63,7 @@ void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
   if (edges.empty()) {
     const std::string cover =
         model.setup.cover.empty() ? "" : " and the cover times " + join(model.setup.cover, ",");
-    throw EmptyGraph(at, fmt::format("the graph has no edge with {} agents{}", model.agents(), cover));
+    throw EmptyGraph(at, "the graph has no edge with {} agents{}", model.agents(), cover);
   }
   if (const int agent = cut_off_agent(model.agents(), edges); agent >= 0) {
     model.warnings.push_back({at, fmt::format("the graph is not connected: no way leads from {} to {}",

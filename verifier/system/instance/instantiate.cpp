@@ -11,7 +11,6 @@ namespace popcheck {
 namespace {
 
 using syntax::Declaration;
-using Declared = Declaration::Kind;
 
 }  // namespace
 
@@ -38,8 +37,7 @@ void Instantiator::run() {
   note_usage();
   lay_graph(model_, graph_);
   if (model_.reads_ids && model_.agents() > kMaxAgents)
-    throw InputError(
-        fmt::format("a model that reads 'id' can have at most {} agents", with_commas(kMaxAgents)));
+    throw InputError("a model that reads 'id' can have at most {} agents", with_commas(kMaxAgents));
   find_premises();
   model_.properties.push_back({.name = std::string(kNoErrors), .form = Form::NoErrors});
   if (!model_.setup.legitimate.empty()) model_.convergence = &model_.properties.back() - 1;
@@ -48,7 +46,7 @@ void Instantiator::run() {
 void Instantiator::check_parameter_names() const {
   std::set<std::string> seen;
   for (const auto& [name, value] : model_.setup.parameters) {
-    if (!seen.insert(name).second) throw InputError(fmt::format("the param '{}' is set twice", name));
+    if (!seen.insert(name).second) throw InputError("the param '{}' is set twice", name);
     require_param(*model_.program, name);
   }
 }
@@ -77,27 +75,25 @@ void Instantiator::add(const Declaration& declared) {
 // From the code as it is after folding, so that a reading which the params switch off does not count.
 void Instantiator::note_usage() {
   Usage all;
-  const auto note_step = [&](std::initializer_list<const Node*> code, bool has_base) {
+  const auto usage_of = [&](std::initializer_list<const Node*> code) {
     Usage own;
     for (const Node* part : code) {
       own.add(part);
       all.add(part);
     }
+    return own;
+  };
+  const auto note_step = [&](const Usage& own, bool has_base) {
     model_.has_oracle |= own.population || (own.base && !has_base);
   };
-  for (const Rule& made : model_.rules) note_step({made.body}, made.with_base);
+  for (const Rule& made : model_.rules) note_step(usage_of({made.body}), made.with_base);
   for (const Action& made : model_.actions) {
-    note_step({made.guard, made.body}, made.of_base);
+    note_step(usage_of({made.guard, made.body}), made.of_base);
     for (const Parameter& parameter : made.parameters)
       model_.has_oracle |= parameter.binding.type == types_.agent;
   }
   const auto note_property = [&](Property& made) {
-    Usage own;
-    for (const Node* part : {made.state, made.meanwhile, made.goal, made.step, made.limit}) {
-      own.add(part);
-      all.add(part);
-    }
-    made.reads_silence = own.silence;
+    made.reads_silence = usage_of({made.state, made.meanwhile, made.goal, made.step, made.limit}).silence;
   };
   std::ranges::for_each(model_.properties, note_property);
   std::ranges::for_each(model_.probes, note_property);

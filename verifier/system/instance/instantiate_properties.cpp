@@ -1,13 +1,13 @@
 // Conditions: properties, `init`, and those from the command line.
 #include <fmt/format.h>
 
+#include "support/lists.hpp"
 #include "system/instance/instantiator.hpp"
 
 namespace popcheck {
 namespace {
 
 using syntax::Declaration;
-using Declared = Declaration::Kind;
 
 // `for_all` is the condition of an invariant, for all its arguments at once.
 Question lower(const Property& written, bool from_start, const Node* for_all) {
@@ -65,20 +65,14 @@ void Instantiator::add_convergence() {
 Property Instantiator::given_condition(const std::string& option, const std::string& text, Form form) {
   const syntax::Expression written = given(option, text);
   code_.enter(Where::OnState);
-  Property made{.name = option,
-                .at = written.at,
-                .form = form,
-                .state = code_.condition(written),
-                .state_at = written.at};
+  Property made{.name = option, .at = written.at, .form = form, .state_at = written.at};
+  made.state = code_.condition(written);
   made.question = lower(made, false, nullptr);
   return made;
 }
 
 Property Instantiator::property(const Declaration& declared) {
-  Property made;
-  made.name = declared.name.text;
-  made.at = declared.at;
-  made.form = declared.form;
+  Property made{.name = declared.name.text, .at = declared.at, .form = declared.form};
   code_.enter(Where::OnState);
   made.parameters = parameters(declared.binders);
   auto part = declared.operands.begin();
@@ -100,8 +94,7 @@ Property Instantiator::property(const Declaration& declared) {
     next_part(Where::OnState, made.goal, made.goal_at);
   const Node* for_all = nullptr;
   if (made.form == Form::Always || made.form == Form::EveryStep) {
-    std::vector<Binding> bindings;
-    for (const Parameter& parameter : made.parameters) bindings.push_back(parameter.binding);
+    const std::vector<Binding> bindings = mapped(made.parameters, &Parameter::binding);
     for_all = code_.quantify("all", bindings, made.form == Form::Always ? made.state : made.step, made.at);
   }
   made.question = lower(made, from_start, for_all);

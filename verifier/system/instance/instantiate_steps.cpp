@@ -8,7 +8,6 @@ namespace popcheck {
 namespace {
 
 using syntax::Declaration;
-using Declared = Declaration::Kind;
 
 constexpr double kMaxArguments = 1e6;
 
@@ -41,7 +40,7 @@ Rule Instantiator::rule(const Declaration& declared) {
 
 void Instantiator::add_rule(Rule made) {
   if (model_.rules.size() == kMaxRules)
-    throw ModelError(made.at, fmt::format("a model can have at most {} rules", kMaxRules));
+    throw ModelError(made.at, "a model can have at most {} rules", kMaxRules);
   model_.rules.push_back(std::move(made));
 }
 
@@ -87,8 +86,8 @@ std::vector<Parameter> Instantiator::parameters(std::span<const syntax::Binder> 
     if (binding.low != nullptr) throw ModelError(binder.type.at, "the range of an argument must be constant");
     choices *= static_cast<double>(binding.type->size());
     if (choices > kMaxArguments) {
-      throw ModelError(binder.name.at, fmt::format("the arguments have more than {} values in all",
-                                                   format_estimate(kMaxArguments)));
+      throw ModelError(binder.name.at, "the arguments have more than {} values in all",
+                       format_estimate(kMaxArguments));
     }
     made.push_back({binder.name.text, binding});
   }
@@ -97,14 +96,14 @@ std::vector<Parameter> Instantiator::parameters(std::span<const syntax::Binder> 
 
 void Instantiator::add_action(const Declaration& declared) {
   if (model_.actions.size() == kMaxActions) {
-    throw ModelError(declared.name.at, fmt::format("a model can have at most {} actions", kMaxActions));
+    throw ModelError(declared.name.at, "a model can have at most {} actions", kMaxActions);
   }
-  Action& made = model_.actions.emplace_back();
-  made.name = declared.name.text;
-  made.at = declared.at;
-  made.fair = declared.fair;
-  made.self = declared.binders[0].name.text;
-  made.of_base = made.self == "base";
+  const std::string& self = declared.binders[0].name.text;
+  Action& made = model_.actions.emplace_back(Action{.name = declared.name.text,
+                                                    .at = declared.at,
+                                                    .of_base = self == "base",
+                                                    .fair = declared.fair,
+                                                    .self = self});
   code_.enter(Where::Step);
   if (!made.of_base) code_.declare(declared.binders[0].name, code_.agent_in(kFirstSlot));
   code_.inside(declared, declared.at, [&] {

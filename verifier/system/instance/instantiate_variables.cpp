@@ -9,8 +9,7 @@ namespace {
 constexpr int kMaxSlots = 4096;
 
 const std::vector<syntax::Variable*>& variables_of(const Model& model, bool of_base) {
-  return model.program->variables(of_base ? syntax::Declaration::Kind::Base
-                                          : syntax::Declaration::Kind::Agent);
+  return model.program->variables(of_base ? Declared::Base : Declared::Agent);
 }
 
 }  // namespace
@@ -29,9 +28,8 @@ void Instantiator::add_slots(Role& role, const std::string& name, const Type* ty
       add_slots(role, name + "." + type->fields[i], type->parts[i], variable);
     }
   } else {
-    if (type->size() == 0) throw ModelError(at, fmt::format("the range {} is empty", model_.show(*type)));
-    if (role.width() > kMaxSlots)
-      throw ModelError(at, fmt::format("an agent can hold at most {} values", kMaxSlots));
+    if (type->size() == 0) throw ModelError(at, "the range {} is empty", model_.show(*type));
+    if (role.width() > kMaxSlots) throw ModelError(at, "an agent can hold at most {} values", kMaxSlots);
     if (type->kind == Type::Kind::Stamp)
       model_.stamps += &role == &model_.base ? 1 : model_.agents() - model_.first_mobile();
     role.slots.push_back({name, type, variable.fixed});
@@ -55,9 +53,7 @@ const Node* Instantiator::any_value(const Operand& target, const Location& at) {
   Node& option = build_.node(Op::Option, at);
   option.bindings = {{build_.allocate(target.type, at), target.type}};
   option.b = build_.assign(target, build_.local(target.type, option.bindings[0].slot), at);
-  Node& choice = build_.node(Op::Choice, at);
-  choice.list = {&option};
-  return &choice;
+  return build_.add({.op = Op::Choice, .list = {&option}, .at = at});
 }
 
 void Instantiator::initial_values(bool of_base) {

@@ -28,17 +28,15 @@ Use first_use(const Node* code, int slot) {
                                                                                           : Use::None;
 }
 
-template <class Test>
-bool has_part(const Node* code, const Test& test) {
-  const auto has = [&](const Node* part) { return has_part(part, test); };
-  return code != nullptr && (test(*code) || has(code->a) || has(code->b) || has(code->c) ||
-                             std::ranges::any_of(code->list, has) ||
-                             std::ranges::any_of(code->bindings, [&](const Binding& one) {
-                               return has(one.low) || has(one.high);
-                             }));
-}
-
 }  // namespace
+
+bool has_part(const Node* code, FunctionRef<bool(const Node&)> test) {
+  const auto has = [&](const Node* part) { return has_part(part, test); };
+  const auto has_in_range = [&](const Binding& one) { return has(one.low) || has(one.high); };
+  return code != nullptr &&
+         (test(*code) || has(code->a) || has(code->b) || has(code->c) ||
+          std::ranges::any_of(code->list, has) || std::ranges::any_of(code->bindings, has_in_range));
+}
 
 std::vector<int> slots_seen_by_base(const Model& model) {
   std::vector<int> seen;

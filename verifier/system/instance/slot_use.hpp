@@ -3,8 +3,12 @@
 #include <vector>
 
 #include "kernel/model.hpp"
+#include "support/function_ref.hpp"
 
 namespace popcheck {
+
+/// Whether the test is true of some node of the code, which may be null.
+bool has_part(const Node* code, FunctionRef<bool(const Node&)> test);
 
 /// The slots of a mobile agent that can matter to a meeting with the base station.
 std::vector<int> slots_seen_by_base(const Model& model);

@@ -34,9 +34,7 @@ Operand Translator::built_in(const syntax::Expression& written) {
     case Enabled: return computed(types_.boolean, enabled(written));
     case Silent: break;
   }
-  Node& silent = build_.node(Op::Silent, at);
-  silent.value = where_ == Where::InNext ? 1 : 0;
-  return computed(types_.boolean, &silent);
+  return computed(types_.boolean, build_.add({.op = Op::Silent, .value = where_ == Where::InNext, .at = at}));
 }
 
 Operand Translator::population(BuiltIn word, const Location& at) {
@@ -76,14 +74,12 @@ const Node* Translator::of_step(BuiltIn word, const syntax::Expression& written)
     return node(Op::And, meets, node(Op::NotEqual, agent(arguments[0]), agent(arguments[1])));
   }
   const Node* taker = word == BuiltIn::Initiates || arguments.size() == 2 ? agent(arguments.back()) : nullptr;
-  Node& took = build_.node(Op::Took, written.at);
-  took.a = taker;
-  took.value =
-      word == BuiltIn::Initiates
-          ? -1
-          : std::ranges::count(model_.program->declarations.data(), arguments[0].name.symbol.declaration,
-                               syntax::Declaration::Kind::Action, &syntax::Declaration::kind);
-  return &took;
+  const syntax::Declaration* action = arguments[0].name.symbol.declaration;
+  const Value number = word == BuiltIn::Initiates
+                           ? -1
+                           : std::ranges::count(model_.program->declarations.data(), action, Declared::Action,
+                                                &syntax::Declaration::kind);
+  return build_.add({.op = Op::Took, .value = number, .a = taker, .at = written.at});
 }
 
 Operand Translator::next(const syntax::Expression& written) {

@@ -71,12 +71,10 @@ const Node* Translator::extreme(Op op, const std::vector<Binding>& bindings, con
   };
   const Node* mark =
       build_.then(set(build_.operation(op, at, body, build_.read(best, at))), build_.constant(1, at));
-  Node& some = build_.node(Op::Assert, at);
-  some.value = 1;
-  some.a = quantify("some", bindings, mark, at);
-  return build_.then(
-      build_.block({set(build_.constant(op == Op::Min ? Limits::max() : Limits::min(), at)), &some}, at),
-      build_.read(best, at));
+  const Node* some =
+      build_.add({.op = Op::Assert, .value = 1, .a = quantify("some", bindings, mark, at), .at = at});
+  const Node* start = set(build_.constant(op == Op::Min ? Limits::max() : Limits::min(), at));
+  return build_.then(build_.block({start, some}, at), build_.read(best, at));
 }
 
 // Every element is evaluated, so that a fault does not depend on the order of the agents.
@@ -85,10 +83,8 @@ const Node* Translator::quantify(std::string_view word, const std::vector<Bindin
   if (bindings.empty()) return body;
   if (word == "all") body = body->op == Op::Not ? body->a : build_.operation(Op::Not, at, body);
   for (auto binding = bindings.rbegin(); binding != bindings.rend(); ++binding) {
-    Node& sum = build_.node(Op::Sum, at);
-    sum.bindings = {*binding};
-    sum.value = word != "sum" && binding == bindings.rbegin() ? 1 : 0;
-    sum.a = std::exchange(body, &sum);
+    const bool counts = word != "sum" && binding == bindings.rbegin();
+    body = build_.add({.op = Op::Sum, .value = counts, .a = body, .bindings = {*binding}, .at = at});
   }
   if (word == "count" || word == "sum") return body;
   return build_.operation(word == "all" ? Op::Equal : Op::NotEqual, at, body, build_.constant(0, at));
@@ -164,7 +160,7 @@ Operand Translator::conditional(const Expression& written) {
   if (both == nullptr) build_.mismatch(yes.type, no.type, written.operands[2].at);
   // One in a def or a guard is no branch of a step, since properties use those too.
   const bool is_of_step = where_ == Where::Step && test->op != Op::Constant &&
-                          (open_.empty() || open_.back()->kind == syntax::Declaration::Kind::Proc);
+                          (open_.empty() || open_.back()->kind == Declared::Proc);
   const auto side = [&](int which, const Node* code) {
     return is_of_step ? branch({written.operands[which].at,
                                 which == 1 ? "the value after 'then'" : "the value after 'else'"},
@@ -181,8 +177,7 @@ Operand Translator::conditional(const Expression& written) {
 }
 
 Operand Translator::record(const Expression& written) {
-  Type made;
-  made.kind = Type::Kind::Record;
+  Type made{.kind = Type::Kind::Record};
   std::vector<Operand> values;
   for (std::size_t i = 0; i < written.operands.size(); ++i) {
     made.fields.push_back(written.binders[i].name.text);

@@ -18,8 +18,7 @@ Operand Translator::name(const syntax::Expression& written) {
     return computed(types_.add({.kind = Type::Kind::Enum, .members = {symbol.value}}),
                     build_.constant(symbol.value, written.name.at));
   if (symbol.kind == Declaration)
-    return symbol.declaration->kind == syntax::Declaration::Kind::Def ? call_def(written)
-                                                                      : constant(*symbol.declaration);
+    return symbol.declaration->kind == Declared::Def ? call_def(written) : constant(*symbol.declaration);
   return std::find_if(locals_.rbegin(), locals_.rend(),
                       [&](const auto& local) { return local.name == symbol.name; })
       ->operand;
@@ -68,7 +67,7 @@ const Node* Translator::call(const syntax::Name& callee, const std::vector<synta
     const Type* wanted = type(declared.binders[i].type);
     Operand value =
         wanted->is_scalar() ? computed(wanted, scalar(arguments[i], wanted)) : expression(arguments[i]);
-    const bool shared = declared.kind == syntax::Declaration::Kind::Def && value.value != nullptr;
+    const bool shared = declared.kind == Declared::Def && value.value != nullptr;
     if (shared && value.value->op == Op::Local) {
       value = build_.local(wanted, value.value->offset);
     } else if (!shared || value.value->op != Op::Constant) {

@@ -49,10 +49,8 @@ void Translator::note_names(std::span<const Local> names) {
 }
 
 const Node* Translator::mark(Outline::Mark made, const Location& at) {
-  Node& node = build_.node(Op::Mark, at);
-  node.value = std::ssize(model_.outline->marks);
   model_.outline->marks.push_back(std::move(made));
-  return &node;
+  return build_.add({.op = Op::Mark, .value = std::ssize(model_.outline->marks) - 1, .at = at});
 }
 
 // For the condition that has just been translated. Null if there is no outline.

@@ -32,7 +32,7 @@ std::vector<Premise> Translator::premises(const syntax::Expression& written) {
     found = premises(operands[0]);
     for (Premise& premise : found) premise.met = quantify("some", bindings, premise.met, written.at);
   } else if (const syntax::Declaration* def = written.name.symbol.declaration;
-             def != nullptr && def->kind == syntax::Declaration::Kind::Def) {
+             def != nullptr && def->kind == Declared::Def) {
     const Node* setup =
         call(written.name, operands, written.at, [&](const Node*) { found = premises(def->operands[0]); });
     for (Premise& premise : found) premise.met = build_.then(setup, premise.met);

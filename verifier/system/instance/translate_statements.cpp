@@ -1,3 +1,4 @@
+#include "support/lists.hpp"
 #include "system/instance/translator.hpp"
 
 namespace popcheck {
@@ -36,9 +37,7 @@ const Node* Translator::statement(const Statement& written) {
     }
     default: break;
   }
-  std::vector<const Node*> statements;
-  for (const Statement& inner : written.body) statements.push_back(statement(inner));
-  return build_.block(statements, at);
+  return build_.block(mapped(written.body, [&](const Statement& inner) { return statement(inner); }), at);
 }
 
 const Node* Translator::decision(const Statement& written) {

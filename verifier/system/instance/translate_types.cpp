@@ -34,9 +34,8 @@ const Type* Translator::type(const syntax::Type& written) {
 const Type* Translator::enumerable(const Type* type, const Location& at) const {
   constexpr std::uint64_t kMaxEnumerated = 1'000'000;
   if (type->size() <= kMaxEnumerated) return type;
-  throw ModelError(at,
-                   fmt::format("this has {} values, and at most {} can be run through; use a smaller range",
-                               with_commas(type->size()), with_commas(kMaxEnumerated)));
+  throw ModelError(at, "this has {} values, and at most {} can be run through; use a smaller range",
+                   with_commas(type->size()), with_commas(kMaxEnumerated));
 }
 
 std::vector<Binding> Translator::bind(std::span<const syntax::Binder> binders) {
@@ -88,13 +87,12 @@ Operand Translator::parameter_value(const syntax::Declaration& declared, const s
   const Type& kind = *declared.resolved;
   const std::string word(trim(text));
   if (kind.kind == Type::Kind::Enum && kind.bounded && !model_.program->enum_symbols.contains(word) &&
-      model_.program->find(syntax::Declaration::Kind::Def, word) == nullptr &&
+      model_.program->find(Declared::Def, word) == nullptr &&
       word.find_first_of(" (.") == std::string::npos) {
     std::vector<std::string> members;
     for (const Value member : kind.members) members.push_back(model_.enum_names[member]);
-    throw ModelError(
-        {&source, 0, static_cast<std::uint32_t>(text.size())},
-        fmt::format("'{}' is not one of {}{}", word, model_.show(kind), did_you_mean(word, members)));
+    throw ModelError({&source, 0, static_cast<std::uint32_t>(text.size())}, "'{}' is not one of {}{}", word,
+                     model_.show(kind), did_you_mean(word, members));
   }
   const syntax::Expression written = given().expression(source, Where::Constant, &kind);
   if (wanted == nullptr)

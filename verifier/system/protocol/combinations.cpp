@@ -41,12 +41,12 @@ class Enumeration {
     limits::check();
     if (++tries_ > kMaxTries)
       throw GaveUp(Cause::TooLarge,
-                   fmt::format("more than {} ways to start were tried; try fewer agents or smaller ranges",
-                               with_commas(kMaxTries)));
+                   "more than {} ways to start were tried; try fewer agents or smaller ranges",
+                   with_commas(kMaxTries));
     while (agent < agents_ && wanted_.candidates[agent]->size() == 1) ++agent;  // no choice, so no depth
     if (agent == agents_) return visit_(index_);
     if (depth_ >= kMaxAgents)
-      throw GaveUp(Cause::TooLarge, fmt::format("more than {} agents have a choice of start", kMaxAgents));
+      throw GaveUp(Cause::TooLarge, "more than {} agents have a choice of start", kMaxAgents);
     if (truth == Certainty::Maybe && retry) {
       truth = evaluator_.test(wanted_.conditions, ranges_);
       if (truth == Certainty::Never) return true;

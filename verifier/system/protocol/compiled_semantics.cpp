@@ -3,13 +3,10 @@
 #include <map>
 #include <set>
 
+#include "system/instance/slot_use.hpp"
+
 namespace popcheck {
 namespace {
-
-bool has_choice(const Node* code) {
-  return code != nullptr && (code->op == Op::Choice || has_choice(code->a) || has_choice(code->b) ||
-                             has_choice(code->c) || std::ranges::any_of(code->list, has_choice));
-}
 
 bool loads(const bytecode::Instruction& instruction) { return instruction.code == bytecode::Code::Load; }
 
@@ -31,7 +28,7 @@ CompiledSemantics::CompiledSemantics(const Model& model)
     if (rule.body->op == Op::Constant) continue;
     if (rule.with_base) {
       together.push_back(number);
-      forked = forked || has_choice(rule.body);
+      forked = forked || has_part(rule.body, [](const Node& part) { return part.op == Op::Choice; });
       if (forked) end_part();
     } else {
       between_mobiles_.push_back({number, compile_rules(model, {&number, 1}, false, image),

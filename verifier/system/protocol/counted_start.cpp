@@ -93,9 +93,9 @@ class Search {
     limits::check();
     if (++tests_ <= kMaxTests) return evaluator_.test(protocol_.model().inits, ranges_) != Certainty::Never;
     throw GaveUp(Cause::TooLarge,
-                 fmt::format("{} tries found no configuration that satisfies every 'init'; give the agents "
-                             "fewer initial states, or say in an 'init' how many have each",
-                             with_commas(kMaxTests)));
+                 "{} tries found no configuration that satisfies every 'init'; give the agents "
+                 "fewer initial states, or say in an 'init' how many have each",
+                 with_commas(kMaxTests));
   }
 
   Protocol& protocol_;

@@ -22,6 +22,11 @@ void InitialStates::change(FunctionRef<void(std::vector<LocalId>&)> one_list) {
   for (auto& [blank, list] : shared_) one_list(list);
 }
 
+bool has_ranked_stamps(const Protocol& protocol, const Configuration& configuration) {
+  Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
+  return !renumber_stamps(protocol.model(), stamps);
+}
+
 void combine(Protocol& protocol, const StateLists& lists, Combinations combinations,
              FunctionRef<bool(const Configuration&)> visit) {
   std::map<const std::vector<LocalId>*, Candidates> states;
@@ -34,8 +39,7 @@ void combine(Protocol& protocol, const StateLists& lists, Combinations combinati
   combinations.for_each([&](std::span<const std::size_t> places) {
     for (std::size_t agent = 0; agent < lists.size(); ++agent)
       configuration[agent] = (*lists[agent])[places[agent]];
-    Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
-    return renumber_stamps(protocol.model(), stamps) || visit(configuration);
+    return !has_ranked_stamps(protocol, configuration) || visit(configuration);
   });
 }
 

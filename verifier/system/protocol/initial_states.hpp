@@ -25,6 +25,8 @@ class InitialStates {
   StateLists lists_;
 };
 
+bool has_ranked_stamps(const Protocol& protocol, const Configuration& configuration);
+
 /// Visits those whose stamps are ranks, until `visit` returns false. It fills in the candidates.
 void combine(Protocol& protocol, const StateLists& lists, Combinations combinations,
              FunctionRef<bool(const Configuration&)> visit);

@@ -62,9 +62,9 @@ LocalSpace::LocalSpace(const Protocol& protocol, LocalId shape, double most)
   }
   if (size > most) {
     throw GaveUp(Cause::TooLarge,
-                 fmt::format("one agent alone has {} local states, and at most {} can be listed; use smaller "
-                             "ranges or cover times",
-                             format_estimate(size), format_estimate(most)));
+                 "one agent alone has {} local states, and at most {} can be listed; use smaller "
+                 "ranges or cover times",
+                 format_estimate(size), format_estimate(most));
   }
   size_ = static_cast<std::uint32_t>(size);
 }
@@ -93,9 +93,9 @@ void require_few_meetings(const LocalSpace& first, const LocalSpace& second) {
   const double steps = static_cast<double>(first.size()) * second.size();
   if (steps <= kMaxLocalSteps) return;
   throw GaveUp(Cause::TooLarge,
-               fmt::format("two agents can meet in {} pairs of local states, too many to try; use smaller "
-                           "ranges or cover times",
-                           format_estimate(steps)));
+               "two agents can meet in {} pairs of local states, too many to try; use smaller "
+               "ranges or cover times",
+               format_estimate(steps));
 }
 
 std::optional<Faulty> sweep_locally(Protocol& protocol, std::span<const Trial> trials, Digraph* graph) {

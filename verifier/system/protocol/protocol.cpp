@@ -32,20 +32,16 @@ Protocol::Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool u
 LocalId Protocol::intern(std::span<const Value> state) {
   const LocalId id = locals_.intern(state).id;
   if (id >> kLocalIdBits == 0) return id;
-  throw GaveUp(Cause::TooLarge, fmt::format("the agents have more than {} local states; use smaller ranges",
-                                            with_commas(1U << kLocalIdBits)));
+  throw GaveUp(Cause::TooLarge, "the agents have more than {} local states; use smaller ranges",
+               with_commas(1U << kLocalIdBits));
 }
 
 Configuration Protocol::intern(const Snapshot& snapshot) {
-  Configuration result;
-  for (const LocalState& state : snapshot) result.push_back(intern(state));
-  return result;
+  return mapped(snapshot, [&](const LocalState& state) { return intern(state); });
 }
 
 Snapshot Protocol::snapshot(ConfigurationView configuration) const {
-  Snapshot result;
-  for (const LocalId id : configuration) result.emplace_back(state(id).begin(), state(id).end());
-  return result;
+  return mapped(configuration, [&](LocalId id) { return LocalState(state(id).begin(), state(id).end()); });
 }
 
 Effects Protocol::effects() {

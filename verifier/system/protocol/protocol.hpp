@@ -37,6 +37,10 @@ class Protocol {
     return a != b && std::ranges::lexicographical_compare(state(a), state(b));
   }
 
+  auto by_value() const {
+    return [this](LocalId a, LocalId b) { return precedes(a, b); };
+  }
+
   Stepper& stepper() { return steppers_.local(*this); }
 
   /// Of all steps taken so far. Not from a parallel loop.

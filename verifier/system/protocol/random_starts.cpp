@@ -7,6 +7,7 @@
 #include <set>
 
 #include "support/limits.hpp"
+#include "system/instance/slot_use.hpp"
 #include "system/protocol/counted_start.hpp"
 
 namespace popcheck {
@@ -15,11 +16,6 @@ namespace {
 using Visit = FunctionRef<bool(const Configuration&)>;
 
 constexpr std::size_t kMostListed = 10'000'000;  // local states, in all orbits together
-
-bool has_ranked_stamps(Protocol& protocol, const Configuration& configuration) {
-  Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
-  return !renumber_stamps(protocol.model(), stamps);
-}
 
 // With only its fixed variables.
 LocalId inputs_of(Protocol& protocol, LocalId id) {
@@ -32,15 +28,11 @@ LocalId inputs_of(Protocol& protocol, LocalId id) {
 }
 
 bool reads_more_than_inputs(const Model& model, const Node* code) {
-  if (code == nullptr) return false;
-  const auto reads = [&](const Node* part) { return reads_more_than_inputs(model, part); };
-  const bool is_variable = (code->op == Op::Variable || code->op == Op::Element) && code->agent != kFrame;
-  if (is_variable && !(code->agent == kBaseSlot ? model.base : model.mobile).slots[code->offset].fixed)
-    return true;
-  return code->op == Op::Silent || reads(code->a) || reads(code->b) || reads(code->c) ||
-         std::ranges::any_of(code->list, reads) ||
-         std::ranges::any_of(code->bindings,
-                             [&](const Binding& one) { return reads(one.low) || reads(one.high); });
+  return has_part(code, [&](const Node& part) {
+    const bool is_variable = (part.op == Op::Variable || part.op == Op::Element) && part.agent != kFrame;
+    const Role& role = part.agent == kBaseSlot ? model.base : model.mobile;
+    return part.op == Op::Silent || (is_variable && !role.slots[part.offset].fixed);
+  });
 }
 
 // From the logarithms of some weights, to the ends of their shares of a line.

@@ -1,6 +1,7 @@
 #include "system/protocol/starts.hpp"
 
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "system/protocol/initial_states.hpp"
 
 namespace popcheck {
@@ -26,7 +27,7 @@ void Starts::add(ConfigurationView configuration) {
   }
 }
 
-void for_each_configuration(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
+void for_each_configuration(Protocol& protocol, const StateLists& lists,
                             std::span<const Node* const> conditions, const std::string& kept_as,
                             FunctionRef<void(const Configuration&)> visit) {
   combine(protocol, lists,
@@ -76,7 +77,7 @@ void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, Confi
     if (agent == symmetry.agents()) return visit(arranged);
     std::vector<LocalId> tried;
     for (const int other : symmetry.classes()[symmetry.class_of(agent)]) {
-      if (placed[other] || std::ranges::count(tried, arranged[other]) > 0) continue;
+      if (placed[other] || has_item(tried, arranged[other])) continue;
       tried.push_back(arranged[other]);
       std::swap(arranged[agent], arranged[other]);
       placed[agent] = true;

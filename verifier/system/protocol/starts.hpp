@@ -31,7 +31,7 @@ std::vector<Configuration> first_starts(Protocol& protocol);
 
 /// Visits the configurations that take each agent's state from its list, up to symmetry, but only those whose
 /// stamps are ranks. See Combinations for the rest.
-void for_each_configuration(Protocol& protocol, const std::vector<const std::vector<LocalId>*>& lists,
+void for_each_configuration(Protocol& protocol, const StateLists& lists,
                             std::span<const Node* const> conditions, const std::string& kept_as,
                             FunctionRef<void(const Configuration&)> visit);
 

@@ -227,8 +227,8 @@ Value Stepper::evaluate_in(const Condition& condition, const Scene& scene) {
   try {
     return compiled_.evaluate(*condition.code, scene, condition.property->parameters, condition.arguments);
   } catch (const Fault& fault) {
-    throw ConditionError(fault.at, fmt::format("{}, in a configuration where the property '{}' is tested",
-                                               fault.message, condition.property->name));
+    throw ConditionError(fault.at, "{}, in a configuration where the property '{}' is tested", fault.message,
+                         condition.property->name);
   }
 }
 

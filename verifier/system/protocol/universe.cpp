@@ -83,7 +83,7 @@ const std::vector<LocalId>& Universe::variations(LocalId shape) {
 
 void Universe::for_each(const Configuration& family, const std::vector<LocalId>* bases,
                         FunctionRef<void(const Configuration&)> visit) {
-  std::vector<const std::vector<LocalId>*> candidates;
+  StateLists candidates;
   for (const LocalId shape : family)
     candidates.push_back(candidates.empty() && bases != nullptr ? bases : &variations(shape));
   for_each_configuration(protocol_, candidates, {}, "configurations to start from", visit);
@@ -157,7 +157,7 @@ Starts Universe::satisfying(const Condition& condition) {
   Starts starts(protocol_.agents());
   for (const Configuration& family : families_) {
     std::map<LocalId, std::vector<LocalId>> by_shape;  // agents of one shape cannot be told apart
-    std::vector<const std::vector<LocalId>*> lists;
+    StateLists lists;
     for (int agent = 0; agent < protocol_.agents(); ++agent) {
       if (!by_shape.contains(family[agent]))
         by_shape[family[agent]] = plausible(family, agent, *condition.code);

@@ -76,8 +76,8 @@ void AgeAutomaton::check_size(const Topology& topology, const Symmetry& symmetry
   const double least = estimate / (topology.allows_round_robin() ? 2 : 100);
   if (least > max_rows || symmetry.order() > 5040) throw GaveUp(Cause::TooLarge, too_many(estimate));
   if (limits::admits(static_cast<std::uint64_t>(least * kBytesPerRow))) return;
-  throw GaveUp(Cause::Memory, fmt::format("{}: they take about {} (see --memory)", too_many(estimate),
-                                          format_bytes(estimate * kBytesPerRow)));
+  throw GaveUp(Cause::Memory, "{}: they take about {} (see --memory)", too_many(estimate),
+               format_bytes(estimate * kBytesPerRow));
 }
 
 AgeAutomaton::AgeAutomaton(const Topology& topology, const Symmetry& symmetry, double max_rows)

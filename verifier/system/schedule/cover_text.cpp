@@ -29,17 +29,14 @@ std::vector<int> parse_cover(std::string_view text, std::string_view what) {
   std::vector<int> cover;
   for (const std::string& part : vector_items(text)) {
     const std::string_view digits = trim(part);
-    int time = 0;
-    const auto [rest, error] = std::from_chars(digits.data(), digits.data() + digits.size(), time);
-    if (error != std::errc() || rest != digits.data() + digits.size() || time < 1 || time > kMaxCover) {
-      throw InputError(
-          fmt::format("{} '{}': item {} is '{}', but a cover time is a whole number from 1 to {}", what, text,
-                      cover.size() + 1, digits, with_commas(kMaxCover)));
+    const std::int64_t time = to_integer(digits).value_or(0);
+    if (time < 1 || time > kMaxCover) {
+      throw InputError("{} '{}': item {} is '{}', but a cover time is a whole number from 1 to {}", what,
+                       text, cover.size() + 1, digits, with_commas(kMaxCover));
     }
-    cover.push_back(time);
+    cover.push_back(static_cast<int>(time));
   }
-  if (cover.size() > kMaxAgents)
-    throw InputError(fmt::format("{}: there can be at most {} agents", what, kMaxAgents));
+  if (cover.size() > kMaxAgents) throw InputError("{}: there can be at most {} agents", what, kMaxAgents);
   return cover;
 }
 

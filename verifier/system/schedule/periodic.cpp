@@ -212,7 +212,7 @@ bool keeps_cover_times(const Topology& topology, const std::vector<Pair>& period
     due[pair] = now + topology.deadline(pair);
     met[pair] = true;
   }
-  return std::ranges::count(met, false) == 0;
+  return !has_item(met, false);
 }
 
 std::optional<bool> acceptable_by_density(std::vector<int> cover) {

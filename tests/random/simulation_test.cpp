@@ -10,7 +10,6 @@
 #include "engines/space/walker.hpp"
 #include "harness.hpp"
 #include "support/budget.hpp"
-#include "system/protocol/counted_start.hpp"
 #include "system/protocol/random_starts.hpp"
 #include "system/protocol/starts.hpp"
 

@@ -1,7 +1,7 @@
-#include "check/before_stabilizing.hpp"
+// From any start a bound is about the core. One that counts the way there says nothing in it, and a reader
+// wants the figure of the way.
 
 #include "check/case.hpp"
-#include "check/exact_space.hpp"
 #include "support/limits.hpp"
 #include "support/lists.hpp"
 

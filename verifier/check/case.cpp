@@ -1,7 +1,10 @@
 #include "check/case.hpp"
 
 #include <map>
+#include <memory>
 
+#include "engines/envelope/envelope.hpp"
+#include "engines/exact/exact.hpp"
 #include "engines/space/path.hpp"
 
 namespace popcheck {
@@ -94,6 +97,11 @@ void Case::consult(Maker make, Wanted wanted) {
   ask(
       counting, [&](const Task& task) { return ledger.wants(task, wanted); },
       [&](Task& task, Space& asked) { ledger.consult(task, asked); });
+}
+
+std::unique_ptr<Space> exact_space(Protocol& protocol, double max_rows) {
+  if (!protocol.has_ages()) return std::make_unique<Envelope>(protocol, protocol.symmetry());
+  return std::make_unique<Exact>(protocol, protocol.symmetry(), max_rows);
 }
 
 }  // namespace popcheck

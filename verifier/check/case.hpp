@@ -48,4 +48,16 @@ struct Case {
   CheckResult result;                        // but for the properties, which the ledger has until the end
 };
 
+/// A space that has every execution and no other, not yet explored: the exact engine under cover times, and
+/// else the graph of configurations. Throws GaveUp if the age automaton has more than `max_rows`.
+std::unique_ptr<Space> exact_space(Protocol& protocol, double max_rows);
+
+/// In before_stabilizing.cpp. Marks each bound as being about the core. Where that has nothing to count, it
+/// adds the figure from arbitrary starts, if those are few enough.
+void qualify_bounds(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                    CheckResult& result);
+
+/// In coverage.cpp. Of a case whose plan has been followed.
+Coverage measure_coverage(Case& one);
+
 }  // namespace popcheck

@@ -1,11 +1,10 @@
+// Which branches of rules, actions and procs no reachable step takes.
 // The model is compiled once more, with a mark at each branch, and the steps of the case are taken again in
 // that. Real steps show that a branch is taken. The steps of a graph that has every execution show that it is
 // not.
-#include "check/coverage.hpp"
-
 #include <fmt/format.h>
 
-#include "check/exact_space.hpp"
+#include "check/case.hpp"
 #include "check/random_run.hpp"
 #include "check/thresholds.hpp"
 #include "engines/space/route.hpp"

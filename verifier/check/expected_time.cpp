@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "engines/chain/hitting_times.hpp"
 #include "engines/chain/meeting_chain.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"

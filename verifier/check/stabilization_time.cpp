@@ -1,10 +1,9 @@
 #include "check/stabilization_time.hpp"
 
-#include "check/exact_space.hpp"
+#include "check/case.hpp"
 #include "check/request.hpp"
-#include "engines/stabilization/by_space.hpp"
-#include "engines/stabilization/by_tables.hpp"
 #include "engines/stabilization/step_tables.hpp"
+#include "engines/stabilization/unrest.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {

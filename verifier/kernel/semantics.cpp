@@ -10,11 +10,8 @@
 #include "support/text.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr double kMaxInitialStates = 4e6;
-
-}  // namespace
 
 std::vector<const Value*> view_of(const Snapshot& snapshot) {
   return mapped(snapshot, [](const LocalState& state) { return state.data(); });

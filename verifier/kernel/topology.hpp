@@ -9,9 +9,11 @@
 #include <span>
 #include <vector>
 
-#include "support/sizes.hpp"
-
 namespace popcheck {
+
+constexpr int kMaxAgents = 1000;
+/// For a simulation in which all agents can meet and none has an id, so that no pair need be listed.
+constexpr int kMaxAnonymousAgents = 100'000;
 
 constexpr int kMaxCover = 1'000'000;
 

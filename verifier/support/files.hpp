@@ -1,10 +1,15 @@
-// Reading and writing whole files. Every failure is an InputError that names the path and the cause.
+// Reading and writing files. Every failure is an InputError that names the path and the cause.
 #pragma once
 
 #include <atomic>
+#include <cerrno>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+
+#include <unistd.h>
 
 namespace popcheck {
 
@@ -29,5 +34,37 @@ void prepare_directory(const std::string& path);
 /// Equal for two paths if writing to one would spoil what the other has, or will have. "-" for standard
 /// output, under any name; empty for a device that keeps nothing, such as /dev/null or a terminal.
 std::string file_identity(const std::string& path);
+
+/// Of an open file, or -1.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  ~Descriptor() { release(); }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int get() const { return number_; }
+  /// Returns an errno, or 0: a write may fail as late as this.
+  int release() { return number_ >= 0 && close(std::exchange(number_, -1)) != 0 ? errno : 0; }
+
+ private:
+  int number_;
+};
+
+/// Standard input, line by line, in a way that a limit or Ctrl-C can end.
+class LineReader {
+ public:
+  explicit LineReader(const std::atomic<bool>& interrupt) : interrupt_(interrupt) {}
+
+  /// Normalized, and nothing at the end. Throws GaveUp or InputError; after a failed read it is at the end.
+  std::optional<std::string> next();
+
+ private:
+  void read_more();
+
+  const std::atomic<bool>& interrupt_;
+  std::string pending_;
+  bool has_ended_ = false;
+};
 
 }  // namespace popcheck

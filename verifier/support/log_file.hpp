@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/descriptor.hpp"
+#include "support/files.hpp"
 #include "support/function_ref.hpp"
 
 namespace popcheck {

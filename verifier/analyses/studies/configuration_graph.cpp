@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "check/exact_space.hpp"
+#include "check/case.hpp"
 #include "support/text.hpp"
 #include "system/protocol/universe.hpp"
 

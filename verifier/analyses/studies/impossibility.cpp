@@ -7,7 +7,7 @@
 #include "engines/envelope/envelope.hpp"
 #include "engines/exact/exact.hpp"
 #include "engines/space/finish.hpp"
-#include "engines/space/loop.hpp"
+#include "engines/space/route.hpp"
 #include "support/budget.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"

@@ -12,7 +12,6 @@
 #include "output/words/summary.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
-#include "support/line_reader.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analyses/studies/batch.hpp"
+#include "apps/mpi/cores.hpp"
 #include "apps/mpi/messages.hpp"
 
 namespace popcheck::mpi {
@@ -28,5 +29,8 @@ class Dispatcher final : public Helpers {
   std::vector<Worker> workers_;  // by rank; the first is not used
   int busy_ = 0;
 };
+
+/// In worker.cpp, the other side: one job at a time, until it is dismissed. It reads and writes no file.
+void work(Share share);
 
 }  // namespace popcheck::mpi

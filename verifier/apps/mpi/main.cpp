@@ -6,7 +6,6 @@
 #include "apps/cli/signals.hpp"
 #include "apps/mpi/cores.hpp"
 #include "apps/mpi/dispatcher.hpp"
-#include "apps/mpi/worker.hpp"
 
 namespace {
 

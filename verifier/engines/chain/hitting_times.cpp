@@ -1,13 +1,12 @@
 // With p for the chances, the times satisfy  sum over j of p(i, j) * (t(i) - t(j)) = 1.  Components are
 // solved one by one, those that others lead to first, so a chain with no cycle needs no matrix at all.
-#include "engines/chain/hitting_times.hpp"
-
 #include <cmath>
 #include <numeric>
 
 #include <Eigen/IterativeLinearSolvers>
 #include <Eigen/SparseLU>
 
+#include "engines/chain/meeting_chain.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {

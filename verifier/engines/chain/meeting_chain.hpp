@@ -2,10 +2,20 @@
 // outcomes by its chance. A state is a configuration up to symmetry.
 #pragma once
 
-#include "engines/chain/hitting_times.hpp"
+#include "support/digraph.hpp"
 #include "system/protocol/starts.hpp"
 
 namespace popcheck {
+
+struct Chain {
+  Digraph moves;                // to other states
+  std::vector<double> chances;  // of each; what is left to 1 is the chance to stay
+  std::vector<bool> stops;      // by state
+};
+
+/// In hitting_times.cpp: for each state, the expected steps until it stops; infinity if it may never. Throws
+/// GaveUp if the figures would not be right to ten digits.
+std::vector<double> hitting_times(const Chain& chain);
 
 class MeetingChain {
  public:

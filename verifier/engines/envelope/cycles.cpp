@@ -6,7 +6,6 @@
 // pair or an agent that the component neglects. With cover times the zeros grow as they flow, into the least
 // ages that a state has on a cycle; meetings that are then too late are dropped, and the components are found
 // again.
-#include "engines/envelope/cycles.hpp"
 
 #include "engines/envelope/flow.hpp"
 #include "support/components.hpp"

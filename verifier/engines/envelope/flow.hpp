@@ -6,7 +6,9 @@
 #include <optional>
 
 #include "engines/envelope/least_ages.hpp"
+#include "engines/envelope/multisets.hpp"
 #include "engines/space/set.hpp"
+#include "engines/space/space.hpp"
 #include "engines/space/worklist.hpp"
 
 namespace popcheck {
@@ -103,5 +105,14 @@ class Flow {
   PerThread<Worker> workers_;
   Worklist worklist_;
 };
+
+struct Components {
+  Set states;                         // with the ages that they have on such cycles
+  std::vector<std::uint32_t> number;  // of each one's component, by node
+};
+
+/// In cycles.cpp: the strongly connected parts of a set that have such cycles.
+Components find_components(const Protocol& protocol, const Multisets& nodes, Graph& graph, const Set& set,
+                           const Acceptance& accepted);
 
 }  // namespace popcheck

@@ -7,7 +7,6 @@
 // and each real state is a renaming of some bit.
 #include "engines/exact/exact.hpp"
 
-#include "engines/exact/hull.hpp"
 #include "engines/exact/spread.hpp"
 #include "support/limits.hpp"
 

@@ -1,14 +1,48 @@
-// The automaton's moves, laid out to be applied to whole sets of rows. All that crosses rows is here.
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
-#include "engines/exact/row_memo.hpp"
+#include "engines/exact/row_set.hpp"
 #include "engines/space/graph.hpp"
+#include "support/function_ref.hpp"
 #include "support/move_bits.hpp"
+#include "support/parallel.hpp"
 
 namespace popcheck {
+
+// Thousands of columns have, as a rule, only dozens of different sets of rows: the ages depend on little of a
+// configuration. So equal sets share their words, and their images are computed once.
+
+/// Sets of rows by their contents, for any threads. It forgets all when it is full.
+class RowMemo {
+ public:
+  using ByLabel = std::vector<std::pair<std::uint32_t, RowSet>>;
+  struct Entry {
+    RowSet rows;
+    ByLabel images;
+  };
+
+  /// For columns of so many words.
+  explicit RowMemo(std::uint32_t words);
+
+  static bool is_worth_keeping(RowSpan rows) { return rows.end - rows.begin >= 64; }
+
+  /// `make` gives the images of rows that are new.
+  std::shared_ptr<const Entry> find(RowSpan rows, FunctionRef<ByLabel()> make);
+  RowSet share(RowSpan rows);
+
+ private:
+  std::size_t most_words_;
+  SpinLock lock_;
+  std::unordered_map<std::uint64_t, std::shared_ptr<const Entry>> by_hash_;
+  std::size_t words_ = 0;
+};
+
+// The automaton's moves, laid out to be applied to whole sets of rows. All that crosses rows is here.
 
 class RowMoves {
  public:

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "engines/exact/matrix.hpp"
+#include "engines/space/space.hpp"
 #include "engines/space/worklist.hpp"
 
 namespace popcheck {
@@ -74,5 +75,8 @@ class Spread {
   PerThread<Worker> workers_;
   Worklist worklist_;
 };
+
+/// In hull.cpp: the states of the set that such a cycle inside it reaches; backward, those that reach one.
+Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Acceptance& accepted, Direction direction);
 
 }  // namespace popcheck

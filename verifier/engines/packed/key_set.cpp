@@ -9,13 +9,10 @@
 #include "support/limits.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr Word kFull = Word{1} << KeySet::kBitsPerWord;
 constexpr Word kBusy = 1;
 constexpr std::size_t kAhead = 32;  // fetches under way
-
-}  // namespace
 
 KeySet::KeySet(unsigned words)
     : words_(words), table_(slots() * words * sizeof(Word)), list_(capacity() * words * sizeof(Word)) {}

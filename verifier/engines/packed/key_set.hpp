@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "support/bits.hpp"
-#include "support/pages.hpp"
 #include "support/parallel.hpp"
+#include "support/storage.hpp"
 
 namespace popcheck {
 

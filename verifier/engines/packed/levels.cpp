@@ -6,13 +6,10 @@
 #include "system/protocol/static_facts.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr std::size_t kStepsInRound = 1U << 20U;  // between two looks at the table's size
 constexpr std::size_t kStepsInPiece = 4096;       // for one thread
 constexpr std::size_t kWordsInBatch = 1024;
-
-}  // namespace
 
 Levels::Levels(Protocol& protocol, Symmetry symmetry, bool all_meetings)
     : protocol_(protocol), symmetry_(std::move(symmetry)), steps_(all_actions(protocol.model())) {

@@ -4,14 +4,13 @@
 // Under symmetry it may come home with the agents in other places. The same steps, with the agents renamed in
 // that way, are then possible again. A permutation has a finite order, so repeating them closes the loop, and
 // no turn undoes an obligation that the first has met.
-#include "engines/space/loop.hpp"
-
 #include <algorithm>
 #include <set>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
+#include "engines/space/route.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 

@@ -8,7 +8,6 @@
 #include <map>
 #include <queue>
 
-#include "engines/space/loop.hpp"
 #include "system/schedule/periodic.hpp"
 
 namespace popcheck {

@@ -42,4 +42,7 @@ std::optional<Trace> follow(Space& space, const Route& route, std::size_t budget
 /// Extends a path along a shortest way to `to`, inside `within`. Not for an Over space.
 void walk(Space& space, Path& path, const Set& to, const Set& within);
 
+/// In loop.cpp. Extends a path that ends in `component` with a loop in it, back to the same concrete state.
+void add_loop(Space& space, Path& path, const Set& component, const Acceptance& accepted);
+
 }  // namespace popcheck

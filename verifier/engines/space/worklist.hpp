@@ -1,16 +1,46 @@
-// The order of work for every fixpoint. Nodes are numbered as they are found, which is roughly the order in
-// which states flow through them, so taking the earliest first lets changes gather before a node is visited.
-// A fixpoint does not depend on the order, and so not on the threads.
 #pragma once
 
+#include <deque>
 #include <span>
 #include <vector>
 
-#include "engines/space/frontier.hpp"
+#include "engines/space/graph.hpp"
 #include "support/bits.hpp"
 #include "support/function_ref.hpp"
 
 namespace popcheck {
+
+// The nodes that a search has found and not yet visited, in the order in which one thread would find them.
+// Neighbours in that order are much alike, which suits the caches and the branch predictor. The nodes'
+// numbers would not do: threads take them by turns, and that shuffles each level of a search more than the
+// last.
+
+class Frontier {
+ public:
+  using Visitor = FunctionRef<void(std::span<const NodeId>)>;
+
+  /// From any thread.
+  void add(NodeId node) { added_.local().push_back(node); }
+
+  /// Visits pieces of `grain` nodes in parallel. What the visits add is queued in the order of the pieces.
+  void visit(std::span<const NodeId> nodes, std::size_t grain, Visitor visitor);
+
+  /// Removes up to `most` nodes from the front.
+  std::vector<NodeId> take(std::size_t most);
+  std::size_t size();
+
+ private:
+  void enqueue(std::vector<NodeId>& nodes);
+  void gather();
+
+  PerThread<std::vector<NodeId>> added_;
+  std::vector<std::vector<NodeId>> added_by_piece_;
+  std::deque<NodeId> queue_;
+};
+
+// The order of work for every fixpoint. Nodes are numbered as they are found, which is roughly the order in
+// which states flow through them, so taking the earliest first lets changes gather before a node is visited.
+// A fixpoint does not depend on the order, and so not on the threads.
 
 class Worklist {
  public:

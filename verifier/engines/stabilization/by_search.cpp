@@ -7,11 +7,8 @@
 #include "engines/space/walker.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr int kMostFailures = 300;
-
-}  // namespace
 
 SlowSearch::SlowSearch(Protocol& protocol, const std::vector<Pair>& period, const Unrest& unrest)
     : protocol_(protocol),

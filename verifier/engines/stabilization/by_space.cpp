@@ -1,6 +1,6 @@
-#include "engines/stabilization/by_space.hpp"
-
+// The stabilization time in an engine's space. This suits any model, and uses its symmetry.
 #include "engines/space/runs.hpp"
+#include "engines/stabilization/unrest.hpp"
 
 namespace popcheck {
 namespace {

@@ -1,12 +1,13 @@
+// The stabilization time of a small population whose steps are local, however many local states it has.
+//
 // Let layer k be the last that has unrest. Then k counted meetings can start before the last unrest, and one
 // more if a state of that layer that leads to unrest can take one.
-#include "engines/stabilization/by_tables.hpp"
-
 #include <deque>
 #include <map>
 
 #include "engines/space/path.hpp"
 #include "engines/stabilization/layers.hpp"
+#include "engines/stabilization/unrest.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {

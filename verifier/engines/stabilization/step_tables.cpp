@@ -3,13 +3,10 @@
 #include "support/limits.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr double kMaxConfigurations = 3e8;  // in all families
 constexpr double kMaxEntries = 1e8;
 constexpr double kMaxLoss = 24;  // the tables know no symmetry
-
-}  // namespace
 
 bool StepTables::suit(Protocol& protocol, const Universe& universe) {
   if (!protocol.model().has_local_steps() || protocol.symmetry().order() > kMaxLoss) return false;

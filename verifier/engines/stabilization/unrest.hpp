@@ -3,8 +3,10 @@
 
 #include <optional>
 
+#include "engines/space/space.hpp"
 #include "kernel/replay.hpp"
 #include "system/protocol/protocol.hpp"
+#include "system/protocol/universe.hpp"
 
 namespace popcheck {
 
@@ -46,5 +48,11 @@ struct Slowest {
   std::optional<Value> total;
   std::optional<Trace> trace;  // it ends with unrest
 };
+
+/// In by_space.cpp. The space is exact, and starts from every configuration.
+Slowest slowest_in(Space& space, const Unrest& unrest);
+
+/// In by_tables.cpp. For a protocol that StepTables suit, and that has no faults.
+Slowest slowest_by_tables(Protocol& protocol, Universe& universe, const Unrest& unrest);
 
 }  // namespace popcheck

@@ -9,7 +9,6 @@
 
 #include <fmt/format.h>
 
-#include "engines/views/stratum.hpp"
 #include "engines/views/view_set.hpp"
 #include "support/components.hpp"
 #include "support/limits.hpp"

@@ -2,10 +2,9 @@
 // station's, on which the two meet and each of their fair actions is taken or disabled. So a pair in a
 // component that has no such walk is on no fair cycle. Without it, other agents can move the base station in
 // fewer ways, and more components fall apart; this is repeated until none does.
-#include "engines/views/stratum.hpp"
-
 #include <unordered_map>
 
+#include "engines/views/seeds.hpp"
 #include "support/components.hpp"
 
 namespace popcheck::views {

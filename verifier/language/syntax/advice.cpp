@@ -1,10 +1,10 @@
-#include "language/syntax/advice.hpp"
-
+// What to say to those who write as in logic, or as in another tool.
 #include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
 
+#include "language/syntax/lexer.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

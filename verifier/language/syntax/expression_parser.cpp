@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "language/syntax/advice.hpp"
+#include "language/syntax/lexer.hpp"
 #include "support/override.hpp"
 #include "support/text.hpp"
 

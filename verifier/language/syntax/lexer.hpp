@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,5 +23,13 @@ bool is_one_of(std::string_view word, std::string_view words);
 /// The last token is End, and a Mistake has been reported. No word is a keyword here: the parser decides by
 /// position.
 std::vector<Token> tokenize(const Source& source, Findings& findings);
+
+// In advice.cpp.
+/// For a name that is used as a function and means nothing here. "; " and the advice, or nothing.
+std::string advice_on_name(std::string_view word);
+
+/// The same for an expression, from `first`, that has a mistake at `wrong`. Such words parse as names, so the
+/// mistake shows only after them.
+std::string advice_on_expression(std::span<const Token> tokens, std::size_t first, std::size_t wrong);
 
 }  // namespace popcheck

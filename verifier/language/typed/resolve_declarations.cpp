@@ -4,11 +4,8 @@
 #include "support/lists.hpp"
 
 namespace popcheck {
-namespace {
 
 using syntax::Declaration;
-
-}  // namespace
 
 const Type* Resolver::error(const Location& at, const std::string& message) {
   if (!findings_.is_full()) findings_.add(ModelError(at, message));

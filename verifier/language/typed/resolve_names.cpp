@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "language/syntax/advice.hpp"
+#include "language/syntax/lexer.hpp"
 #include "language/typed/operators.hpp"
 #include "language/typed/resolver.hpp"
 #include "support/text.hpp"

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "kernel/evaluator.hpp"
+#include "kernel/topology.hpp"
 #include "support/digraph.hpp"
 #include "support/limits.hpp"
-#include "support/sizes.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

@@ -3,16 +3,13 @@
 
 #include <fmt/format.h>
 
-#include "support/sizes.hpp"
+#include "kernel/topology.hpp"
 #include "support/text.hpp"
 #include "system/instance/instantiator.hpp"
 
 namespace popcheck {
-namespace {
 
 using syntax::Declaration;
-
-}  // namespace
 
 void Instantiator::run() {
   check_parameter_names();

@@ -5,13 +5,10 @@
 #include "system/instance/instantiator.hpp"
 
 namespace popcheck {
-namespace {
 
 using syntax::Declaration;
 
 constexpr double kMaxArguments = 1e6;
-
-}  // namespace
 
 // Returns whether one of the declaration's two agents is the base station.
 bool Instantiator::enter_with_agents(const Declaration& declared, Where where) {

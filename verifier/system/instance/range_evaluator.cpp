@@ -1,11 +1,8 @@
 #include "system/instance/range_evaluator.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr std::size_t kMaxWork = 4'000'000;  // elements of quantifiers, in one test
-
-}  // namespace
 
 RangeEvaluator::RangeEvaluator(const Model& model)
     : frame_(model.frame_size), written_(model.frame_size), run_end_(model.agents()), held_(model.agents()) {

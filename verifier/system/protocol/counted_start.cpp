@@ -1,12 +1,11 @@
 // It chooses how many agents have each local state, state by state, by halving the range of that number. A
 // range is dropped when the `init` lines cannot be true anywhere in it.
-#include "system/protocol/counted_start.hpp"
-
 #include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "system/instance/range_evaluator.hpp"
+#include "system/protocol/random_starts.hpp"
 
 namespace popcheck {
 namespace {

@@ -8,7 +8,6 @@
 
 #include "support/limits.hpp"
 #include "system/instance/slot_use.hpp"
-#include "system/protocol/counted_start.hpp"
 
 namespace popcheck {
 namespace {

@@ -4,14 +4,11 @@
 #include "system/protocol/protocol.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr std::uint64_t kLeastInARow = 32;
 constexpr std::size_t kLeastEntries = 256;
 constexpr std::size_t kMostEntries = 16384;
 constexpr unsigned kMostFaceBits = 16;
-
-}  // namespace
 
 void StepMemo::begin(const Condition& condition) {
   const Model& model = protocol_.model();
@@ -64,6 +61,22 @@ StepMemo::Entry* StepMemo::find(const Condition& condition, ConfigurationView be
   if (!fits) return nullptr;
   if (misses_ > table_.size() && table_.size() < kMostEntries) table_ = Memo<Entry>(4 * table_.size());
   return &(table_.slot(all, rest) = {.faces = all, .step = rest & (~std::uint64_t{0} >> 2U)});
+}
+
+Faces::Faces(const Protocol& protocol, std::vector<int> slots)
+    : protocol_(protocol), slots_(std::move(slots)) {
+  // An agent's place in the population gives these away.
+  std::erase_if(slots_, [](int slot) { return slot < kFirstVariableSlot; });
+}
+
+std::uint32_t Faces::add(std::uint32_t state) {
+  if (state >= by_state_.size()) by_state_.resize(state + 1);
+  const std::span<const Value> values = protocol_.state(state);
+  LocalState face;
+  for (const int slot : slots_) face.push_back(slot < std::ssize(values) ? values[slot] : 0);
+  const std::uint32_t number = numbers_.emplace(face, numbers_.size()).first->second;
+  by_state_[state] = number + 1;
+  return number;
 }
 
 }  // namespace popcheck

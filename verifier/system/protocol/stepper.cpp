@@ -12,12 +12,9 @@
 #include "system/protocol/protocol.hpp"
 
 namespace popcheck {
-namespace {
 
 constexpr std::size_t kMaxCached = std::size_t{1} << 23U;
 constexpr std::size_t kMaxWithOthers = std::size_t{1} << 16U;
-
-}  // namespace
 
 Stepper::Stepper(Protocol& protocol)
     : protocol_(protocol),

@@ -1,4 +1,4 @@
-#include "support/diagnostic.hpp"
+#include "support/errors.hpp"
 
 #include <algorithm>
 #include <array>

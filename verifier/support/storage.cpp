@@ -1,4 +1,4 @@
-#include "support/pages.hpp"
+#include "support/storage.hpp"
 
 #include <new>
 #include <utility>

@@ -1,9 +1,5 @@
 #include "check/cover_pattern.hpp"
 
-#include <charconv>
-
-#include <fmt/format.h>
-
 #include "kernel/semantics.hpp"
 #include "language/typed/resolve.hpp"
 #include "support/text.hpp"

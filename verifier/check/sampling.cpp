@@ -1,7 +1,6 @@
 #include "check/sampling.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "engines/exact/exact.hpp"
 #include "support/limits.hpp"

@@ -1,6 +1,5 @@
 // The stages that find the starts, and that prove self-stabilization in the paper's sense, "by
 // configurations": that a property holds from the seeds at zero ages.
-#include "check/case.hpp"
 #include "check/request.hpp"
 #include "check/stages.hpp"
 #include "engines/envelope/envelope.hpp"

@@ -2,8 +2,6 @@
 // that explores a graph may pause for views and for an early search, each once in a check: see finish().
 #pragma once
 
-#include <set>
-
 #include "check/case.hpp"
 #include "check/sampling.hpp"
 #include "check/thresholds.hpp"

@@ -1,20 +1,16 @@
 #include "support/files.hpp"
 
 #include <array>
-#include <cerrno>
 #include <chrono>
 #include <climits>
 #include <filesystem>
-#include <optional>
 #include <system_error>
 #include <thread>
-#include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "support/errors.hpp"
 #include "support/limits.hpp"

@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <map>
-#include <vector>
 
 #include <fcntl.h>
 #include <unistd.h>

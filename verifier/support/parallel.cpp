@@ -1,7 +1,5 @@
 #include "support/parallel.hpp"
 
-#include <algorithm>
-
 #include <tbb/blocked_range.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>

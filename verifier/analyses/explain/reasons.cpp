@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include <fmt/format.h>
-
 #include "support/function_ref.hpp"
 #include "support/override.hpp"
 #include "support/text.hpp"

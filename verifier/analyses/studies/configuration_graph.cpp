@@ -2,8 +2,6 @@
 
 #include <mutex>
 
-#include <fmt/format.h>
-
 #include "check/case.hpp"
 #include "support/text.hpp"
 #include "system/protocol/universe.hpp"

@@ -10,7 +10,6 @@
 #include "engines/space/route.hpp"
 #include "support/budget.hpp"
 #include "support/limits.hpp"
-#include "support/text.hpp"
 #include "system/protocol/universe.hpp"
 #include "system/schedule/cover_text.hpp"
 

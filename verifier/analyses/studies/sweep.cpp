@@ -1,7 +1,5 @@
 #include "analyses/studies/sweep.hpp"
 
-#include <fmt/format.h>
-
 #include "check/request.hpp"
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"

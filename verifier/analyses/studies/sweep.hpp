@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analyses/studies/batch.hpp"
-#include "check/check.hpp"
 #include "check/cover_pattern.hpp"
 
 namespace popcheck {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/format.h>
-
 #include "apps/cli/step_line.hpp"
 #include "language/syntax/parser.hpp"
 #include "output/formats/journal.hpp"

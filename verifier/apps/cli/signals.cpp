@@ -1,6 +1,5 @@
 #include "apps/cli/signals.hpp"
 
-#include <atomic>
 #include <csignal>
 #include <initializer_list>
 

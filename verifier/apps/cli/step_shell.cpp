@@ -1,7 +1,5 @@
 #include "apps/cli/step_shell.hpp"
 
-#include <charconv>
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,6 @@
 // The commands of `popcheck step`.
 #pragma once
 
-#include "analyses/explain/why.hpp"
 #include "analyses/studies/session.hpp"
 #include "apps/cli/outputs.hpp"
 

@@ -8,7 +8,6 @@
 #include "engines/envelope/least_ages.hpp"
 #include "engines/envelope/multisets.hpp"
 #include "engines/space/set.hpp"
-#include "engines/space/space.hpp"
 #include "engines/space/worklist.hpp"
 
 namespace popcheck {

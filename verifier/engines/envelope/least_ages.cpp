@@ -3,8 +3,6 @@
 // that arrive between two groups is again a lower bound.
 #include "engines/envelope/least_ages.hpp"
 
-#include <algorithm>
-
 namespace popcheck {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "engines/packed/packing.hpp"
 
-#include <cmath>
 #include <map>
 #include <mutex>
 

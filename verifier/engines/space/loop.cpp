@@ -8,10 +8,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/format.h>
-
 #include "engines/space/route.hpp"
-#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

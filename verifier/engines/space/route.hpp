@@ -1,7 +1,6 @@
 // A plan for a trace, in terms of an engine's sets, and the search that follows it on concrete agents.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 

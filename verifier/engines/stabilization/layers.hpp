@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engines/stabilization/step_tables.hpp"
 #include "support/bits.hpp"
 #include "support/caches.hpp"

@@ -1,7 +1,5 @@
 #include "engines/views/local_steps.hpp"
 
-#include <fmt/format.h>
-
 #include "support/limits.hpp"
 
 namespace popcheck::views {

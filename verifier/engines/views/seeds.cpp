@@ -7,8 +7,6 @@
 
 #include <set>
 
-#include <fmt/format.h>
-
 #include "engines/views/view_set.hpp"
 #include "support/components.hpp"
 #include "support/limits.hpp"

@@ -1,14 +1,11 @@
 #include "language/syntax/expression_parser.hpp"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <tuple>
 
 #include <fmt/format.h>
 
-#include "language/syntax/lexer.hpp"
-#include "support/override.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

@@ -5,7 +5,6 @@
 #include "check/request.hpp"
 #include "output/formats/json.hpp"
 #include "support/limits.hpp"
-#include "support/lists.hpp"
 
 namespace popcheck {
 namespace {

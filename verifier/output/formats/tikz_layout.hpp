@@ -1,7 +1,6 @@
 // Where things go across a figure, in millimetres, and their colours.
 #pragma once
 
-#include <map>
 #include <span>
 
 #include "output/words/storyboard.hpp"

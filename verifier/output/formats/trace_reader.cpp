@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "check/words.hpp"
-#include "output/formats/json.hpp"
 #include "output/formats/json_input.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"

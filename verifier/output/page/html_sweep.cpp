@@ -1,5 +1,4 @@
 // The page of a sweep.
-#include <map>
 #include <numeric>
 
 #include <fmt/format.h>

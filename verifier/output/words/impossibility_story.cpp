@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "output/words/story.hpp"
-#include "output/words/summary.hpp"
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"
 

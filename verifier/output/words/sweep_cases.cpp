@@ -1,7 +1,5 @@
 #include "output/words/sweep_cases.hpp"
 
-#include <fmt/format.h>
-
 #include "output/words/summary.hpp"
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"

@@ -11,7 +11,6 @@
 #include "output/words/summary.hpp"
 #include "output/words/sweep_cases.hpp"
 #include "support/lists.hpp"
-#include "system/schedule/cover_text.hpp"
 
 namespace popcheck {
 namespace {

@@ -11,7 +11,6 @@
 
 #include "support/function_ref.hpp"
 #include "support/override.hpp"
-#include "system/bytecode/instruction.hpp"
 #include "system/instance/slot_use.hpp"
 
 namespace popcheck::bytecode {

@@ -1,7 +1,5 @@
 #include "system/instance/builder.hpp"
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 
 namespace popcheck {

@@ -1,7 +1,6 @@
 // Makes code from typed operands. It knows types and slots, but no names.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "kernel/model.hpp"

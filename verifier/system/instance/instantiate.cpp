@@ -1,8 +1,6 @@
 // The order in which a program is instantiated.
 #include <set>
 
-#include <fmt/format.h>
-
 #include "kernel/topology.hpp"
 #include "support/text.hpp"
 #include "system/instance/instantiator.hpp"

@@ -1,5 +1,4 @@
 // What can happen: the graph, rules, tables and actions.
-#include <fmt/format.h>
 
 #include "support/text.hpp"
 #include "system/instance/instantiator.hpp"

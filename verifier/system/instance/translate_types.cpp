@@ -1,5 +1,4 @@
 // Types, and the constants that they are made from.
-#include <fmt/format.h>
 
 #include "kernel/evaluator.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,5 @@
 // It chooses how many agents have each local state, state by state, by halving the range of that number. A
 // range is dropped when the `init` lines cannot be true anywhere in it.
-#include <fmt/format.h>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"

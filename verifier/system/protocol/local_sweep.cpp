@@ -1,7 +1,5 @@
 #include "system/protocol/local_sweep.hpp"
 
-#include <fmt/format.h>
-
 #include "support/limits.hpp"
 #include "support/text.hpp"
 

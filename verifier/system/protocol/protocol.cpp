@@ -1,9 +1,5 @@
 #include "system/protocol/protocol.hpp"
 
-#include <algorithm>
-
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 
 namespace popcheck {

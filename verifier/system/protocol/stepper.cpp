@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <bit>
 
-#include <fmt/format.h>
-
 #include "system/protocol/protocol.hpp"
 
 namespace popcheck {

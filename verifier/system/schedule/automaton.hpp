@@ -2,7 +2,6 @@
 // meetings. With symmetry one state stands for each orbit, and a move also says how the agents change places.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>

@@ -1,9 +1,6 @@
 #include "system/schedule/cover_text.hpp"
 
 #include <algorithm>
-#include <charconv>
-
-#include <fmt/format.h>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"

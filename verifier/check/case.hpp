@@ -10,8 +10,7 @@
 namespace popcheck {
 
 struct Case {
-  /// The last of the properties is no_errors. If the model has legitimate configurations, a clean start is
-  /// from those.
+  /// The last property is no_errors. With legitimate configurations, a clean start is from those.
   Case(const std::shared_ptr<const Model>& model, CheckOptions wanted,
        const std::vector<const Property*>& properties);
 

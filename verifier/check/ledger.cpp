@@ -11,8 +11,7 @@
 namespace popcheck {
 namespace {
 
-// States that the guided search may expand: for a verdict, and for the other end of a bound that already
-// holds.
+// States that the guided search may expand: for a verdict, and for the other end of a bound that holds.
 constexpr std::size_t kVerdictBudget = 60'000;
 constexpr std::size_t kBoundBudget = 15'000;
 
@@ -301,8 +300,7 @@ std::vector<Warning> Ledger::warnings(std::string_view scope) const {
   for (const std::vector<const Task*>& own : by_property()) {
     const Property& property = *own.front()->property;
     const auto warn = [&](const Location& at, bool is_whole) {
-      if (!scope.empty() && property.is_bound() && is_whole)
-        return;  // its figure from arbitrary starts says more
+      if (!scope.empty() && property.is_bound() && is_whole) return;  // its figure from any start says more
       const std::string when = scope.empty() ? "is never true" : fmt::format("stays false {}", scope);
       warnings.push_back({at, fmt::format("{} '{}' {}, so {} says nothing{}",
                                           is_whole ? "the condition of" : "this condition in", property.name,

@@ -16,8 +16,7 @@ struct CheckOptions {
   bool coverage = false;
   /// Whether a bound that is known exactly still gets its execution.
   bool attain_bounds = false;
-  /// Whether added `init` lines are there for a clean start elsewhere, so that it is no mistake if they do
-  /// nothing here.
+  /// Whether added `init` lines are there for a clean start elsewhere, and so may do nothing here.
   bool borrows_inits = false;
   std::vector<std::string> properties;  // all, if empty
 };

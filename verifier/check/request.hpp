@@ -12,8 +12,7 @@ namespace popcheck {
 /// there is nothing to check.
 std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
 
-/// Throws InputError for an added `init` that would restrict nothing, and warns of one that restricts less
-/// than it says.
+/// Throws InputError if an added `init` restricts nothing, and warns if it restricts less than it says.
 std::vector<Diagnostic> examine_inits(const Model& model, Start start);
 
 /// A periodic schedule, if cover times bind and one is known. Throws InputError if the vector is not

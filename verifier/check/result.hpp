@@ -19,8 +19,7 @@ enum class Verdict { Holds, Inconclusive, Violated };  // the greatest of severa
 struct System {
   std::string model;
   Setup setup;
-  std::vector<std::pair<std::string, std::string>>
-      parameters;  // every param with its value, the given ones first
+  std::vector<std::pair<std::string, std::string>> parameters;  // all, with the given ones first
   Fairness fairness = Fairness::Cover;
   Start start = Start::Clean;
   bool has_base = false;
@@ -61,11 +60,9 @@ struct StabilizationTime {
   std::string obstacle;          // if it is not settled
   std::optional<Value> counted;  // not set if unbounded
   std::optional<Value> total;
-  std::optional<Value>
-      at_least;  // counted meetings: the figure, or else those of the slowest execution found
+  std::optional<Value> at_least;  // `counted`, or else that of the slowest execution found
   std::shared_ptr<const Evidence> evidence;
-  std::vector<std::string> about,
-      left_out;  // the properties that were checked, by whether they have such a time
+  std::vector<std::string> about, left_out;  // the checked properties that have such a time, and the rest
 };
 
 /// Until the setup's target is first true, where each meeting is an edge drawn uniformly.

@@ -62,13 +62,7 @@ class Simulator {
  public:
   Simulator(const std::shared_ptr<const Model>& model, const CheckOptions& options,
             const SimulationOptions& wanted)
-      : model_(model),
-        options_(options),
-        wanted_(wanted),
-        selected_(select_properties(*model, options.properties)),
-        tested_(testable(selected_)),
-        findings_(tested_.size()),
-        made_{.result = CheckResult::begin(*model, options.fairness, options.start)} {
+      : model_(model), options_(options), wanted_(wanted), findings_(tested_.size()) {
     append(made_.result.warnings, examine_inits(*model, options.start));
   }
 
@@ -246,12 +240,13 @@ class Simulator {
   std::shared_ptr<const Model> model_;
   CheckOptions options_;
   SimulationOptions wanted_;
-  std::vector<const Property*> selected_, tested_;
+  std::vector<const Property*> selected_ = select_properties(*model_, options_.properties);
+  std::vector<const Property*> tested_ = testable(selected_);
   std::mutex mutex_;
   std::vector<Finding> findings_;  // by tested property
   std::optional<RunSource> source_;
   std::optional<RandomRun> first_;
-  Simulation made_;
+  Simulation made_{.result = CheckResult::begin(*model_, options_.fairness, options_.start)};
 };
 
 }  // namespace

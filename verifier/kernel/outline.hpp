@@ -1,5 +1,4 @@
-// How a model's code goes with its text. Only a model that is compiled for explaining or for coverage has
-// one.
+// How a model's code goes with its text. Only a model made for explaining or for coverage has one.
 #pragma once
 
 #include <deque>

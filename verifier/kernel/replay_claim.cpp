@@ -11,12 +11,7 @@ namespace {
 class ClaimCheck {
  public:
   ClaimCheck(const Model& model, const Trace& trace, const Property& property, Semantics& semantics)
-      : model_(model),
-        trace_(trace),
-        property_(property),
-        semantics_(semantics),
-        end_(trace.steps.size()),
-        begin_(trace.core_loop ? trace.core_loop->first : 0) {}
+      : model_(model), trace_(trace), property_(property), semantics_(semantics) {}
 
   Moral run() {
     const auto fits = [](const Parameter& parameter, Value value) {
@@ -177,8 +172,8 @@ class ClaimCheck {
   const Trace& trace_;
   const Property& property_;
   Semantics& semantics_;
-  std::size_t end_;
-  std::size_t begin_;  // nothing before the core loop counts
+  std::size_t end_ = trace_.steps.size();
+  std::size_t begin_ = trace_.core_loop ? trace_.core_loop->first : 0;  // nothing before the core loop counts
 };
 
 }  // namespace

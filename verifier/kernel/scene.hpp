@@ -48,8 +48,7 @@ struct Fault {
 /// Throws the Fault of this node. `value` is what it checks, or its right operand.
 [[noreturn]] void fail(const Model& model, const Node& node, Value value = 0);
 
-/// Nondeterminism is by running again: `do { ... } while (another_way())` takes every way through the choices
-/// once.
+/// Nondeterminism is by running again: `do { ... } while (another_way())` takes every way once.
 class Ways {
  public:
   /// Starts a step or a test.

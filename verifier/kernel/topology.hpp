@@ -77,8 +77,7 @@ class Topology {
   bool allows_round_robin() const;
 
   /// The most slack that the pair to meet next may have. For each k at most k pairs can be due within k
-  /// meetings, and where k are, one of those comes next. Where round robin is allowed this excludes every
-  /// dead end.
+  /// meetings, and where k are, one of those comes next. If round robin is allowed, this leaves no dead end.
   int urgency(std::span<const Age> ages) const;
 
   static void advance(std::span<Age> ages, int pair);

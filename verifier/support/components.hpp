@@ -25,8 +25,7 @@ std::vector<std::uint32_t> lean_components(std::uint32_t vertices, const Contain
   struct Frame {
     std::uint32_t vertex, index, done = 0;
   };
-  // 0 before the visit, then the least index that it is known to reach, and at last kNoVertex - its
-  // component.
+  // 0 before the visit, then the least index it is known to reach, and at last kNoVertex - its component.
   std::vector<std::uint32_t> rank(vertices);
   std::deque<Frame> path;  // it may get as long as the graph is large, so it must not double
   std::deque<std::uint32_t> open;

@@ -6,8 +6,7 @@
 
 namespace popcheck {
 
-/// SplitMix64. The standard distributions differ between libraries, and a seed must mean the same run
-/// everywhere.
+/// SplitMix64. A seed must mean the same run everywhere, and the standard distributions vary.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}

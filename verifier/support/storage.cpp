@@ -9,8 +9,7 @@ namespace popcheck {
 namespace {
 
 void* checked(void* pages, std::size_t bytes) {
-  if (pages == MAP_FAILED)
-    throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr): the system's own macro
+  if (pages == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr): the system's macro
   madvise(pages, bytes, MADV_HUGEPAGE);
   return pages;
 }

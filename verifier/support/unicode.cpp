@@ -18,16 +18,9 @@ bool is_control(char32_t code) {
 
 // Those that have no width, or change the direction of what follows.
 bool is_invisible(char32_t code) {
-  constexpr auto kRanges = std::to_array<std::pair<char32_t, char32_t>>({{0xAD, 0xAD},
-                                                                         {0x61C, 0x61C},
-                                                                         {0x200B, 0x200F},
-                                                                         {0x2028, 0x202E},
-                                                                         {0x2060, 0x206F},
-                                                                         {0xFEFF, 0xFEFF},
-
-                                                                         {0xE0000, 0xE007F}});
-  return std::ranges::any_of(kRanges,
-                             [&](auto range) { return range.first <= code && code <= range.second; });
+  const auto within = [&](char32_t first, char32_t last) { return first <= code && code <= last; };
+  return code == 0xAD || code == 0x61C || within(0x200B, 0x200F) || within(0x2028, 0x202E) ||
+         within(0x2060, 0x206F) || code == 0xFEFF || within(0xE0000, 0xE007F);
 }
 
 std::string code_point(char32_t code) { return fmt::format("U+{:04X}", static_cast<std::uint32_t>(code)); }

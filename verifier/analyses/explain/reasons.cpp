@@ -75,8 +75,7 @@ class Explainer {
     for (const auto& [name, value] : passed_) note(name, value);
   }
 
-  // An argument that is a value says nothing of where it came from, so its reads and the caller's names go
-  // along.
+  // An argument that is a value hides where it came from, so its reads and the caller's names go along.
   void descend_into_def(const Phrase& call, Value value) {
     begin_reason(call.at);
     Facts outer;

@@ -25,8 +25,7 @@ struct Reasons {
   std::size_t more = 0;  // that are only counted
 };
 
-/// For a condition of a model with an outline. The evaluator has the scene, and the locals that `bindings`
-/// tell of.
+/// For a condition of a model with an outline. The evaluator has the scene, and the locals in `bindings`.
 Reasons decisive_parts(const Model& model, const Evaluator& evaluator, const Phrase& condition,
                        Facts bindings);
 

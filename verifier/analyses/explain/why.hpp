@@ -21,8 +21,7 @@ struct Why {
   std::optional<Fault> fault;
 };
 
-/// The models have outlines. `x` is the rule's first mobile agent. There is one for each outcome of the
-/// earlier rules.
+/// The models have outlines. `x` is the rule's first mobile agent. One for each outcome of the earlier rules.
 std::vector<Why> why_rule(const Model& model, const Snapshot& now, const Step& meeting, std::size_t rule,
                           int x);
 /// With every choice of arguments, unless one is given.

@@ -39,11 +39,7 @@ bool is_final(const CheckResult& result) {
 }  // namespace
 
 Board::Board(const std::vector<Job>& jobs, const BatchSettings& settings, Budget& budget)
-    : jobs_(jobs),
-      settings_(settings),
-      budget_(budget),
-      finished_(jobs.size()),
-      first_mistake_(jobs.size()) {}
+    : jobs_(jobs), settings_(settings), budget_(budget), finished_(jobs.size()) {}
 
 std::optional<std::size_t> Board::take() {
   const std::scoped_lock lock(mutex_);

@@ -33,8 +33,7 @@ class Board;
 class Helpers {
  public:
   virtual ~Helpers() = default;
-  /// Takes jobs for them until none is left, and returns when they have finished those. On a thread of its
-  /// own.
+  /// Takes jobs for them until none is left, and returns when those are finished. On a thread of its own.
   virtual void serve(Board& board) = 0;
 };
 
@@ -83,7 +82,7 @@ class Board {
   std::deque<std::size_t> waiting_;
   std::vector<std::optional<Finished>> finished_;
   std::size_t done_ = 0, told_ = 0;
-  std::size_t first_mistake_;  // that ends the batch
+  std::size_t first_mistake_ = jobs_.size();  // that ends the batch
   std::exception_ptr failure_;
 };
 

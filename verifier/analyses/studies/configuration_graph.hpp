@@ -7,8 +7,7 @@
 
 namespace popcheck {
 
-/// The configurations that are reached, or those of the core, and the steps between them that change
-/// something.
+/// The configurations that are reached, or those of the core, and the steps that change something.
 struct ConfigurationGraph {
   std::vector<Snapshot> configurations;  // sorted
   std::set<std::size_t> initial;

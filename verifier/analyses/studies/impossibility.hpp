@@ -1,5 +1,4 @@
-// The construction in the proof of Theorem 2 of Beauquier and Burman (OPODIS 2011, section 6), on a given
-// protocol.
+// The proof of Theorem 2 of Beauquier and Burman (OPODIS 2011, section 6), on a given protocol.
 #pragma once
 
 #include "check/check.hpp"

@@ -24,8 +24,7 @@ class NextMeetings {
     has_dead_ends_ = !topology_.allows_round_robin();
   }
 
-  // If a schedule can go on after a meeting that serves no pair, it can after any. One search then does for
-  // all.
+  // If a schedule can go on after a meeting that serves no pair, it can after any. So one search will do.
   void try_all_at_once() {
     if (!has_dead_ends_ || urgency_ < std::numeric_limits<int>::max()) return;
     Ages later = ages_;

@@ -3,8 +3,7 @@
 
 namespace popcheck::cli {
 
-/// A closed pipe or a full file becomes a failed write, which is reported. Ctrl-C asks for the results so
-/// far.
+/// A closed pipe or a full file becomes a failed write, and is reported. Ctrl-C asks for the results so far.
 void handle_signals();
 
 /// Set by Ctrl-C and by SIGTERM.

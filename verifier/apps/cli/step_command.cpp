@@ -48,8 +48,7 @@ void converse(StepShell& shell, const Query& query, Outputs& outputs) {
   }
 }
 
-// Each line is echoed, so that the output reads as a session. What was one line may have been several, ended
-// by CR.
+// Each line is echoed, so that the output reads as a session. One line may be several, ended by CR.
 void follow_script(StepShell& shell, Outputs& outputs) {
   LineReader input(interrupted());
   std::size_t number = 1;

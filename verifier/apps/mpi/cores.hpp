@@ -4,8 +4,7 @@
 namespace popcheck::mpi {
 
 /// Unless it is told otherwise, Open MPI binds a rank to one core or one socket, as though it had one thread.
-/// This gives the rank the cores of its launcher instead. Before any thread starts, since threads inherit
-/// them.
+/// This gives the rank the cores of its launcher instead. Before any thread starts, as threads inherit them.
 void undo_default_binding();
 
 struct Share {

@@ -19,8 +19,7 @@ MeetingChain::MeetingChain(Protocol& protocol, const Starts& starts, const Condi
 
 std::uint32_t MeetingChain::number(Configuration configuration) {
   limits::check();
-  // A meeting leaves a sorted class in a few runs of equal states, and those are far quicker to sort than
-  // agents.
+  // A meeting leaves a sorted class in a few runs of equal states, which are quicker to sort than agents.
   std::vector<std::pair<LocalId, std::size_t>> runs;
   for (const std::vector<int>& members : protocol_.symmetry().classes()) {
     runs.clear();

@@ -4,8 +4,7 @@
 // "never" everywhere, let those events write zeros, and let the zeros flow along the edges inside each
 // component, which follow agents and pairs from group to group. An entry that stays at "never" belongs to a
 // pair or an agent that the component neglects. With cover times the zeros grow as they flow, into the least
-// ages that a state has on a cycle; meetings that are then too late are dropped, and the components are found
-// again.
+// ages that a state has on a cycle; meetings that are then too late go, and the components are found again.
 
 #include "engines/envelope/flow.hpp"
 #include "support/components.hpp"
@@ -151,8 +150,7 @@ class CycleFinder {
     std::ranges::sort(labels);
   }
 
-  // Where agents keep their places nothing need flow: a component is fair unless all its nodes neglect one
-  // thing.
+  // Where agents keep their places nothing flows: a component is fair unless all its nodes neglect one thing.
   void keep_dutiful_components() {
     const Digraph members = members_of(set_.nodes, component_);
     std::vector<std::uint8_t> is_fair(members.size());

@@ -229,8 +229,7 @@ Exploration Envelope::explore_without_ages(const Starts& starts) {
 Counts Envelope::count(const Set& set) const {
   if (!nodes_.has_crowds())
     return {.configurations = set.nodes.count(), .states = set.nodes.count(), .stored = set.nodes.count()};
-  // An orbit's size depends only on how each class is divided, so the long multiplications are done once for
-  // each division.
+  // An orbit's size depends only on how each class is divided, so each division is multiplied out once.
   Interner<std::uint32_t> divisions;
   PerThread<std::vector<std::uint32_t>> tallies;  // by division
   PagedArray<NodeId> examples;

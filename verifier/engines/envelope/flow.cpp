@@ -8,8 +8,6 @@
 namespace popcheck {
 namespace {
 
-constexpr std::size_t kBatch = 2048;
-
 // A meeting that leaves both agents in their groups. All that it can lower is its own age.
 bool is_idle(NodeId node, NodeId target, Transfer transfer) {
   return target == node && transfer.first_after == transfer.first &&
@@ -19,11 +17,7 @@ bool is_idle(NodeId node, NodeId target, Transfer transfer) {
 }  // namespace
 
 Flow::Flow(const Protocol& protocol, const Multisets& nodes, const Graph& graph, Settings settings)
-    : protocol_(protocol),
-      nodes_(nodes),
-      graph_(graph),
-      settings_(std::move(settings)),
-      worklist_(Direction::Forward, kBatch) {}
+    : protocol_(protocol), nodes_(nodes), graph_(graph), settings_(std::move(settings)) {}
 
 // With the cell locked. Returns whether anything changed.
 bool Flow::lower(Cell& cell, const LeastAge* entries, unsigned size) {

@@ -38,8 +38,7 @@ class Flow {
     bool obeys_deadlines = true;
     /// For each action, the mark that taking it sets to zero, or -1.
     std::vector<int> mark_of_action;
-    /// If given, it is told of each node before its edges are used, and again if they no longer cover what is
-    /// allowed.
+    /// If given, it is told of each node before its edges are used, and again once more edges are allowed.
     std::function<void(std::span<const Expansion>)> expand;
   };
 
@@ -59,6 +58,8 @@ class Flow {
   Set result();
 
  private:
+  static constexpr std::size_t kBatch = 2048;
+
   struct Cell {
     std::atomic<LeastAge*> entries = nullptr;
     std::uint16_t expanded = 0;  // one more than the meetings that were allowed at the last expansion
@@ -102,7 +103,7 @@ class Flow {
   PagedArray<Cell> cells_;
   std::shared_ptr<PerThread<Arena<LeastAge>>> storage_ = std::make_shared<PerThread<Arena<LeastAge>>>();
   PerThread<Worker> workers_;
-  Worklist worklist_;
+  Worklist worklist_{Direction::Forward, kBatch};
 };
 
 struct Components {

@@ -1,5 +1,4 @@
-// What the envelope keeps for a node: for each two groups, a lower bound on the ages of all pairs between
-// them.
+// What the envelope keeps for a node: for each two groups, a lower bound on the ages of their pairs.
 #pragma once
 
 #include <algorithm>

@@ -107,8 +107,7 @@ void Multisets::lay_out(NodeId node, Layout& layout) const {
   }
 }
 
-// Takes the step's agents out of their groups and into those of their new states, which it notes in
-// `transfer`.
+// Takes the step's agents out of their groups and into those of their new states, noted in `transfer`.
 void Multisets::move_agents(std::vector<Group>& groups, const Outcome& outcome, Transfer& transfer) const {
   if (transfer.first >= apart_.size()) --groups[transfer.first];
   if (transfer.is_meeting() && transfer.second >= apart_.size()) --groups[transfer.second];

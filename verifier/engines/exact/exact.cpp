@@ -1,6 +1,5 @@
 // What a meeting does to a configuration does not depend on the ages, and what it does to the ages does not
-// depend on the configuration. So the states form a product, and a whole column of ages crosses an edge at
-// once.
+// depend on the configuration. So the states form a product, and a column of ages crosses an edge at once.
 //
 // A row stands for its orbit under symmetry. A move that leaves that orbit's representative renames the
 // agents to get back to one, and the edge renames the column in the same way. So each bit is a real state,

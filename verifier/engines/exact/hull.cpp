@@ -20,13 +20,7 @@ namespace {
 class Peeler {
  public:
   Peeler(Matrix& matrix, const Set& set, Direction toward, bool idle_actions_count)
-      : matrix_(matrix),
-        toward_(toward),
-        away_(opposite(toward)),
-        moves_(matrix.moves(toward)),
-        idle_actions_count_(idle_actions_count),
-        rows_(set.nodes),
-        worklist_(away_, matrix.batch()) {
+      : matrix_(matrix), toward_(toward), idle_actions_count_(idle_actions_count), rows_(set.nodes) {
     matrix.moves(away_);
     parallel_for_each(set.nodes, [&](NodeId node) {
       rows_[node] = static_cast<const RowMap&>(*set.contents)[node];
@@ -121,11 +115,11 @@ class Peeler {
   }
 
   Matrix& matrix_;
-  Direction toward_, away_;
-  const RowMoves& moves_;
+  Direction toward_, away_ = opposite(toward_);
+  const RowMoves& moves_ = matrix_.moves(toward_);
   bool idle_actions_count_;
   RowMap rows_;
-  Worklist worklist_;
+  Worklist worklist_{away_, matrix_.batch()};
   PerThread<Worker> workers_;
   std::vector<NodeId> next_sweep_;
 };

@@ -17,11 +17,7 @@ Set Matrix::make_set(const Bits& candidates, FunctionRef<void(NodeId, RowBuffer&
 }
 
 Matrix::Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int actions)
-    : automaton_(std::move(automaton)),
-      graph_(graph),
-      actions_(actions),
-      forward_(*automaton_, Direction::Forward),
-      columns_(words()) {}
+    : automaton_(std::move(automaton)), graph_(graph), actions_(actions) {}
 
 const RowMoves& Matrix::moves(Direction direction) {
   if (direction == Direction::Forward) return forward_;

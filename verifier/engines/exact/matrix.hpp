@@ -19,8 +19,7 @@ inline RowSpan rows_in(const Set& set, NodeId node) {
   return set.nodes[node] ? static_cast<const RowMap&>(*set.contents)[node].span() : RowSpan{};
 }
 
-/// The graph together with the automaton. An edge's label is a label of the automaton, or, beyond those, an
-/// action.
+/// The graph with the automaton. An edge's label is a label of the automaton, or, beyond those, an action.
 class Matrix {
  public:
   Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int actions);
@@ -52,9 +51,9 @@ class Matrix {
   std::unique_ptr<const AgeAutomaton> automaton_;
   Graph& graph_;
   int actions_;
-  RowMoves forward_;
+  RowMoves forward_{*automaton_, Direction::Forward};
   std::optional<RowMoves> backward_;
-  mutable RowMemo columns_;
+  mutable RowMemo columns_{words()};
 };
 
 }  // namespace popcheck

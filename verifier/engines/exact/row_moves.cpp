@@ -1,6 +1,5 @@
 // Some moves take bits of one word to bits of another and keep their order. Those are a gather and a scatter
-// under two masks, which the processor does in two instructions. The rows are sorted so that most moves are
-// like that.
+// under two masks, which the processor does in two instructions. The rows are sorted to make most moves so.
 #include "engines/exact/row_moves.hpp"
 
 #include <numeric>
@@ -41,10 +40,7 @@ std::size_t words_of(const RowSet& rows) { return kUpkeepWords + rows.span().end
 }  // namespace
 
 RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
-    : words_((automaton.rows() + 63) / 64),
-      targets_(automaton.labels().size()),
-      bundles_(words_),
-      memo_(words_) {
+    : words_((automaton.rows() + 63) / 64), targets_(automaton.labels().size()), bundles_(words_) {
   const bool forward = direction == Direction::Forward;
   std::vector<Window> sources(labels());
   std::vector<std::size_t> first(words_ + 1);  // of each word's moves
@@ -82,8 +78,7 @@ RowMoves::RowMoves(const AgeAutomaton& automaton, Direction direction)
   });
 }
 
-// A move is | target word | source bit: 6 bits | target bit: 6 bits |. Each joins the first bundle it can
-// end.
+// A move is | target word | source bit: 6 bits | target bit: 6 bits |. It joins the first bundle it can end.
 void RowMoves::bundle(std::span<std::uint64_t> moves, std::vector<Bundle>& bundles) {
   std::ranges::sort(moves);
   std::size_t same_word = 0;  // the first bundle with the move's target word

@@ -101,7 +101,7 @@ class RowMoves {
   std::vector<RowSet> sources_;
   std::vector<std::vector<Bundle>> bundles_;  // by the word that they come from
   BitMover move_bits_;
-  mutable RowMemo memo_;
+  mutable RowMemo memo_{words_};
 };
 
 }  // namespace popcheck

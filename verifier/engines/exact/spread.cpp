@@ -9,12 +9,7 @@
 
 namespace popcheck {
 
-Spread::Spread(Matrix& matrix, Settings settings)
-    : matrix_(matrix),
-      settings_(std::move(settings)),
-      moves_(matrix.moves(settings_.direction)),
-      planes_(std::max<std::uint32_t>(settings_.places.size(), 1)),
-      worklist_(settings_.direction, matrix.batch()) {
+Spread::Spread(Matrix& matrix, Settings settings) : matrix_(matrix), settings_(std::move(settings)) {
   if (planes_ == 1) return;
   if (std::uint64_t{planes_} * matrix.graph().nodes() >> 32U != 0)
     throw GaveUp(Cause::TooLarge, "there are too many configurations for the exact engine");

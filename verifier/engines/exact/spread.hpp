@@ -68,12 +68,12 @@ class Spread {
 
   Matrix& matrix_;
   Settings settings_;
-  const RowMoves& moves_;
-  std::uint32_t planes_;
+  const RowMoves& moves_ = matrix_.moves(settings_.direction);
+  std::uint32_t planes_ = std::max<std::uint32_t>(settings_.places.size(), 1);
   std::vector<std::uint32_t> plane_after_;
   PagedArray<Cell> cells_;  // by node * planes + plane
   PerThread<Worker> workers_;
-  Worklist worklist_;
+  Worklist worklist_{settings_.direction, matrix_.batch()};
 };
 
 /// In hull.cpp: the states of the set that such a cycle inside it reaches; backward, those that reach one.

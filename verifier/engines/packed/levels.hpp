@@ -1,5 +1,4 @@
-// Every configuration that is reached where there are no ages, breadth first, as packed keys and with no
-// edges.
+// Every configuration that is reached where there are no ages, breadth first, as packed keys with no edges.
 #pragma once
 
 #include <optional>
@@ -56,8 +55,7 @@ class Levels {
     std::function<void()> begin;
   };
 
-  /// With `starts` up to the protocol's symmetry. It may begin again, and visit the same nodes under other
-  /// numbers.
+  /// With `starts` up to the protocol's symmetry. It may begin again, and visit the same nodes renumbered.
   Exploration explore(const Starts& starts, Observer observer);
 
   NodeId size() const { return keys_->size(); }

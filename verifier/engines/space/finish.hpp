@@ -28,8 +28,7 @@ std::shared_ptr<const Evidence> try_to_finish(Protocol& protocol, Trace trace, c
 std::shared_ptr<const Evidence> finish_trace(Protocol& protocol, Trace trace, const Purpose& purpose);
 [[noreturn]] void no_continuation();
 
-/// Arguments for which a condition is false after so many steps of a trace; for `every step`, of the last of
-/// them.
+/// Arguments for which a condition is false after so many steps of a trace; for `every step`, of the last.
 std::optional<std::vector<Value>> failing_arguments(Protocol& protocol, const Property& property,
                                                     const Trace& trace, std::size_t taken);
 

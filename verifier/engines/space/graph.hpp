@@ -54,8 +54,7 @@ class Graph {
            nullptr;
   }
 
-  /// Must come before the first visit backward. Without `loops`, such visits miss the edges from a node to
-  /// itself.
+  /// Must come before the first visit backward. Without `loops`, those miss the edges from a node to itself.
   void index_backward(bool loops);
 
   /// Calls visit(other end, label) for each edge of the node that the mask has, if there is a mask.

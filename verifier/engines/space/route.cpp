@@ -20,8 +20,7 @@ struct Stage {
 };
 
 // Best first by the distance that is left. With exact distances it never turns back. With an envelope's, the
-// ages may bar the way; then it tries each configuration only with so many different ages, which drives it
-// on.
+// ages may bar the way; then it tries each configuration with only a few different ages, which drives it on.
 class Search {
  public:
   Search(Space& space, const std::vector<Stage>& stages, const Set* goal)
@@ -115,8 +114,7 @@ struct CoreStart {
   Acceptance loop;
 };
 
-// Where a trace from an arbitrary start begins: on a fair loop through `target`, or else on one that leads
-// there.
+// Where a trace from any start begins: on a fair loop through `target`, or else on one that leads there.
 CoreStart start_in_core(Space& space, const Route& route, const Set& target) {
   if (route.loop && route.loop->all_meet) {
     if (Set from = space.common(target, *route.goal); !from.empty())

@@ -18,8 +18,7 @@ struct Runs {
 /// The most counted steps in a run of steps that start in `region`; no figure if there is no most.
 Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, bool keep_legs);
 
-/// The fewest in a run that enters `region` and leaves it again; no figure if there is none. Its last leg
-/// crosses out.
+/// The fewest in a run that enters `region` and leaves it, if there is one. Its last leg crosses out.
 Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted, bool keep_legs);
 
 }  // namespace popcheck

@@ -48,8 +48,7 @@ struct Set {
   Set without(const Bits& dropped) const { return {nodes - dropped, contents}; }
 };
 
-/// Visits the nodes in parallel. One thread takes all those of a word, so `visit` may write its own bit in a
-/// Bits.
+/// Visits the nodes in parallel. One thread takes all those of a word, so `visit` may write the node's bit.
 template <class Visit>
 void parallel_for_each(const Bits& nodes, const Visit& visit) {
   const std::size_t grain = std::clamp<std::size_t>(nodes.words().size() / 64, 1, 64);

@@ -121,8 +121,7 @@ class Space {
       FunctionRef<void(std::size_t edge, ConfigurationView before, const Step&, ConfigurationView after)>;
   virtual void for_each_step(const Set& set, NodeId node, StepVisitor visit) const = 0;
   virtual void configuration(NodeId node, Configuration& result) const = 0;
-  /// The node of the set whose configuration comes first by its values, with each class's states sorted if
-  /// asked.
+  /// The node of the set whose configuration comes first by its values, with each class sorted if asked.
   std::pair<NodeId, Configuration> least_node(const Set& set, bool sort) const;
 
   void add_orbits(const Set& set, Interner<LocalId>& orbits) const;

@@ -7,12 +7,7 @@
 namespace popcheck {
 
 Walker::Walker(Protocol& protocol, const RandomSchedules& schedules, Random& random, Temper temper)
-    : protocol_(protocol),
-      random_(random),
-      for_actions_(random.below(~std::uint64_t{0})),
-      scheduler_(schedules.begin(random)),
-      stepper_(protocol.stepper()),
-      temper_(temper) {}
+    : protocol_(protocol), random_(random), scheduler_(schedules.begin(random)), temper_(temper) {}
 
 int Walker::any_mobile() {
   const int first = protocol_.model().first_mobile();

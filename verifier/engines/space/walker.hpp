@@ -36,9 +36,10 @@ class Walker {
 
   Protocol& protocol_;
   Random& random_;
-  Random for_actions_;  // apart, so that a model's meetings are the same with an action that is never enabled
+  Random for_actions_{random_.below(~std::uint64_t{
+      0})};  // apart, so that a model's meetings are the same with an action that is never enabled
   std::unique_ptr<RandomScheduler> scheduler_;
-  Stepper& stepper_;
+  Stepper& stepper_ = protocol_.stepper();
   Temper temper_;
   std::span<const Step> prompt_;  // the fair actions whose turn is still to come
   std::vector<Step> enabled_;

@@ -12,8 +12,7 @@ namespace popcheck {
 
 // The nodes that a search has found and not yet visited, in the order in which one thread would find them.
 // Neighbours in that order are much alike, which suits the caches and the branch predictor. The nodes'
-// numbers would not do: threads take them by turns, and that shuffles each level of a search more than the
-// last.
+// numbers would not do: threads take them by turns, and that shuffles each level more than the last.
 
 class Frontier {
  public:
@@ -49,12 +48,10 @@ class Worklist {
 
   /// From any thread. The node is visited again if its visit has already begun.
   void push(NodeId node) { pushed_.local().push_back(node); }
-  /// For a node that has only just been found, and is not pushed before its visit. It waits behind all
-  /// others.
+  /// For a node that has just been found, and is not pushed before its visit. It waits behind all others.
   void push_new(NodeId node) { frontier_.add(node); }
 
-  /// Visits a batch, if anything waits. A call of `visit` gets a few nodes, and no other call has them
-  /// meanwhile.
+  /// Visits a batch, if anything waits. Each call gets a few nodes, and no other call has them meanwhile.
   bool step(Frontier::Visitor visit);
   /// What waits now, leaving none.
   std::vector<NodeId> take_all();

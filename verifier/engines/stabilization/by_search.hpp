@@ -29,7 +29,7 @@ class SlowSearch {
   Protocol& protocol_;
   RandomSchedules schedules_;
   const Unrest& unrest_;
-  Universe universe_;
+  Universe universe_{protocol_};
   Random random_{0};
   std::size_t spent_ = 0;
   Attempt best_, climber_;

@@ -103,8 +103,7 @@ Crowd::Terms Reach::sum(FunctionRef<Interval(int agent)> term) {
   const Value left = model.agents() - model.first_mobile() - (std::ssize(possible_) - 1);
   const auto [high, next_high] = two_greatest(highs, neighbours_);
   const auto [low, next_low] = two_greatest(lows, neighbours_);
-  // Each end of the second range bounds the sum by itself, so they may cross where no configuration is
-  // covered.
+  // Each end of the second range bounds the sum by itself, so they may cross if no configuration is covered.
   const auto [least, most] = std::minmax({~next_low, next_high});
   return {{{{~low, high}, 1}, {{least, most}, left - 1}}};
 }

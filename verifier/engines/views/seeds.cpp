@@ -45,11 +45,7 @@ std::vector<Stratum> strata_of(const Digraph& graph, const Stratum* listed) {
 class Search {
  public:
   Search(LocalSteps& steps, Universe& universe, LocalId shape, std::size_t most)
-      : steps_(steps),
-        protocol_(steps.protocol()),
-        space_(protocol_, shape),
-        graph_(universe.base_graphs().at(shape)),
-        most_(most) {
+      : steps_(steps), space_(protocol_, shape), graph_(universe.base_graphs().at(shape)), most_(most) {
     for (const Configuration& family : universe.families()) {
       if (family[0] != shape) continue;
       families_.push_back(&family);
@@ -110,8 +106,7 @@ class Search {
     return stratum[std::ranges::max_element(entries) - entries.begin()];
   }
 
-  // Layer k covers the states that a fair cycle in the stratum is in, k meetings of the base station after
-  // the cut.
+  // Layer k covers where a fair cycle in the stratum is, k meetings of the base station after the cut.
   std::vector<Layer> layers_after(std::uint32_t cut, const Stratum& stratum, const std::vector<Mask>& alive) {
     const auto wanted = [&](LocalId base) -> const Mask* {
       const std::uint32_t place = place_in(stratum, space_.number_of(protocol_.state(base)));
@@ -181,7 +176,7 @@ class Search {
   }
 
   LocalSteps& steps_;
-  Protocol& protocol_;
+  Protocol& protocol_ = steps_.protocol();
   LocalSpace space_;
   const Digraph& graph_;
   std::size_t most_;

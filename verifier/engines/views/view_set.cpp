@@ -13,11 +13,7 @@ void Neighbours::read(std::span<const PairView> views) {
   for (const PairView& view : views) add(view.x, view.y);
 }
 
-ViewSet::ViewSet(LocalSteps& steps, Filter filter)
-    : steps_(steps),
-      filter_(std::move(filter)),
-      has_base_(steps.protocol().model().has_base),
-      tick_(steps.protocol().has_ages() ? 1 : 0) {}
+ViewSet::ViewSet(LocalSteps& steps, Filter filter) : steps_(steps), filter_(std::move(filter)) {}
 
 // An age that has no room to grow is still a lower bound.
 PairView ViewSet::older(PairView view) const {

@@ -80,8 +80,8 @@ class ViewSet {
 
   LocalSteps& steps_;
   Filter filter_;
-  bool has_base_;
-  std::uint16_t tick_;  // what a meeting adds to an age
+  bool has_base_ = steps_.protocol().model().has_base;
+  std::uint16_t tick_ = steps_.protocol().has_ages() ? 1 : 0;  // what a meeting adds to an age
 
   std::deque<Sheet> sheets_;
   std::unordered_map<LocalId, std::uint32_t> sheet_of_;

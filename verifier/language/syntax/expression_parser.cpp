@@ -24,24 +24,26 @@ struct Operator {
 };
 
 // "->" is how → arrives. Outside a table of transitions, which stops short of it, it can only mean `implies`.
-constexpr auto kOperators = std::to_array<Operator>({{"iff", Iff},
-                                                     {"implies", Implies},
-                                                     {"->", Implies},
-                                                     {"or", Or},
-                                                     {"and", And},
-                                                     {"==", Comparison},
-                                                     {"!=", Comparison},
-                                                     {"<", Comparison},
-                                                     {"<=", Comparison},
-                                                     {">", Comparison},
-                                                     {">=", Comparison},
-                                                     {"in", Comparison},
-                                                     {"+", Sum},
-                                                     {"-", Sum},
-                                                     {"*", Product},
-                                                     {"/", Product},
-                                                     {"%", Product},
-                                                     {"^", Power}});
+constexpr auto kOperators = std::to_array<Operator>({
+    {"iff", Iff},
+    {"implies", Implies},
+    {"->", Implies},
+    {"or", Or},
+    {"and", And},
+    {"==", Comparison},
+    {"!=", Comparison},
+    {"<", Comparison},
+    {"<=", Comparison},
+    {">", Comparison},
+    {">=", Comparison},
+    {"in", Comparison},
+    {"+", Sum},
+    {"-", Sum},
+    {"*", Product},
+    {"/", Product},
+    {"%", Product},
+    {"^", Power},
+});
 
 // Makes `inner` the first operand of a new expression, which takes its place.
 void wrap(Expression& inner, Kind kind, syntax::Name name = {}) {
@@ -69,8 +71,7 @@ bool adds_to_zero(const Expression& chain) {
 }  // namespace
 
 // An `else` takes in all that follows. That surprises where the `if` reads as one term of a chain: it has
-// another `if` after it, or a neutral 0, or it follows an operator of `outer_level` and one no tighter is
-// next.
+// another `if` after it, or a neutral 0, or follows an operator of `outer_level` and one no tighter is next.
 void ExpressionParser::warn_of_greedy_else(const Expression& conditional, int outer_level) {
   const Expression& rest = conditional.operands[2];
   if (!is_bare(rest, Kind::Operator) || rest.operands.size() != 2) return;

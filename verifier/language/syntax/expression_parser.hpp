@@ -53,8 +53,7 @@ class ExpressionParser {
   std::vector<syntax::Binder> binders();
   std::vector<syntax::Expression> expressions(std::string_view open, std::string_view close);
 
-  /// Calls `item` for each item between brackets. Commas part the items, and in braces so may ';' and line
-  /// ends.
+  /// Calls `item` for each item between brackets. Commas part them, and in braces so may ';' and line ends.
   template <class Item>
   void list(std::string_view open, std::string_view close, const Item& item) {
     expect(open);
@@ -72,8 +71,7 @@ class ExpressionParser {
   std::size_t place() const { return next_; }
   Findings& findings() const { return findings_; }
   /// After a mistake in what began at `start`: records it, and passes over tokens from there until
-  /// `can_resume`. That is told whether the mistake lies behind, and how many braces are open since the
-  /// start.
+  /// `can_resume`. That is told whether the mistake lies behind, and how many braces it has left open.
   void recover(const ModelError& mistake, std::size_t start,
                FunctionRef<bool(bool is_past, int braces)> can_resume);
 

@@ -20,8 +20,7 @@ struct Token {
 /// Spaces part the words.
 bool is_one_of(std::string_view word, std::string_view words);
 
-/// The last token is End, and a Mistake has been reported. No word is a keyword here: the parser decides by
-/// position.
+/// The last token is End, and a Mistake has been reported. The parser knows a keyword by its position.
 std::vector<Token> tokenize(const Source& source, Findings& findings);
 
 // In advice.cpp.

@@ -4,8 +4,7 @@
 
 namespace popcheck {
 
-/// It leaves out each declaration, variable, row or statement with a mistake. The result points into
-/// `source`.
+/// Leaves out each declaration, variable, row or statement with a mistake. The result points into `source`.
 syntax::File parse_file(const Source& source, Findings& findings);
 /// Throws InputError for a mistake.
 syntax::Expression parse_expression(const Source& source, Findings& findings);

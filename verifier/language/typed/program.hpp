@@ -22,8 +22,7 @@ struct Program {
   std::string file;  // the absolute path, if it is on disk
   std::deque<Source> sources;
   std::map<std::string, std::string> saved;  // by name: the bytes of each file that differs from its text
-  std::vector<bool>
-      imports;  // in the order of reading: whether each brought in the next source, or one that was there
+  std::vector<bool> imports;                 // in the order of reading: whether each brought in a new source
   std::vector<syntax::Declaration> declarations;  // in the order of the text, with replacements in place
   std::vector<Warning> warnings;
   std::vector<Diagnostic> errors;  // in the order of the text; only read_program() leaves any
@@ -33,8 +32,7 @@ struct Program {
   std::vector<syntax::Name> written_enum_names;
   std::vector<std::string> enum_names;  // by their values
   std::map<std::string, syntax::Symbol> enum_symbols;
-  /// These point into `declarations`. Params, consts and defs are all under Def, and variables under their
-  /// role.
+  /// These point into `declarations`. Params, consts and defs are under Def, and variables under their role.
   std::map<std::pair<Kind, std::string>, syntax::Declaration*> by_name;
   std::map<std::pair<Kind, std::string>, syntax::Variable*> variables_by_name;
   std::map<Kind, std::vector<syntax::Variable*>> variables_by_role;

@@ -28,12 +28,6 @@ bool accepts(const Type& to, const Type& from) {
   });
 }
 
-Types::Types()
-    : boolean(add({.kind = Kind::Bool, .high = 1})),
-      integer(add({.bounded = false})),
-      agent(&all_.emplace_back(Type{.kind = Kind::Agent})),
-      stamp(&all_.emplace_back(Type{.kind = Kind::Stamp})) {}
-
 const Type* Types::add_compound(Type made, const Location& at) {
   constexpr std::uint64_t kMaxWidth = 4096;
   std::uint64_t width = 0;

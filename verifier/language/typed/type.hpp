@@ -83,7 +83,7 @@ class Types {
   std::deque<Type> all_;
 
  public:
-  Types();
+  Types() = default;
   Types(const Types&) = delete;
   Types& operator=(const Types&) = delete;
 
@@ -99,10 +99,11 @@ class Types {
     return name == "bool" ? boolean : (name == "int" ? integer : (name == "stamp" ? stamp : nullptr));
   }
 
-  const Type* const boolean;
-  const Type* const integer;
-  Type* const agent;  // these two get their ends from the population
-  Type* const stamp;
+  const Type* const boolean = add({.kind = Type::Kind::Bool, .high = 1});
+  const Type* const integer = add({.bounded = false});
+  // These two get their ends from the population.
+  Type* const agent = &all_.emplace_back(Type{.kind = Type::Kind::Agent});
+  Type* const stamp = &all_.emplace_back(Type{.kind = Type::Kind::Stamp});
 };
 
 }  // namespace popcheck

@@ -16,8 +16,7 @@ std::shared_ptr<const Program> decode_program(const std::string& text);
 std::string encode_job(const Job& job);
 Job decode_job(const std::string& text, std::shared_ptr<const Program> program);
 
-/// Members of an object. A tab comes before the traces, so that they need not be parsed unless they are
-/// wanted.
+/// Members of an object. A tab comes before the traces, so that they are parsed only if wanted.
 std::string encode_finished(const Finished& finished, bool with_traces);
 /// Traces are replayed. Throws InputError or Rejection if the text is damaged.
 Finished decode_finished(std::string text, const Job& job, bool with_traces);

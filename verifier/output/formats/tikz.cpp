@@ -53,12 +53,7 @@ class Strip {
  public:
   Strip(const Storyboard& board, const std::array<Scale, 2>& scales, const Picture& picture,
         std::span<const Column> columns)
-      : board_(board),
-        scales_(scales),
-        picture_(picture),
-        model_(picture.evidence->model()),
-        columns_(columns),
-        lanes_(lanes_in(columns, picture)) {}
+      : board_(board), scales_(scales), picture_(picture), columns_(columns) {}
 
   std::string draw() {
     const std::vector<std::pair<const Picture::Mark*, double>> flags = draw_flags();
@@ -255,9 +250,9 @@ class Strip {
   const Storyboard& board_;
   const std::array<Scale, 2>& scales_;
   const Picture& picture_;
-  const Model& model_;
+  const Model& model_ = picture_.evidence->model();
   std::span<const Column> columns_;
-  std::vector<int> lanes_;
+  std::vector<int> lanes_ = lanes_in(columns_, picture_);
   double y_ = 0, top_ = 0;
   std::string under_, over_;
 };

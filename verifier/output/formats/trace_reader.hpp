@@ -8,8 +8,7 @@
 
 namespace popcheck {
 
-/// Finds the program that a trace names: by the name that it was checked under, and the file that it was in,
-/// if any.
+/// Finds the program that a trace names: by the name that it was checked under, and its file, if any.
 using ProgramFinder =
     std::function<std::shared_ptr<const Program>(const std::string& name, const std::string& file)>;
 

@@ -12,8 +12,7 @@ namespace popcheck {
 /// Lines to show in a trace, each after so many steps.
 using Captions = std::multimap<std::size_t, std::string>;
 
-/// One line for each step, with runs of those that change nothing in view folded; then what it shows, and
-/// why.
+/// One line for each step, folding runs that change nothing in view; then what it shows, and why.
 std::string trace_text(const Evidence& evidence, const Style& style, const Lens& lens = {},
                        Captions captions = {});
 

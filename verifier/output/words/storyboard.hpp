@@ -51,9 +51,8 @@ struct Storyboard {
   std::vector<std::string> reasons;
   std::vector<std::string> key;  // what the lanes' notes mean
   std::size_t focus = 0;
-  bool folds = false;  // whether a figure draws a run of minor steps as one
-  std::array<std::string, 2>
-      colouring;  // the variables that tell most: of mobile agents, and of the base station
+  bool folds = false;                    // whether a figure draws a run of minor steps as one
+  std::array<std::string, 2> colouring;  // the variables that tell most, of mobiles and of the base
   std::vector<Picture> pictures;
 };
 

@@ -59,8 +59,9 @@ struct Image {
   std::vector<Instruction> code;
   std::vector<Value> registers;
   Register frame;
-  Register first, second, action, changed;  // of the step
-  Register epoch;                           // differs from test to test
+  // Of the step.
+  Register first = add_register(), second = add_register(), action = add_register(), changed = add_register();
+  Register epoch = add_register();  // differs from test to test
   std::unordered_map<Register, Value> constants;
 
  private:

@@ -6,12 +6,7 @@ namespace popcheck::bytecode {
 
 Image::Image(const Model& model)
     : registers(std::max(model.base.width(), model.mobile.width()) + model.mobile.width() + model.frame_size),
-      frame(static_cast<Register>(registers.size()) - model.frame_size),
-      first(add_register()),
-      second(add_register()),
-      action(add_register()),
-      changed(add_register()),
-      epoch(add_register()) {
+      frame(static_cast<Register>(registers.size()) - model.frame_size) {
   for (const auto& [slot, value] : model.constants) registers[frame + slot] = value;
 }
 
@@ -26,10 +21,7 @@ Register Image::constant(Value value) {
 }
 
 Machine::Machine(const Model& model)
-    : model_(model),
-      image_(model),
-      held_(model.agents()),
-      watched_(model.base.width() + model.mobile.width()) {}
+    : model_(model), held_(model.agents()), watched_(model.base.width() + model.mobile.width()) {}
 
 void Machine::begin(const Scene& scene) {
   scene_ = &scene;
@@ -97,8 +89,7 @@ void Machine::run(Entry entry) {
         next = code + at.a;
         break;
       case Code::Count: r[at.a] += r[at.b]; break;
-      // A quantifier stands on the first free agent of a run, so the held ones come first, and the rest are
-      // alike.
+      // A quantifier stands on the first free agent of a run, so held ones come first and the rest are alike.
       case Code::Hold:
         r[at.c] = held_[r[at.b]]++ > 0 || scene_->run_end == nullptr ? 1 : scene_->run_end[r[at.b]] - r[at.b];
         ++holds_;

@@ -18,8 +18,7 @@ class Machine {
   const Image& image() const { return image_; }
   Value* registers() { return image_.registers.data(); }
 
-  /// Starts a step or a test, which the scene must outlive. In a step, it has the step's own agents in the
-  /// registers.
+  /// Starts a step or a test, which the scene must outlive. In a step, its agents are in the registers.
   void begin(const Scene& scene);
   void set(const std::vector<Parameter>& parameters, std::span<const Value> arguments);
   /// May throw Fault.
@@ -39,7 +38,7 @@ class Machine {
   void slow(const Instruction& at);
 
   const Model& model_;
-  Image image_;
+  Image image_{model_};
   const Scene* scene_ = nullptr;
   Ways ways_;
   std::vector<int> held_;  // for each agent, how many open quantifiers stand on it

@@ -49,8 +49,7 @@ class Builder {
   Operand copy(const Operand& source, const Type* type, const Location& at);
   const Node* equal(const Operand& a, const Operand& b, const Location& at);
 
-  /// Of what only the params or the population settle: the ends of an array's range, or an enum param's
-  /// value.
+  /// Of what only the params or the population settle: an array's range, or an enum param's value.
   [[noreturn]] void mismatch(const Type* wanted, const Type* found, const Location& at) const;
 
  private:

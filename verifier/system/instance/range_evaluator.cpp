@@ -89,8 +89,7 @@ Interval RangeEvaluator::run(const Node& code) {
     case Op::Store: {
       const Interval value = run(*code.a);
       if (code.agent != kFrame || code.b != nullptr) return give_up();
-      // A local is first written where it is declared. A later write that may not happen only adds to its
-      // values.
+      // A local is first written where it is declared. A later write that may not happen only widens it.
       const bool is_first = std::exchange(written_[code.offset], tests_) != tests_;
       frame_[code.offset] = is_first || open_branches_ == 0 ? value : value.joined(frame_[code.offset]);
       return {};
@@ -189,8 +188,7 @@ Interval RangeEvaluator::arithmetic(Op op, Interval a, Interval b) {
     if (op == Op::Power || ((op == Op::Divide || op == Op::Remainder) && b.low <= 0)) return give_up();
     if (op == Op::Remainder) return {0, b.high - 1};
   }
-  // What is left is monotone in each operand, or for `abs` on each side of 0, so the extremes lie at the
-  // ends.
+  // What is left is monotone in each operand, or for `abs` on each side of 0, so its extremes are at ends.
   std::optional<Interval> all;
   if (op == Op::Abs && a.low < 0 && a.high > 0) all = Interval();
   for (const Value left : {a.low, a.high}) {

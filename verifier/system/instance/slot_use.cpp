@@ -7,8 +7,7 @@ namespace {
 
 enum class Use { None, Read, Overwritten };
 
-// What the code of a meeting with the base station does first with a slot of the mobile agent, on every way
-// through.
+// What a meeting with the base station does first with a slot of the mobile agent, on every way through.
 Use first_use(const Node* code, int slot) {
   if (code == nullptr) return Use::None;
   const bool is_mobile = code->agent != kFrame && code->agent != kBaseSlot;

@@ -55,8 +55,7 @@ Operand Translator::quantifier(const Expression& written) {
                                  : quantify(word, bindings, body, written.at);
   Usage usage;
   usage.add(value);
-  // In a condition nothing changes, so one that reads no outer name need not be repeated for each of their
-  // values.
+  // In a condition nothing changes, so one that reads no outer name need not be repeated for their values.
   if (sees_real_population() && usage.lowest_slot >= own_slots) value = build_.memo(value);
   return computed(word == "all" || word == "some" ? types_.boolean : types_.integer, value);
 }

@@ -56,8 +56,7 @@ void Translator::inside(const syntax::Declaration& declared, const Location& use
   translate();
 }
 
-// Arguments are passed by value. A def changes nothing, so it can share a constant or a local with its
-// caller.
+// Arguments go by value. A def changes nothing, so it can share a constant or a local with its caller.
 const Node* Translator::call(const syntax::Name& callee, const std::vector<syntax::Expression>& arguments,
                              const Location& at, FunctionRef<void(const Node* setup)> translate) {
   const syntax::Declaration& declared = *callee.symbol.declaration;

@@ -21,12 +21,7 @@ constexpr std::uint64_t kMaxTries = 500'000'000;
 class Enumeration {
  public:
   Enumeration(const Combinations& wanted, FunctionRef<bool(std::span<const std::size_t>)> visit)
-      : wanted_(wanted),
-        visit_(visit),
-        agents_(wanted.model.agents()),
-        evaluator_(wanted.model),
-        twin_(agents_, -1),
-        index_(agents_) {
+      : wanted_(wanted), visit_(visit), twin_(agents_, -1), index_(agents_) {
     std::map<std::pair<int, const Candidates*>, int> last;
     for (int agent = 0; agent < agents_; ++agent) {
       const auto [entry, is_new] =
@@ -111,8 +106,8 @@ class Enumeration {
 
   const Combinations& wanted_;
   FunctionRef<bool(std::span<const std::size_t>)> visit_;
-  int agents_;
-  RangeEvaluator evaluator_;
+  int agents_ = wanted_.model.agents();
+  RangeEvaluator evaluator_{wanted_.model};
   std::vector<int> twin_;
   std::vector<std::size_t> index_;
   std::map<const Candidates*, std::pair<LocalState, LocalState>> extremes_;

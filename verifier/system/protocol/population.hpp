@@ -32,8 +32,7 @@ class Population {
   /// These conditions have no arguments. The second is of a step that has not been taken yet.
   bool holds(const Condition& condition);
   bool holds(const Condition& condition, const Step& step, const Outcome& outcome);
-  /// With a census: of a meeting that leaves two such agents as they are. Agent 0 is the base station, if
-  /// any.
+  /// With a census: of a meeting that leaves two such agents as they are. Agent 0 is any base station.
   bool holds_if_idle(const Condition& condition, const Step& meeting, const Outcome& states) {
     return test(condition, &meeting, states, states);
   }

@@ -1,5 +1,4 @@
-// A model as the engines see it: each local state is a number, and a configuration is one number for each
-// agent.
+// A model as the engines see it: each local state is a number, and a configuration has one for each agent.
 #pragma once
 
 #include <memory>

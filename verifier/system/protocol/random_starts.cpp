@@ -109,8 +109,7 @@ Configuration by_search(Protocol& protocol, Random& random) {
   return shuffled(initial.lists(), found, random);
 }
 
-// Of the orbit's size, but for a term that all orbits share. Only agents that are alike can have equal
-// states.
+// Of the orbit's size, but for a term that all orbits share. Only like agents can have equal states.
 double log_size(Configuration orbit) {
   std::ranges::sort(orbit);
   double sum = 0;
@@ -129,8 +128,7 @@ RandomStarts::RandomStarts(Protocol& protocol, Start start)
   Random probe(1);
   is_rare_ = !only_inputs_ && !by_chance(protocol, initial_.lists(), probe);
   // If k stamps are each `never` or one of m times, and m has the weight (m + 1)^k / 2^m, then each order of
-  // them is as likely as any other: one with j times comes about in C(m, j) ways, and those weights add up
-  // to 2.
+  // them is as likely as any other: one with j times comes about in C(m, j) ways, whose weights add up to 2.
   const int stamps = start == Start::Any ? protocol.model().stamps : 0;
   for (int times = 0; stamps > 0 && times < 4 * stamps + 100; ++times)
     stamp_ends_.push_back(stamps * std::log(times + 1) - times * std::log(2));

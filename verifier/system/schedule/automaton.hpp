@@ -52,8 +52,7 @@ class AgeAutomaton {
   }
   const std::vector<Label>& labels() const { return labels_; }
 
-  /// Rows from here on have pairs that have yet to meet. They are passed once, and only they have
-  /// stabilizers.
+  /// Rows from here on have pairs that have yet to meet. They are passed once, and alone have stabilizers.
   Row first_transient() const { return first_transient_; }
   /// How many age vectors the row stands for.
   std::uint32_t orbit(Row row) const { return orbits_[ids_[row]]; }
@@ -78,8 +77,7 @@ class AgeAutomaton {
   std::vector<Permutation> permutations_;
   // For each permutation, the pair that comes to each pair's place.
   std::vector<std::vector<int>> pair_sources_;
-  // The permutations are sorted by those. Being a group, they fall into equal blocks that agree up to a
-  // place.
+  // Those sort the permutations. Being a group, they fall into equal blocks that agree up to a place.
   struct Fork {
     std::uint32_t place;
     std::uint32_t block;

@@ -34,8 +34,7 @@ std::vector<Group> groups_of(const Topology& topology) {
   return groups;
 }
 
-// Rounds each deadline down to `base` times a power of two. Such periods nest, so they fit if their density
-// does.
+// Rounds each deadline down to `base` times a power of two. Such periods nest, and fit if their density does.
 std::vector<Pair> nested_periods(const Topology& topology, const std::vector<Group>& groups, int base) {
   const auto rounded = [&](int deadline) {
     return static_cast<std::size_t>(base) * std::bit_floor(static_cast<unsigned>(deadline / base));

@@ -26,12 +26,11 @@ std::vector<const Property*> testable(std::vector<const Property*> properties) {
 }
 
 std::string how_runs_are_drawn(const RunSource& source) {
-  std::string text =
-      source.starts->is_uniform()
-          ? fmt::format("a run's start is drawn uniformly from all {}configurations",
-                        source.start == Start::Clean ? "initial " : "")
-          : "the starts were not drawn uniformly, since 'init' is rarely true and yet allows too "
-            "many to list; an --init that leaves fewer would mend that";
+  std::string text = source.starts->is_uniform()
+                         ? fmt::format("a run's start is drawn uniformly from all {}configurations",
+                                       source.start == Start::Clean ? "initial " : "")
+                         : "the starts were not drawn uniformly, since 'init' is rarely true and yet allows "
+                           "too many to list; an --init that leaves fewer would mend that";
   constexpr std::array kMeetings{
       "from the edges", "from the edges, but where a deadline has claimed it",
       "from the edges after which the cover times can still be kept",
@@ -44,8 +43,7 @@ std::string how_runs_are_drawn(const RunSource& source) {
   return text +
          ". Before each step a coin is tossed: on heads an agent is drawn uniformly, and if it has enabled "
          "actions, the step is one of those, drawn uniformly. Nothing in the model says how likely an action "
-         "is, "
-         "so any time rests on this choice";
+         "is, so any time rests on this choice";
 }
 
 // Runs are begun in order, so a limit cuts the long ones. To drop those would favour the short, unless none
@@ -188,8 +186,8 @@ class Simulator {
   void estimate(Estimate& estimate) {
     if (source_->schedules.is_rigid()) {
       estimate.obstacle =
-          "these cover times are so tight that only one periodic schedule was found, and runs that "
-          "all repeat it say nothing of the others";
+          "these cover times are so tight that only one periodic schedule was found, and runs that all "
+          "repeat it say nothing of the others";
       return;
     }
     std::vector<RunTime> times;

@@ -202,11 +202,10 @@ class Builder {
     try {
       result_.large = finish_trace(protocol, std::move(whole), {model->find_property(request_.property)});
     } catch (const BadTrace& bad) {
-      throw GaveUp(
-          Cause::NotApplicable,
-          "the execution does not carry over to the cover times {}, as happens when a model does more "
-          "with cover times than compare them; replay says: {}",
-          show_cover(setup.cover), bad.reason.what());
+      throw GaveUp(Cause::NotApplicable,
+                   "the execution does not carry over to the cover times {}, as happens when a model does "
+                   "more with cover times than compare them; replay says: {}",
+                   show_cover(setup.cover), bad.reason.what());
     }
   }
 

@@ -81,10 +81,9 @@ void ExpressionParser::warn_of_greedy_else(const Expression& conditional, int ou
       findings_.warnings.back().at.source == rest.at.source)
     return;
   findings_.warnings.push_back(
-      {rest.at,
-       fmt::format("the 'else' takes in all of this, so the '{}' counts only when the condition is false; "
-                   "put brackets round the 'if' or round this",
-                   rest.name.text)});
+      {rest.at, fmt::format("the 'else' takes in all of this, so the '{}' counts only when the condition is "
+                            "false; put brackets round the 'if' or round this",
+                            rest.name.text)});
 }
 
 int ExpressionParser::deeper() const {
@@ -341,8 +340,8 @@ Expression ExpressionParser::number() {
   const auto [rest, error] = std::from_chars(digits.text.data(), end, result.number);
   if (rest != end)
     throw ModelError(digits.at,
-                     "'{}' is neither a number nor a name; a number has only the "
-                     "digits 0 to 9, and a million may be written 10^6",
+                     "'{}' is neither a number nor a name; a number has only the digits 0 to 9, and a "
+                     "million may be written 10^6",
                      digits.text);
   if (error != std::errc()) throw ModelError(digits.at, "this number does not fit in 64 bits");
   return result;

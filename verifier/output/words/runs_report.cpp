@@ -73,13 +73,12 @@ std::string describe_runs(const Estimate& runs) {
                                     ? ""
                                     : fmt::format(". Of the {} asked for, these are the first: {}",
                                                   counted(runs.runs_wanted, "run"), runs.obstacle);
-  return fmt::format(
-      "{}. {}. {}. Each interval and bound has 95% confidence{}{}", fates(runs), mean(runs), quantiles(runs),
-      runs.interval
-          ? ", and all but the approximate one hold for any distribution; that one fails if much longer "
-            "runs are too rare to have been seen"
-          : ", for any distribution",
-      shortfall);
+  return fmt::format("{}. {}. {}. Each interval and bound has 95% confidence{}{}", fates(runs), mean(runs),
+                     quantiles(runs),
+                     runs.interval ? ", and all but the approximate one hold for any distribution; that one "
+                                     "fails if much longer runs are too rare to have been seen"
+                                   : ", for any distribution",
+                     shortfall);
 }
 
 }  // namespace popcheck

@@ -43,8 +43,7 @@ std::string moral_of_run(const Evidence& evidence, const Property& property) {
     std::erase_if(looped, [&](std::size_t step) { return step < *trace.loop; });
     return fmt::format(
         "{} stays true throughout the loop, and each turn counts {} where {} ({}), so the count has no "
-        "bound. "
-        "Bounds ignore fairness: the loop may be left after any number of turns.",
+        "bound. Bounds ignore fairness: the loop may be left after any number of turns.",
         quoted(property.state_at), counted(looped.size(), "more step"), quoted(property.step_at),
         step_list(looped));
   }

@@ -89,8 +89,8 @@ std::string describe_stabilization(const StabilizationTime& time) {
                           with_commas(*time.counted));
   } else {
     text += counted(*time.counted, "meeting") +
-            " in the worst case, counting only those at which no fair action is enabled. The "
-            "total has no bound, since an agent may put such an action off for any finite time.";
+            " in the worst case, counting only those at which no fair action is enabled. The total has no "
+            "bound, since an agent may put such an action off for any finite time.";
   }
   if (time.left_out.empty()) return text;
   return fmt::format(
@@ -145,19 +145,18 @@ std::string describe_sense(const CheckResult& result) {
   if (!strong.empty()) {
     sentences.push_back(
         fmt::format("{} is in the paper's sense: every fair execution reaches a {}configuration from which "
-                    "the property holds, "
-                    "whatever the schedule was before.",
+                    "the property holds, whatever the schedule was before.",
                     subject(strong), is_given ? "legitimate " : ""));
   }
   if (!weak.empty() && is_given) {
     sentences.push_back(subject(weak) +
-                        " is about the legitimate configurations, as if they were a clean start. "
-                        "That alone is no proof of self-stabilization.");
+                        " is about the legitimate configurations, as if they were a clean start. That alone "
+                        "is no proof of self-stabilization.");
   } else if (!weak.empty()) {
     sentences.push_back(
         subject(weak) +
-        " means that every fair execution reaches a state from which the property holds as "
-        "the schedule goes on. The paper's sense, in which it may start afresh, is not proved.");
+        " means that every fair execution reaches a state from which the property holds as the schedule goes "
+        "on. The paper's sense, in which it may start afresh, is not proved.");
   }
   const auto is_bound = [](const PropertyResult& one) { return one.bound && one.by_configurations; };
   if (!is_given && result.system.fairness == Fairness::Cover &&

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include "check/stages.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,5 @@
 #include "check/check.hpp"
 
-#include <fmt/format.h>
-
 #include "check/case.hpp"
 #include "check/expected_time.hpp"
 #include "check/plan.hpp"

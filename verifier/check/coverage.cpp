@@ -1,7 +1,6 @@
 // Which branches of rules, actions and procs no reachable step takes.
 // The model is compiled once more, with a mark at each branch, and the steps of the case are taken again in
 // that. Real steps show that a branch is taken. A graph that has every execution can show that it is not.
-#include <fmt/format.h>
 
 #include "check/case.hpp"
 #include "check/random_run.hpp"

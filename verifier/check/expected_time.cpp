@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "engines/chain/meeting_chain.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"

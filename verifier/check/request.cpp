@@ -1,7 +1,5 @@
 #include "check/request.hpp"
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"
 #include "system/schedule/periodic.hpp"

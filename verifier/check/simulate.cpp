@@ -1,7 +1,5 @@
 #include "check/simulate.hpp"
 
-#include <fmt/format.h>
-
 #include "check/case.hpp"
 #include "check/prospects.hpp"
 #include "check/random_run.hpp"

@@ -1,7 +1,5 @@
 #include "check/stages.hpp"
 
-#include <fmt/format.h>
-
 #include "check/plan.hpp"
 #include "check/simulate.hpp"
 #include "engines/envelope/envelope.hpp"

@@ -1,7 +1,5 @@
 #include "kernel/model.hpp"
 
-#include <fmt/format.h>
-
 namespace popcheck {
 
 const Property* Model::find_property(std::string_view name) const {

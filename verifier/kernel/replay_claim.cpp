@@ -1,8 +1,6 @@
 // Whether a valid execution shows what the trace says that it shows.
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "kernel/replay.hpp"
 
 namespace popcheck {

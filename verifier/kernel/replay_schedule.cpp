@@ -3,8 +3,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "kernel/replay.hpp"
 #include "support/limits.hpp"
 

@@ -1,7 +1,5 @@
 #include "kernel/scene.hpp"
 
-#include <fmt/format.h>
-
 #include "support/limits.hpp"
 #include "support/text.hpp"
 

@@ -8,7 +8,6 @@
 #include <thread>
 #include <vector>
 
-#include <fmt/format.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif

@@ -1,9 +1,7 @@
 #include "support/unicode.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
-#include <utility>
 
 #include <fmt/format.h>
 #include <utf8.h>

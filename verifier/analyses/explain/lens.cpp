@@ -1,6 +1,5 @@
 #include "analyses/explain/lens.hpp"
 
-#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include "analyses/explain/reasons.hpp"

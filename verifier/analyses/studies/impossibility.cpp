@@ -1,7 +1,5 @@
 #include "analyses/studies/impossibility.hpp"
 
-#include <fmt/format.h>
-
 #include "check/plan.hpp"
 #include "check/request.hpp"
 #include "engines/envelope/envelope.hpp"

@@ -1,7 +1,5 @@
 #include "analyses/studies/session.hpp"
 
-#include <fmt/format.h>
-
 #include "check/request.hpp"
 #include "engines/space/finish.hpp"
 #include "engines/space/path.hpp"

@@ -6,7 +6,6 @@
 #include <mutex>
 #include <utility>
 
-#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

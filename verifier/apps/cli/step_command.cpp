@@ -1,5 +1,4 @@
 // `popcheck step`: where its session and its lines come from.
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 

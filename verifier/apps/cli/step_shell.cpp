@@ -1,6 +1,5 @@
 #include "apps/cli/step_shell.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "api/options.hpp"

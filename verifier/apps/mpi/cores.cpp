@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include <fmt/format.h>
 #include <mpi.h>
 #include <sched.h>
 #include <unistd.h>

@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/format.h>
-
 #include "language/syntax/lexer.hpp"
 #include "support/text.hpp"
 

@@ -4,8 +4,6 @@
 #include <charconv>
 #include <tuple>
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 
 namespace popcheck {

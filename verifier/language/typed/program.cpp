@@ -4,8 +4,6 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "language/syntax/parser.hpp"
 #include "language/typed/resolve.hpp"
 #include "support/embedded.hpp"

@@ -1,7 +1,5 @@
 #include "language/typed/resolve.hpp"
 
-#include <fmt/format.h>
-
 #include "language/syntax/parser.hpp"
 #include "language/typed/resolver.hpp"
 

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include "language/typed/resolver.hpp"
 #include "support/lists.hpp"

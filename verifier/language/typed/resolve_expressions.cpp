@@ -1,5 +1,4 @@
 // Operators, conditionals, quantifiers and record values.
-#include <fmt/format.h>
 
 #include "language/typed/operators.hpp"
 #include "language/typed/resolver.hpp"

@@ -1,8 +1,6 @@
 // What a name stands for. There is one rule: a local hides a top-level name, and either hides a built-in one.
 #include <bit>
 
-#include <fmt/format.h>
-
 #include "language/syntax/lexer.hpp"
 #include "language/typed/operators.hpp"
 #include "language/typed/resolver.hpp"

@@ -1,5 +1,4 @@
 // Statements, and the types and bindings that they share with declarations.
-#include <fmt/format.h>
 
 #include "language/typed/resolver.hpp"
 #include "support/lists.hpp"

@@ -1,7 +1,5 @@
 #include "language/typed/type.hpp"
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 
 namespace popcheck {

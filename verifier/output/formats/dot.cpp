@@ -1,7 +1,5 @@
 #include "output/formats/dot.hpp"
 
-#include <fmt/format.h>
-
 #include "output/words/story.hpp"
 #include "output/words/summary.hpp"
 #include "support/text.hpp"

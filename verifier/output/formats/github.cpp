@@ -3,8 +3,6 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "output/words/story.hpp"
 #include "output/words/summary.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,6 @@
 // Each agent is a variable of the trace, and holds a record of its own variables.
 #include "output/formats/itf.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "output/formats/trace_json.hpp"

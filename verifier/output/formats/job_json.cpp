@@ -1,7 +1,5 @@
 #include "output/formats/job_json.hpp"
 
-#include <fmt/format.h>
-
 #include "output/formats/json_input.hpp"
 #include "output/formats/result_json.hpp"
 #include "output/formats/trace_json.hpp"

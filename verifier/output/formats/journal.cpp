@@ -5,7 +5,6 @@
 #include <charconv>
 
 #include <boost/crc.hpp>
-#include <fmt/format.h>
 
 #include "output/formats/job_json.hpp"
 

@@ -1,7 +1,5 @@
 #include "output/formats/json_input.hpp"
 
-#include <fmt/format.h>
-
 #include "check/request.hpp"
 #include "output/formats/json.hpp"
 #include "support/limits.hpp"

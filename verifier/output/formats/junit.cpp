@@ -1,7 +1,5 @@
 #include "output/formats/junit.hpp"
 
-#include <fmt/format.h>
-
 #include "output/text/study_text.hpp"
 #include "support/text.hpp"
 

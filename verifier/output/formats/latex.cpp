@@ -1,7 +1,5 @@
 #include "output/formats/latex.hpp"
 
-#include <fmt/format.h>
-
 #include "check/words.hpp"
 #include "output/words/measures.hpp"
 #include "output/words/sweep_cases.hpp"

@@ -1,7 +1,5 @@
 #include "output/formats/tikz.hpp"
 
-#include <fmt/format.h>
-
 #include "output/formats/latex.hpp"
 #include "output/formats/tikz_layout.hpp"
 #include "output/words/summary.hpp"

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 
 namespace popcheck::tikz {

@@ -1,6 +1,5 @@
 #include "output/formats/trace_reader.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "output/formats/json_input.hpp"

@@ -1,7 +1,6 @@
 // The page of a sweep.
 #include <numeric>
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "check/words.hpp"

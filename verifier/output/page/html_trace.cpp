@@ -1,5 +1,4 @@
 // A storyboard as the data that the page's script draws.
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "output/page/html_parts.hpp"

@@ -1,7 +1,5 @@
 #include "output/text/study_text.hpp"
 
-#include <fmt/format.h>
-
 #include "output/text/trace_text.hpp"
 #include "output/words/impossibility_story.hpp"
 #include "output/words/story.hpp"

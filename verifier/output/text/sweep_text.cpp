@@ -2,8 +2,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "check/words.hpp"
 #include "output/text/study_text.hpp"
 #include "output/words/measures.hpp"

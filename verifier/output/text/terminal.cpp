@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/format.h>
-
 #include "check/words.hpp"
 #include "output/text/trace_text.hpp"
 #include "output/words/story.hpp"

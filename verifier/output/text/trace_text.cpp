@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "output/words/story.hpp"
 #include "support/text.hpp"
 

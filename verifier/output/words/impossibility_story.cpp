@@ -1,7 +1,5 @@
 #include "output/words/impossibility_story.hpp"
 
-#include <fmt/format.h>
-
 #include "output/words/story.hpp"
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"

@@ -1,7 +1,5 @@
 #include "output/words/measures.hpp"
 
-#include <fmt/format.h>
-
 #include "support/function_ref.hpp"
 #include "support/text.hpp"
 

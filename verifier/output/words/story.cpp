@@ -1,7 +1,5 @@
 #include "output/words/story.hpp"
 
-#include <fmt/format.h>
-
 #include "support/text.hpp"
 
 namespace popcheck {

@@ -1,7 +1,5 @@
 #include "output/words/storyboard.hpp"
 
-#include <fmt/format.h>
-
 #include "analyses/studies/impossibility.hpp"
 #include "output/words/story.hpp"
 

@@ -1,7 +1,5 @@
 #include "output/words/summary.hpp"
 
-#include <fmt/format.h>
-
 #include "check/words.hpp"
 #include "output/words/measures.hpp"
 #include "support/text.hpp"

@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "check/words.hpp"
 #include "output/words/measures.hpp"
 #include "output/words/summary.hpp"

@@ -1,7 +1,5 @@
 #include "system/instance/graph.hpp"
 
-#include <fmt/format.h>
-
 #include "kernel/evaluator.hpp"
 #include "kernel/topology.hpp"
 #include "support/digraph.hpp"

@@ -1,5 +1,4 @@
 // Conditions: properties, `init`, and those from the command line.
-#include <fmt/format.h>
 
 #include "support/lists.hpp"
 #include "system/instance/instantiator.hpp"

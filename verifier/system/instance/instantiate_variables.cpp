@@ -1,5 +1,4 @@
 // The variables of each role, and their initial values.
-#include <fmt/format.h>
 
 #include "system/instance/instantiator.hpp"
 

@@ -6,8 +6,6 @@
 
 #include <map>
 
-#include <fmt/format.h>
-
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "system/instance/range_evaluator.hpp"

@@ -9,8 +9,6 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/format.h>
-
 #include "support/limits.hpp"
 #include "support/text.hpp"
 

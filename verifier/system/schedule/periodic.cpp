@@ -8,8 +8,6 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/format.h>
-
 #include "support/interner.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"

@@ -6,9 +6,9 @@
 
 #include "api/popcheck.hpp"
 #include "kernel/code.hpp"
+#include "support/bits.hpp"
 #include "support/count.hpp"
 #include "support/interner.hpp"
-#include "support/move_bits.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

@@ -2,6 +2,8 @@
 // wants the figure of the way.
 
 #include "check/case.hpp"
+#include "engines/envelope/envelope.hpp"
+#include "engines/exact/exact.hpp"
 #include "support/limits.hpp"
 #include "support/lists.hpp"
 

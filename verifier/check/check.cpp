@@ -14,42 +14,6 @@
 namespace popcheck {
 namespace {
 
-CheckResult decide(Case& one) {
-  one.result.properties = one.ledger.results(follow_plan(one));
-  add_remarks(one);
-  return one.result;
-}
-
-// The user's own proof has two halves: the properties from the legitimate configurations, and the approach to
-// those from any.
-CheckResult check_proof(Case& approach, std::vector<const Property*> properties) {
-  std::erase(properties, approach.protocol.model().convergence);
-  CheckOptions from_legitimate = approach.options;
-  from_legitimate.start = Start::Clean;
-  from_legitimate.coverage = false;
-  Case closure(approach.protocol.shared_model(), from_legitimate, properties);
-  const std::string_view advice = properties.size() > 1 ? follow_plan(closure) : "";
-  if (properties.size() == 1) limits::attempt([&] { closure.first_configurations(); });  // there must be one
-
-  const PropertyResult convergence = approach.ledger.results(follow_plan(approach)).front();
-  // An error that a legitimate start leads to is one all the same.
-  if (approach.ledger.no_errors().decision || closure.ledger.no_errors().verdict() != Verdict::Violated)
-    closure.ledger.no_errors() = approach.ledger.no_errors();
-
-  closure.saw_every_step = false;  // a rule that only repairs has nothing to do there
-  add_remarks(closure);
-  CheckResult result = std::move(closure.result);
-  result.system = approach.result.system;
-  result.covered = approach.result.covered;
-  result.seeds = approach.result.seeds;
-  result.properties = closure.ledger.results(advice);
-  for (PropertyResult& property : result.properties)
-    property.by_configurations &= convergence.verdict == Verdict::Holds || property.name == kNoErrors;
-  result.properties.insert(result.properties.end() - 1, convergence);
-  append(result.warnings, diagnostics(approach.ledger.warnings("once the system has stabilized")));
-  return result;
-}
-
 // Only once every step has been taken.
 std::vector<Warning> idle_warnings(Protocol& protocol) {
   const Model& model = protocol.model();
@@ -100,6 +64,42 @@ void add_remarks(Case& one) {
   append(warnings, one.ledger.warnings(scope));
   append(one.result.warnings, diagnostics(warnings));
   append(one.result.notes, notes_on(one.protocol));
+}
+
+CheckResult decide(Case& one) {
+  one.result.properties = one.ledger.results(follow_plan(one));
+  add_remarks(one);
+  return one.result;
+}
+
+// The user's own proof has two halves: the properties from the legitimate configurations, and the approach to
+// those from any.
+CheckResult check_proof(Case& approach, std::vector<const Property*> properties) {
+  std::erase(properties, approach.protocol.model().convergence);
+  CheckOptions from_legitimate = approach.options;
+  from_legitimate.start = Start::Clean;
+  from_legitimate.coverage = false;
+  Case closure(approach.protocol.shared_model(), from_legitimate, properties);
+  const std::string_view advice = properties.size() > 1 ? follow_plan(closure) : "";
+  if (properties.size() == 1) limits::attempt([&] { closure.first_configurations(); });  // there must be one
+
+  const PropertyResult convergence = approach.ledger.results(follow_plan(approach)).front();
+  // An error that a legitimate start leads to is one all the same.
+  if (approach.ledger.no_errors().decision || closure.ledger.no_errors().verdict() != Verdict::Violated)
+    closure.ledger.no_errors() = approach.ledger.no_errors();
+
+  closure.saw_every_step = false;  // a rule that only repairs has nothing to do there
+  add_remarks(closure);
+  CheckResult result = std::move(closure.result);
+  result.system = approach.result.system;
+  result.covered = approach.result.covered;
+  result.seeds = approach.result.seeds;
+  result.properties = closure.ledger.results(advice);
+  for (PropertyResult& property : result.properties)
+    property.by_configurations &= convergence.verdict == Verdict::Holds || property.name == kNoErrors;
+  result.properties.insert(result.properties.end() - 1, convergence);
+  append(result.warnings, diagnostics(approach.ledger.warnings("once the system has stabilized")));
+  return result;
 }
 
 }  // namespace

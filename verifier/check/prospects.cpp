@@ -1,5 +1,4 @@
-#include "check/prospects.hpp"
-
+#include "check/random_run.hpp"
 #include "engines/space/path.hpp"
 #include "support/limits.hpp"
 

@@ -1,7 +1,6 @@
 #include "check/simulate.hpp"
 
 #include "check/case.hpp"
-#include "check/prospects.hpp"
 #include "check/random_run.hpp"
 #include "check/request.hpp"
 #include "support/budget.hpp"

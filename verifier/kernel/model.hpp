@@ -186,6 +186,11 @@ struct Model {
   std::string agent_name(int agent) const;
 };
 
+/// No two agents can meet.
+struct EmptyGraph : ModelError {
+  using ModelError::ModelError;
+};
+
 /// Gives the program its population and params, or throws InputError. system/instance defines it.
 std::shared_ptr<const Model> instantiate(std::shared_ptr<const Program> program, const Setup& setup,
                                          const Extras& extras = {});

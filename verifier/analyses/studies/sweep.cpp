@@ -4,7 +4,6 @@
 #include "support/limits.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
-#include "system/instance/graph.hpp"
 
 namespace popcheck {
 namespace {

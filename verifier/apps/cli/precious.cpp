@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "apps/cli/step_line.hpp"
+#include "apps/cli/step_shell.hpp"
 #include "language/syntax/parser.hpp"
 #include "output/formats/journal.hpp"
 #include "support/files.hpp"

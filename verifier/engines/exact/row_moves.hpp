@@ -7,8 +7,8 @@
 
 #include "engines/exact/row_set.hpp"
 #include "engines/space/graph.hpp"
+#include "support/bits.hpp"
 #include "support/function_ref.hpp"
-#include "support/move_bits.hpp"
 #include "support/parallel.hpp"
 
 namespace popcheck {

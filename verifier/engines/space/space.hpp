@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engines/space/acceptance.hpp"
+#include "engines/space/exploration.hpp"
 #include "engines/space/set.hpp"
 #include "system/protocol/starts.hpp"
 

@@ -22,26 +22,13 @@ struct Operator {
 };
 
 // "->" is how → arrives. Outside a table of transitions, which stops short of it, it can only mean `implies`.
+// clang-format off
 constexpr auto kOperators = std::to_array<Operator>({
-    {"iff", Iff},
-    {"implies", Implies},
-    {"->", Implies},
-    {"or", Or},
-    {"and", And},
-    {"==", Comparison},
-    {"!=", Comparison},
-    {"<", Comparison},
-    {"<=", Comparison},
-    {">", Comparison},
-    {">=", Comparison},
-    {"in", Comparison},
-    {"+", Sum},
-    {"-", Sum},
-    {"*", Product},
-    {"/", Product},
-    {"%", Product},
-    {"^", Power},
-});
+    {"iff", Iff}, {"implies", Implies}, {"->", Implies}, {"or", Or}, {"and", And},
+    {"==", Comparison}, {"!=", Comparison}, {"<", Comparison}, {"<=", Comparison},
+    {">", Comparison}, {">=", Comparison}, {"in", Comparison},
+    {"+", Sum}, {"-", Sum}, {"*", Product}, {"/", Product}, {"%", Product}, {"^", Power}});
+// clang-format on
 
 // Makes `inner` the first operand of a new expression, which takes its place.
 void wrap(Expression& inner, Kind kind, syntax::Name name = {}) {

@@ -11,42 +11,18 @@ namespace {
 
 using Spelling = std::pair<std::string_view, std::string_view>;
 
+// clang-format off
 // What people paste from papers.
 constexpr auto kSynonyms = std::to_array<Spelling>({
-    {"∧", "and"},
-    {"∨", "or"},
-    {"¬", "not"},
-    {"≤", "<="},
-    {"≥", ">="},
-    {"≠", "!="},
-    {"←", "="},
-    {"→", "->"},
-    {"∈", "in"},
-    {"⇒", "implies"},
-    {"−", "-"},
-    {"×", "*"},
-    {"·", "*"},
-});
+    {"∧", "and"}, {"∨", "or"}, {"¬", "not"}, {"≤", "<="}, {"≥", ">="}, {"≠", "!="}, {"←", "="}, {"→", "->"},
+    {"∈", "in"}, {"⇒", "implies"}, {"−", "-"}, {"×", "*"}, {"·", "*"}});
 
 // What people bring from other languages and from logic, and what only looks like a symbol of ours.
 constexpr auto kMistakes = std::to_array<Spelling>({
-    {"&&", "and"},
-    {"||", "or"},
-    {":=", "="},
-    {"=>", "implies"},
-    {"++", "+= 1"},
-    {"!", "not"},
-    {"&", "and"},
-    {"#", "//"},
-    {"“", "\""},
-    {"∣", "|"},
-    {"–", "-"},
-    {"∀", "all(x | ...)"},
-    {"∃", "some(x | ...)"},
-    {"□", "always"},
-    {"◇", "eventually"},
-    {"'", "\""},
-});
+    {"&&", "and"}, {"||", "or"}, {":=", "="}, {"=>", "implies"}, {"++", "+= 1"}, {"!", "not"}, {"&", "and"},
+    {"#", "//"}, {"“", "\""}, {"∣", "|"}, {"–", "-"}, {"∀", "all(x | ...)"}, {"∃", "some(x | ...)"},
+    {"□", "always"}, {"◇", "eventually"}, {"'", "\""}});
+// clang-format on
 
 constexpr auto kSpaces = std::to_array<std::string_view>({" ", "\t", "\f", "\u00A0", "\u2009", "\u202F"});
 constexpr auto kDigraphs = std::to_array<std::string_view>({"==", "!=", "<=", ">=", "+=", "-=", "->", ".."});

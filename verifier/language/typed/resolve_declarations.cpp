@@ -4,8 +4,6 @@
 
 namespace popcheck {
 
-using syntax::Declaration;
-
 const Type* Resolver::error(const Location& at, const std::string& message) {
   if (!findings_.is_full()) findings_.add(ModelError(at, message));
   return nullptr;
@@ -139,8 +137,7 @@ void Resolver::action(Declaration& declared) {
 void Resolver::transitions(Declaration& declared) {
   const Type* held = variable(Declared::Agent, declared.name, declared.name.at);
   if (const char* reason =
-          held != nullptr ? why_read_only({.kind = syntax::Expression::Kind::Field, .name = declared.name})
-                          : nullptr)
+          held != nullptr ? why_read_only({.kind = Expression::Kind::Field, .name = declared.name}) : nullptr)
     error(declared.name.at, "cannot assign to '{}': {}", declared.name.text, reason);
   for (syntax::Transition& row : declared.transitions) {
     enter(Where::Step);
@@ -213,7 +210,7 @@ void Resolver::initial_values(Declared role, const std::vector<syntax::Variable*
     const Type* held = variable->binder.type.resolved;
     if (variable->start == syntax::Variable::Start::AnyOf && variable->values.empty())
       error(variable->binder.name.at, "'any of' needs at least one value");
-    for (syntax::Expression& value : variable->values) {
+    for (Expression& value : variable->values) {
       const Type* found = expression(value, held);
       if (found != nullptr && held != nullptr && held->kind == Type::Kind::Int && held->symbolic.empty() &&
           held->size() > 0 && value.known && !held->contains(*value.known))

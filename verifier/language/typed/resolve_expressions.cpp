@@ -7,8 +7,6 @@
 namespace popcheck {
 namespace {
 
-using syntax::Expression;
-
 std::optional<Value> fold(const std::string& symbol, const std::vector<Expression>& operands) {
   const std::optional<Value>& a = operands.front().known;
   const std::optional<Value>& b = operands.back().known;

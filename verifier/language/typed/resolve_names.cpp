@@ -9,7 +9,6 @@
 namespace popcheck {
 namespace {
 
-using syntax::BuiltIn;
 using syntax::Symbol;
 
 // In the order of BuiltIn: the values, and then the functions.
@@ -99,9 +98,9 @@ void Resolver::use(const Use& use) {
   forbid(use.kind == Next && where == Where::InNext, "next() cannot stand inside next()");
 }
 
-const Type* Resolver::name(syntax::Expression& written) {
+const Type* Resolver::name(Expression& written) {
   syntax::Name& name = written.name;
-  syntax::Declaration* declared = program_.find(Declared::Def, name.text);
+  Declaration* declared = program_.find(Declared::Def, name.text);
   const bool is_enum_name = program_.enum_symbols.contains(name.text);
   if (const Local* local = find_local(name.text)) {
     if (local->kind == Symbol::Kind::Variable &&
@@ -127,9 +126,9 @@ const Type* Resolver::name(syntax::Expression& written) {
   return declared->resolved;
 }
 
-const Type* Resolver::call(syntax::Expression& written) {
+const Type* Resolver::call(Expression& written) {
   syntax::Name& name = written.name;
-  syntax::Declaration* def = program_.find(Declared::Def, name.text);
+  Declaration* def = program_.find(Declared::Def, name.text);
   if (def != nullptr && def->kind == Declared::Def) {
     pass(*def, name, written.operands);
     return def->resolved;
@@ -142,8 +141,7 @@ const Type* Resolver::call(syntax::Expression& written) {
   return unknown_name(name, true);
 }
 
-void Resolver::pass(syntax::Declaration& callee, syntax::Name& name,
-                    std::vector<syntax::Expression>& arguments) {
+void Resolver::pass(Declaration& callee, syntax::Name& name, std::vector<Expression>& arguments) {
   name.symbol = {Symbol::Kind::Declaration, &callee.name, &callee};
   named(callee, name.at);
   const bool fits = has_arguments(name, arguments.size(), callee.binders.size(), callee.binders.size());
@@ -161,12 +159,12 @@ bool Resolver::has_arguments(const syntax::Name& name, std::size_t given, std::s
   return false;
 }
 
-const Type* Resolver::built_in(syntax::Expression& written, bool is_called) {
+const Type* Resolver::built_in(Expression& written, bool is_called) {
   using enum BuiltIn;
   const std::optional<BuiltIn> found = find_built_in(written.name.text, is_called);
   if (!found) return unknown_name(written.name, is_called);
   written.name.symbol = {.kind = Symbol::Kind::BuiltIn, .value = static_cast<Value>(*found)};
-  std::vector<syntax::Expression>& arguments = written.operands;
+  std::vector<Expression>& arguments = written.operands;
   const auto takes = [&](std::size_t least, std::size_t most) {
     return has_arguments(written.name, arguments.size(), least, most);
   };
@@ -211,14 +209,14 @@ const Type* Resolver::built_in(syntax::Expression& written, bool is_called) {
   return types_.boolean;
 }
 
-const Type* Resolver::arithmetic(syntax::Expression& written, BuiltIn function) {
-  std::vector<syntax::Expression>& arguments = written.operands;
+const Type* Resolver::arithmetic(Expression& written, BuiltIn function) {
+  std::vector<Expression>& arguments = written.operands;
   const Type* first = expression(arguments[0]);
   const Type* result =
       first == nullptr || (first->kind == Type::Kind::Stamp && arguments.size() > 1) ? first : types_.integer;
   require(arguments[0], result);
   std::optional<Value>& known = written.known = arguments[0].known;
-  for (syntax::Expression& other : std::span(arguments).subspan(1)) {
+  for (Expression& other : std::span(arguments).subspan(1)) {
     expression(other, result);
     known = known && other.known ? apply(function == BuiltIn::Min ? Op::Min : Op::Max, *known, *other.known)
                                  : std::nullopt;
@@ -230,10 +228,10 @@ const Type* Resolver::arithmetic(syntax::Expression& written, BuiltIn function) 
   return result;
 }
 
-const Type* Resolver::next(syntax::Expression& written) {
+const Type* Resolver::next(Expression& written) {
   use({Use::Kind::Next, written.name.at});
-  syntax::Expression& operand = written.operands[0];
-  if (operand.kind == syntax::Expression::Kind::Name && find_local(operand.name.text) != nullptr) {
+  Expression& operand = written.operands[0];
+  if (operand.kind == Expression::Kind::Name && find_local(operand.name.text) != nullptr) {
     return error(
         written.at,
         "no step changes '{}', which is an argument or a bound name; apply next() to the variable itself",
@@ -245,11 +243,11 @@ const Type* Resolver::next(syntax::Expression& written) {
   return error(written.at, "next() of a stamp means nothing: stamps are renumbered after each step");
 }
 
-void Resolver::enabled(syntax::Expression& written) {
+void Resolver::enabled(Expression& written) {
   use({Use::Kind::Enabled, written.at});
-  syntax::Expression& taker = written.operands[1];
+  Expression& taker = written.operands[1];
   agent_or_base(taker);
-  syntax::Declaration* action = find_action(written.operands[0]);
+  Declaration* action = find_action(written.operands[0]);
   if (action == nullptr || action->binders.empty()) return;
   const bool of_base = action->binders[0].name.text == "base";
   if (of_base != (taker.name.symbol.kind == Symbol::Kind::Base))
@@ -258,10 +256,10 @@ void Resolver::enabled(syntax::Expression& written) {
   named(*action, written.at);
 }
 
-syntax::Declaration* Resolver::find_action(syntax::Expression& written) {
+Declaration* Resolver::find_action(Expression& written) {
   constexpr auto kAction = Declared::Action;
   const syntax::Name name{std::string(written.at.text()), written.at};
-  syntax::Declaration* found = program_.find(kAction, name.text);
+  Declaration* found = program_.find(kAction, name.text);
   if (found == nullptr) unknown(name, fmt::format("unknown action '{}'", name.text), program_.names(kAction));
   if (found != nullptr) written.name.symbol = {Symbol::Kind::Declaration, &found->name, found};
   return found;
@@ -276,9 +274,8 @@ bool Resolver::is_base(syntax::Name& name) {
   return true;
 }
 
-void Resolver::agent_or_base(syntax::Expression& written) {
-  if (written.kind != syntax::Expression::Kind::Name || !is_base(written.name))
-    expression(written, types_.agent);
+void Resolver::agent_or_base(Expression& written) {
+  if (written.kind != Expression::Kind::Name || !is_base(written.name)) expression(written, types_.agent);
 }
 
 const Type* Resolver::variable(Declared role, syntax::Name& name, const Location& at) {
@@ -299,9 +296,9 @@ const Type* Resolver::variable(Declared role, syntax::Name& name, const Location
       known);
 }
 
-const Type* Resolver::member(syntax::Expression& written) {
-  syntax::Expression& owner = written.operands[0];
-  if (owner.kind == syntax::Expression::Kind::Name && is_base(owner.name)) {
+const Type* Resolver::member(Expression& written) {
+  Expression& owner = written.operands[0];
+  if (owner.kind == Expression::Kind::Name && is_base(owner.name)) {
     use({Use::Kind::ReadsBase, written.at});
     return variable(Declared::Base, written.name, written.at);
   }

@@ -5,8 +5,8 @@
 
 namespace popcheck {
 
-void Resolver::statement(syntax::Statement& written) {
-  using enum syntax::Statement::Kind;
+void Resolver::statement(Statement& written) {
+  using enum Statement::Kind;
   const Override depth(depth_, depth_ + 1);
   if (written.kind == Assign) return assignment(written);
   if (written.kind == Let) {
@@ -15,7 +15,7 @@ void Resolver::statement(syntax::Statement& written) {
   }
   if (written.kind == Call) {
     const std::string& name = written.name.text;
-    if (syntax::Declaration* proc = program_.find(Declared::Proc, name))
+    if (Declaration* proc = program_.find(Declared::Proc, name))
       return pass(*proc, written.name, written.operands);
     if (program_.find(Declared::Def, name) != nullptr)
       return void(error(written.name.at, "'{}' is a def, and only a proc is a statement", name));
@@ -24,13 +24,13 @@ void Resolver::statement(syntax::Statement& written) {
   }
   const std::size_t outer = locals_.size();
   bind(written.binders, false);
-  for (syntax::Expression& condition : written.operands) expression(condition, types_.boolean);
-  for (syntax::Statement& inner : written.body) statement(inner);
+  for (Expression& condition : written.operands) expression(condition, types_.boolean);
+  for (Statement& inner : written.body) statement(inner);
   locals_.resize(outer);
 }
 
-void Resolver::assignment(syntax::Statement& written) {
-  syntax::Expression& target = written.operands[0];
+void Resolver::assignment(Statement& written) {
+  Expression& target = written.operands[0];
   const bool is_plain = written.name.text == "=";
   const Type* held = expression(target, is_plain ? nullptr : types_.integer);
   if (const char* reason = held != nullptr ? why_read_only(target) : nullptr)
@@ -39,12 +39,12 @@ void Resolver::assignment(syntax::Statement& written) {
 }
 
 // Null if it can be assigned to.
-const char* Resolver::why_read_only(const syntax::Expression& target) {
+const char* Resolver::why_read_only(const Expression& target) {
   using enum syntax::Symbol::Kind;
-  const syntax::Expression* whole = &target;
-  const auto is_part = [](const syntax::Expression& one) {
-    return one.kind == syntax::Expression::Kind::Index ||
-           (one.kind == syntax::Expression::Kind::Field && one.name.symbol.kind != Variable);
+  const Expression* whole = &target;
+  const auto is_part = [](const Expression& one) {
+    return one.kind == Expression::Kind::Index ||
+           (one.kind == Expression::Kind::Field && one.name.symbol.kind != Variable);
   };
   while (is_part(*whole)) whole = &whole->operands[0];
   const syntax::Symbol& symbol = whole->name.symbol;
@@ -76,7 +76,7 @@ const Type* Resolver::type_of_kind(syntax::Type& written) {
   if (written.kind == Written::Named) return named_type(written.names[0]);
   Type made;
   if (written.kind == Written::Range) {
-    for (syntax::Expression& end : written.bounds) expression(end, types_.integer);
+    for (Expression& end : written.bounds) expression(end, types_.integer);
     const std::optional<Value>& low = written.bounds[0].known;
     const std::optional<Value>& high = written.bounds[1].known;
     return types_.add(low && high ? Type{.low = *low, .high = *high} : Type{.symbolic = written.at.text()});
@@ -110,7 +110,7 @@ const Type* Resolver::compound(Type made, const Location& at) try {
 }
 
 const Type* Resolver::named_type(syntax::Name& name) {
-  if (syntax::Declaration* declared = program_.find(Declared::Type, name.text)) {
+  if (Declaration* declared = program_.find(Declared::Type, name.text)) {
     name.symbol = {syntax::Symbol::Kind::Declaration, &declared->name, declared};
     named(*declared, name.at);
     return declared->resolved;

@@ -12,6 +12,8 @@
 
 namespace popcheck {
 
+using syntax::BuiltIn, syntax::Declaration, syntax::Expression, syntax::Statement;
+
 class Resolver {
  public:
   Resolver(const Program& program, Types& types, Findings& findings)
@@ -26,14 +28,14 @@ class Resolver {
     std::optional<Value> known;
   };
 
-  void declaration(syntax::Declaration& declared);
+  void declaration(Declaration& declared);
   void variables(Declared role, const std::vector<syntax::Variable*>& all);
   void initial_values(Declared role, const std::vector<syntax::Variable*>& all);
   /// Starts on a new piece of code.
   void enter(Where where);
   void declare(Local local);
   /// Of any type if `wanted` is null.
-  const Type* expression(syntax::Expression& written, const Type* wanted = nullptr);
+  const Type* expression(Expression& written, const Type* wanted = nullptr);
   /// Records a mistake. The result is the type of what has one.
   const Type* error(const Location& at, const std::string& message);
   template <Formattable First, Formattable... Rest>
@@ -47,20 +49,20 @@ class Resolver {
 
   // Declarations.
   void reject_built_in(const syntax::Name& name);
-  void named(syntax::Declaration& declared, const Location& use);
-  void body_of(syntax::Declaration& declared);
-  bool pair(syntax::Declaration& declared, std::string_view what);
+  void named(Declaration& declared, const Location& use);
+  void body_of(Declaration& declared);
+  bool pair(Declaration& declared, std::string_view what);
   bool participant(syntax::Binder& binder);
-  void action(syntax::Declaration& declared);
-  void transitions(syntax::Declaration& declared);
-  void property(syntax::Declaration& declared);
+  void action(Declaration& declared);
+  void transitions(Declaration& declared);
+  void property(Declaration& declared);
   void allow_idle(const syntax::Name& name);
   void check_storable(const Type& type, const syntax::Variable& variable);
 
   // Statements and types.
-  void statement(syntax::Statement& written);
-  void assignment(syntax::Statement& written);
-  const char* why_read_only(const syntax::Expression& target);
+  void statement(Statement& written);
+  void assignment(Statement& written);
+  const char* why_read_only(const Expression& target);
   const Type* type(syntax::Type& written, bool may_be_computed = false);
   const Type* type_of_kind(syntax::Type& written);
   const Type* compound(Type made, const Location& at);
@@ -70,26 +72,26 @@ class Resolver {
   void reject_repeats(const std::vector<const syntax::Name*>& names);
 
   // Expressions.
-  const Type* of_kind(syntax::Expression& written);
-  const Type* quantifier(syntax::Expression& written);
-  const Type* operation(syntax::Expression& written);
-  const Type* record(syntax::Expression& written);
-  void compare(const syntax::Expression& a, const syntax::Expression& b, const Location& at);
-  void require(syntax::Expression& resolved, const Type* wanted);
+  const Type* of_kind(Expression& written);
+  const Type* quantifier(Expression& written);
+  const Type* operation(Expression& written);
+  const Type* record(Expression& written);
+  void compare(const Expression& a, const Expression& b, const Location& at);
+  void require(Expression& resolved, const Type* wanted);
   std::string show(const Type* type) const { return show_type(*type, program_.enum_names); }
 
   // Names and calls.
-  const Type* name(syntax::Expression& written);
-  const Type* call(syntax::Expression& written);
-  const Type* built_in(syntax::Expression& written, bool is_called);
-  const Type* arithmetic(syntax::Expression& written, syntax::BuiltIn function);
-  void enabled(syntax::Expression& written);
-  const Type* next(syntax::Expression& written);
-  const Type* member(syntax::Expression& written);
+  const Type* name(Expression& written);
+  const Type* call(Expression& written);
+  const Type* built_in(Expression& written, bool is_called);
+  const Type* arithmetic(Expression& written, BuiltIn function);
+  void enabled(Expression& written);
+  const Type* next(Expression& written);
+  const Type* member(Expression& written);
   const Type* variable(Declared role, syntax::Name& name, const Location& at);
-  syntax::Declaration* find_action(syntax::Expression& written);
-  void pass(syntax::Declaration& callee, syntax::Name& name, std::vector<syntax::Expression>& arguments);
-  void agent_or_base(syntax::Expression& written);
+  Declaration* find_action(Expression& written);
+  void pass(Declaration& callee, syntax::Name& name, std::vector<Expression>& arguments);
+  void agent_or_base(Expression& written);
   bool is_base(syntax::Name& name);
   bool has_arguments(const syntax::Name& name, std::size_t given, std::size_t least, std::size_t most);
   const Local* find_local(const std::string& name) const;
@@ -110,8 +112,8 @@ class Resolver {
   Findings& findings_;
   Context context_;
   std::vector<Local> locals_;
-  std::vector<const syntax::Declaration*> open_;        // being resolved, outermost first
-  std::array<const syntax::Declaration*, 2> graphs_{};  // without and with the base station
+  std::vector<const Declaration*> open_;        // being resolved, outermost first
+  std::array<const Declaration*, 2> graphs_{};  // without and with the base station
   int depth_ = 0;
 };
 

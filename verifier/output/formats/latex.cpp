@@ -2,7 +2,6 @@
 
 #include "check/words.hpp"
 #include "output/words/measures.hpp"
-#include "output/words/sweep_cases.hpp"
 #include "output/words/sweep_report.hpp"
 #include "support/function_ref.hpp"
 #include "support/text.hpp"
@@ -169,41 +168,16 @@ std::string tabulars(const std::vector<TableColumn>& columns) {
 }  // namespace
 
 std::string latex_text(std::string_view text) {
+  // clang-format off
   static const std::map<char32_t, std::string_view> kSpecial = {
-      {'\\', "\\textbackslash{}"},
-      {'{', "\\{"},
-      {'}', "\\}"},
-      {'$', "\\$"},
-      {'&', "\\&"},
-      {'#', "\\#"},
-      {'%', "\\%"},
-      {'_', "\\_"},
-      {'^', "\\textasciicircum{}"},
-      {'~', "\\textasciitilde{}"},
-      {'<', "\\textless{}"},
-      {'>', "\\textgreater{}"},
-      {'|', "\\textbar{}"},
-      {'"', "\\texttt{\\char34}"},
-      {'`', "{}`{}"},
-      {'\'', "{}'{}"},
-      {'-', "-{}"},
-      {'[', "{[}"},
-      {']', "{]}"},
-      {'*', "{*}"},
-      {U'′', "$'$"},
-      {U'∧', "$\\wedge$"},
-      {U'∨', "$\\vee$"},
-      {U'¬', "$\\neg$"},
-      {U'≤', "$\\leq$"},
-      {U'≥', "$\\geq$"},
-      {U'≠', "$\\neq$"},
-      {U'∈', "$\\in$"},
-      {U'→', "$\\rightarrow$"},
-      {U'⇒', "$\\Rightarrow$"},
-      {U'−', "$-$"},
-      {U'×', "$\\times$"},
-      {U'·', "$\\cdot$"},
-  };
+      {'\\', "\\textbackslash{}"}, {'{', "\\{"}, {'}', "\\}"}, {'$', "\\$"}, {'&', "\\&"}, {'#', "\\#"},
+      {'%', "\\%"}, {'_', "\\_"}, {'^', "\\textasciicircum{}"}, {'~', "\\textasciitilde{}"},
+      {'<', "\\textless{}"}, {'>', "\\textgreater{}"}, {'|', "\\textbar{}"}, {'"', "\\texttt{\\char34}"},
+      {'`', "{}`{}"}, {'\'', "{}'{}"}, {'-', "-{}"}, {'[', "{[}"}, {']', "{]}"}, {'*', "{*}"},
+      {U'′', "$'$"}, {U'∧', "$\\wedge$"}, {U'∨', "$\\vee$"}, {U'¬', "$\\neg$"}, {U'≤', "$\\leq$"},
+      {U'≥', "$\\geq$"}, {U'≠', "$\\neq$"}, {U'∈', "$\\in$"}, {U'→', "$\\rightarrow$"},
+      {U'⇒', "$\\Rightarrow$"}, {U'−', "$-$"}, {U'×', "$\\times$"}, {U'·', "$\\cdot$"}};
+  // clang-format on
   const std::string plain = printable(text);
   std::string made;
   for (std::string_view rest = plain; !rest.empty();) {

@@ -14,7 +14,6 @@ Json row_json(std::string_view name, std::string_view verdict, std::string_view 
 /// One for each property.
 Json rows_json(const CheckResult& result, FunctionRef<Json(const PropertyResult&)> scene_for);
 
-// In html_trace.cpp.
 Json scene_json(const Storyboard& board);
 /// Null if there is no trace, or if it has too many agents to draw.
 Json scene_json(const Evidence* evidence, const Lens& lens);

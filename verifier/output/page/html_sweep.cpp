@@ -8,7 +8,6 @@
 #include "output/page/html_parts.hpp"
 #include "output/words/measures.hpp"
 #include "output/words/summary.hpp"
-#include "output/words/sweep_cases.hpp"
 #include "output/words/sweep_report.hpp"
 #include "support/text.hpp"
 

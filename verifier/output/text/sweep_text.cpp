@@ -5,7 +5,6 @@
 #include "check/words.hpp"
 #include "output/text/study_text.hpp"
 #include "output/words/measures.hpp"
-#include "output/words/sweep_cases.hpp"
 #include "output/words/sweep_report.hpp"
 #include "support/text.hpp"
 

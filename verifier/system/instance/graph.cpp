@@ -1,10 +1,9 @@
-#include "system/instance/graph.hpp"
-
 #include "kernel/evaluator.hpp"
 #include "kernel/topology.hpp"
 #include "support/digraph.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
+#include "system/instance/instantiator.hpp"
 
 namespace popcheck {
 namespace {

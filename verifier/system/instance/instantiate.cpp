@@ -7,8 +7,6 @@
 
 namespace popcheck {
 
-using syntax::Declaration;
-
 void Instantiator::run() {
   check_parameter_names();
   types_.agent->low = model_.first_mobile();

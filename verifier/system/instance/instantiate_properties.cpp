@@ -6,8 +6,6 @@
 namespace popcheck {
 namespace {
 
-using syntax::Declaration;
-
 // `for_all` is the condition of an invariant, for all its arguments at once.
 Question lower(const Property& written, bool from_start, const Node* for_all) {
   using enum Question::Kind;
@@ -38,12 +36,12 @@ Question lower(const Property& written, bool from_start, const Node* for_all) {
 
 }  // namespace
 
-void Instantiator::add_init(const syntax::Expression& written) {
+void Instantiator::add_init(const Expression& written) {
   code_.enter(Where::OnState);
   model_.inits.push_back(code_.condition(written));
 }
 
-syntax::Expression Instantiator::given(const std::string& option, const std::string& text) {
+Expression Instantiator::given(const std::string& option, const std::string& text) {
   return code_.given().expression(model_.sources.emplace_back(option, text), Where::OnState, types_.boolean);
 }
 
@@ -62,7 +60,7 @@ void Instantiator::add_convergence() {
 }
 
 Property Instantiator::given_condition(const std::string& option, const std::string& text, Form form) {
-  const syntax::Expression written = given(option, text);
+  const Expression written = given(option, text);
   code_.enter(Where::OnState);
   Property made{.name = option, .at = written.at, .form = form, .state_at = written.at};
   made.state = code_.condition(written);
@@ -117,7 +115,7 @@ Formula Instantiator::formula(const Source& text) {
   for (int agent = model_.first_mobile(); agent < model_.agents(); ++agent)
     offer(model_.agent_name(agent),
           [&] { return computed(types_.agent, build_.constant(agent, {&source})); });
-  const syntax::Expression written = code_.given().expression(source, Where::OnState, nullptr, names);
+  const Expression written = code_.given().expression(source, Where::OnState, nullptr, names);
   for (std::size_t i = 0; i < names.size(); ++i) code_.declare(names[i], agents[i]);
   const Operand value = code_.expression(written);
   if (!value.type->is_scalar())

@@ -5,8 +5,6 @@
 
 namespace popcheck {
 
-using syntax::Declaration;
-
 constexpr double kMaxArguments = 1e6;
 
 // Returns whether one of the declaration's two agents is the base station.
@@ -59,8 +57,8 @@ void Instantiator::add_transitions(const Declaration& declared) {
     std::vector<const Node*> compute;
     std::vector<const Node*> write;
     for (std::size_t side = 0; side < 2; ++side) {
-      const syntax::Expression& before = row.states[side];
-      const syntax::Expression& after = row.states[side + 2];
+      const Expression& before = row.states[side];
+      const Expression& after = row.states[side + 2];
       option.a = build_.operation(Op::And, before.at, option.a,
                                   build_.equal(sides[side], code_.expression(before), before.at));
       Operand result = build_.copy(code_.expression(after), sides[side].type, after.at);

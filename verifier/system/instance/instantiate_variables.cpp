@@ -71,7 +71,7 @@ void Instantiator::initial_values(bool of_base) {
       }
     } else {
       Node& choice = build_.node(Op::Choice, name.at);
-      for (const syntax::Expression& value : variable->values) {
+      for (const Expression& value : variable->values) {
         const Node* store = build_.assign(target, code_.expression(value), value.at);
         choice.list.push_back(build_.operation(Op::Option, value.at, nullptr, store));
       }

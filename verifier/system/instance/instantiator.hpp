@@ -3,10 +3,18 @@
 
 #include <array>
 
-#include "system/instance/graph.hpp"
+#include "kernel/model.hpp"
 #include "system/instance/translator.hpp"
 
 namespace popcheck {
+
+struct GraphCondition {
+  Location at;
+  const Node* code = nullptr;  // null if it is not declared
+};
+
+/// In graph.cpp. Sets Model::edges, from the conditions for two mobile agents and for the base with one.
+void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions);
 
 class Instantiator {
  public:
@@ -16,9 +24,9 @@ class Instantiator {
   void run();
 
  private:
-  const std::vector<syntax::Declaration>& declarations() const { return model_.program->declarations; }
+  const std::vector<Declaration>& declarations() const { return model_.program->declarations; }
   void check_parameter_names() const;
-  void add(const syntax::Declaration& declared);
+  void add(const Declaration& declared);
   void note_usage();
 
   // In instantiate_variables.cpp.
@@ -28,21 +36,21 @@ class Instantiator {
   void initial_values(bool of_base);
 
   // In instantiate_steps.cpp.
-  bool enter_with_agents(const syntax::Declaration& declared, Where where);
-  void add_graph(const syntax::Declaration& declared);
-  Rule rule(const syntax::Declaration& declared);
+  bool enter_with_agents(const Declaration& declared, Where where);
+  void add_graph(const Declaration& declared);
+  Rule rule(const Declaration& declared);
   void add_rule(Rule made);
-  void add_transitions(const syntax::Declaration& declared);
+  void add_transitions(const Declaration& declared);
   std::vector<Parameter> parameters(std::span<const syntax::Binder> binders);
-  void add_action(const syntax::Declaration& declared);
-  void allow_idle(const syntax::Declaration& declared);
+  void add_action(const Declaration& declared);
+  void allow_idle(const Declaration& declared);
 
   // In instantiate_properties.cpp.
-  void add_init(const syntax::Expression& written);
-  syntax::Expression given(const std::string& option, const std::string& text);
+  void add_init(const Expression& written);
+  Expression given(const std::string& option, const std::string& text);
   void add_convergence();
   Property given_condition(const std::string& option, const std::string& text, Form form);
-  Property property(const syntax::Declaration& declared);
+  Property property(const Declaration& declared);
   Formula formula(const Source& text);
   void find_premises();
 

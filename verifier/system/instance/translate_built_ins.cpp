@@ -5,9 +5,7 @@
 
 namespace popcheck {
 
-using syntax::BuiltIn;
-
-Operand Translator::built_in(const syntax::Expression& written) {
+Operand Translator::built_in(const Expression& written) {
   using enum BuiltIn;
   const auto word = static_cast<BuiltIn>(written.name.symbol.value);
   const Location& at = written.name.at;
@@ -49,18 +47,18 @@ Operand Translator::population(BuiltIn word, const Location& at) {
   return computed(types_.integer, build_.constant(value, at));
 }
 
-Operand Translator::arithmetic(Op op, const syntax::Expression& written) {
+Operand Translator::arithmetic(Op op, const Expression& written) {
   const Type* type = written.type->kind == Type::Kind::Stamp ? types_.stamp : types_.integer;
   const Node* value = scalar(written.operands[0], type);
   if (op == Op::Abs) value = build_.operation(op, written.at, value, build_.constant(0, written.at));
-  for (const syntax::Expression& other : std::span(written.operands).subspan(1))
+  for (const Expression& other : std::span(written.operands).subspan(1))
     value = build_.operation(op, written.at, value, scalar(other, type));
   return computed(type, value);
 }
 
-const Node* Translator::of_step(BuiltIn word, const syntax::Expression& written) {
-  const std::vector<syntax::Expression>& arguments = written.operands;
-  const auto agent = [&](const syntax::Expression& one) {
+const Node* Translator::of_step(BuiltIn word, const Expression& written) {
+  const std::vector<Expression>& arguments = written.operands;
+  const auto agent = [&](const Expression& one) {
     return one.name.symbol.kind == syntax::Symbol::Kind::Base ? build_.constant(0, one.at)
                                                               : scalar(one, types_.agent);
   };
@@ -74,15 +72,15 @@ const Node* Translator::of_step(BuiltIn word, const syntax::Expression& written)
     return node(Op::And, meets, node(Op::NotEqual, agent(arguments[0]), agent(arguments[1])));
   }
   const Node* taker = word == BuiltIn::Initiates || arguments.size() == 2 ? agent(arguments.back()) : nullptr;
-  const syntax::Declaration* action = arguments[0].name.symbol.declaration;
+  const Declaration* action = arguments[0].name.symbol.declaration;
   const Value number = word == BuiltIn::Initiates
                            ? -1
                            : std::ranges::count(model_.program->declarations.data(), action, Declared::Action,
-                                                &syntax::Declaration::kind);
+                                                &Declaration::kind);
   return build_.add({.op = Op::Took, .value = number, .a = taker, .at = written.at});
 }
 
-Operand Translator::next(const syntax::Expression& written) {
+Operand Translator::next(const Expression& written) {
   const Override context(where_, Where::InNext);
   Operand inner = expression(written.operands[0]);
   if (inner.type->is_scalar())
@@ -93,8 +91,8 @@ Operand Translator::next(const syntax::Expression& written) {
 }
 
 // The guard, written out as the action would see it.
-const Node* Translator::enabled(const syntax::Expression& written) {
-  const syntax::Declaration& action = *written.operands[0].name.symbol.declaration;
+const Node* Translator::enabled(const Expression& written) {
+  const Declaration& action = *written.operands[0].name.symbol.declaration;
   const Override scope(locals_, locals_);
   const Node* setup = nullptr;
   if (action.binders[0].name.text != "base") {
@@ -114,7 +112,7 @@ const Node* Translator::enabled(const syntax::Expression& written) {
 }
 
 // The powers of two that lie below it.
-const Node* Translator::log2(const syntax::Expression& written) {
+const Node* Translator::log2(const Expression& written) {
   const Location& at = written.at;
   const Type* positive = types_.add({.low = 1, .high = std::numeric_limits<Value>::max()});
   const Node* number = scalar(written.operands[0], positive);

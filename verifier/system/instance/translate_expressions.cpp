@@ -3,8 +3,6 @@
 
 namespace popcheck {
 
-using syntax::Expression;
-
 Override<int> Translator::deeper(const Location& at) {
   require_shallow(depth_, at);
   return {depth_, depth_ + 1};

@@ -9,7 +9,7 @@ void Translator::enter(Where where, int self) {
   locals_.clear();
 }
 
-Operand Translator::name(const syntax::Expression& written) {
+Operand Translator::name(const Expression& written) {
   using enum syntax::Symbol::Kind;
   const syntax::Symbol& symbol = written.name.symbol;
   if (symbol.kind == BuiltIn) return built_in(written);
@@ -37,8 +37,8 @@ Operand Translator::variable(const Operand& agent, const syntax::Name& name) {
           .setup = holder.setup};
 }
 
-Operand Translator::member(const syntax::Expression& written) {
-  const syntax::Expression& owner = written.operands[0];
+Operand Translator::member(const Expression& written) {
+  const Expression& owner = written.operands[0];
   const Operand whole =
       owner.name.symbol.kind == syntax::Symbol::Kind::Base ? agent_in(kBaseSlot) : expression(owner);
   return whole.type->kind == Type::Kind::Agent
@@ -47,19 +47,18 @@ Operand Translator::member(const syntax::Expression& written) {
 }
 
 // The value that -D gives a param may close a circle that the text has not.
-void Translator::inside(const syntax::Declaration& declared, const Location& use,
-                        FunctionRef<void()> translate) {
+void Translator::inside(const Declaration& declared, const Location& use, FunctionRef<void()> translate) {
   reject_recursion(open_, declared, use);
-  std::vector<const syntax::Declaration*> longer = open_;
+  std::vector<const Declaration*> longer = open_;
   longer.push_back(&declared);
   const Override open(open_, std::move(longer));
   translate();
 }
 
 // Arguments go by value. A def changes nothing, so it can share a constant or a local with its caller.
-const Node* Translator::call(const syntax::Name& callee, const std::vector<syntax::Expression>& arguments,
+const Node* Translator::call(const syntax::Name& callee, const std::vector<Expression>& arguments,
                              const Location& at, FunctionRef<void(const Node* setup)> translate) {
-  const syntax::Declaration& declared = *callee.symbol.declaration;
+  const Declaration& declared = *callee.symbol.declaration;
   std::vector<const Node*> code;
   std::vector<Local> passed;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -81,7 +80,7 @@ const Node* Translator::call(const syntax::Name& callee, const std::vector<synta
   return setup;
 }
 
-Operand Translator::call_def(const syntax::Expression& written) {
+Operand Translator::call_def(const Expression& written) {
   Operand result;
   const Node* setup = call(written.name, written.operands, written.at, [&](const Node* passing) {
     if (phrase_ != nullptr) {
@@ -97,8 +96,8 @@ Operand Translator::call_def(const syntax::Expression& written) {
   return result;
 }
 
-const Node* Translator::call_proc(const syntax::Statement& written) {
-  const syntax::Declaration& proc = *written.name.symbol.declaration;
+const Node* Translator::call_proc(const Statement& written) {
+  const Declaration& proc = *written.name.symbol.declaration;
   const Node* body = nullptr;
   const Node* setup = call(written.name, written.operands, written.at, [&](const Node*) {
     body = branch({proc.name.at, "the proc"}, statement(proc.body));
@@ -107,7 +106,7 @@ const Node* Translator::call_proc(const syntax::Statement& written) {
                       written.at);
 }
 
-void Translator::mark_uncalled(const syntax::Declaration& proc) {
+void Translator::mark_uncalled(const Declaration& proc) {
   enter(Where::Anywhere);
   for (const auto& [name, written] : proc.binders) {
     const Type* wanted = type(written);

@@ -4,9 +4,9 @@
 namespace popcheck {
 namespace {
 
-Phrase::Kind kind_of(const syntax::Expression& written) {
+Phrase::Kind kind_of(const Expression& written) {
   using enum Phrase::Kind;
-  using Written = syntax::Expression::Kind;
+  using Written = Expression::Kind;
   static const std::map<std::string, Phrase::Kind> kLogic = {
       {"not", Not}, {"and", And}, {"or", Or}, {"implies", Implies}};
   const std::string& word = written.name.text;
@@ -25,7 +25,7 @@ Phrase::Kind kind_of(const syntax::Expression& written) {
 
 }  // namespace
 
-Operand Translator::outlined(const syntax::Expression& written) {
+Operand Translator::outlined(const Expression& written) {
   Phrase& made = model_.outline->phrases.emplace_back(
       Phrase{.kind = kind_of(written), .word = written.name.text, .at = written.at});
   if (phrase_ != nullptr) {
@@ -54,11 +54,11 @@ const Node* Translator::mark(Outline::Mark made, const Location& at) {
 }
 
 // For the condition that has just been translated. Null if there is no outline.
-const Node* Translator::mark_test(const syntax::Expression& written) {
+const Node* Translator::mark_test(const Expression& written) {
   return model_.outline ? mark({.condition = last_phrase_}, written.at) : nullptr;
 }
 
-const Node* Translator::tested(const syntax::Expression& written) {
+const Node* Translator::tested(const Expression& written) {
   const Node* test = condition(written);
   return build_.then(mark_test(written), test);
 }
@@ -72,10 +72,10 @@ const Node* Translator::branch(const Branch& which, const Node* code, bool is_va
 // An implication whose left side is never true holds, and says nothing. This finds those left sides, so that
 // a check can look for each.
 
-std::vector<Premise> Translator::premises(const syntax::Expression& written) {
-  using Kind = syntax::Expression::Kind;
+std::vector<Premise> Translator::premises(const Expression& written) {
+  using Kind = Expression::Kind;
   const std::string& word = written.name.text;
-  const std::vector<syntax::Expression>& operands = written.operands;
+  const std::vector<Expression>& operands = written.operands;
   std::vector<Premise> found;
   // The right side of `and` and `implies` is evaluated only where the left is true, which may guard it.
   const auto add_guarded = [&] {
@@ -99,7 +99,7 @@ std::vector<Premise> Translator::premises(const syntax::Expression& written) {
     const std::vector<Binding> bindings = bind(written.binders);
     found = premises(operands[0]);
     for (Premise& premise : found) premise.met = quantify("some", bindings, premise.met, written.at);
-  } else if (const syntax::Declaration* def = written.name.symbol.declaration;
+  } else if (const Declaration* def = written.name.symbol.declaration;
              def != nullptr && def->kind == Declared::Def) {
     const Node* setup =
         call(written.name, operands, written.at, [&](const Node*) { found = premises(def->operands[0]); });

@@ -3,8 +3,6 @@
 
 namespace popcheck {
 
-using syntax::Statement;
-
 const Node* Translator::statement(const Statement& written) {
   const Override depth = deeper(written.at);
   const Location& at = written.at;

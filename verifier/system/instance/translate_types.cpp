@@ -21,7 +21,7 @@ const Type* Translator::type(const syntax::Type& written) {
     if (written.kind == Written::Array) enumerable(made.parts[0], written.parts[0].at);
     return types_.add_compound(std::move(made), written.at);
   }
-  const syntax::Declaration* declared = written.names[0].symbol.declaration;
+  const Declaration* declared = written.names[0].symbol.declaration;
   if (declared == nullptr) return types_.built_in(written.names[0].text);
   if (!named_types_.contains(declared)) {
     const Override context(where_, Where::Constant);
@@ -58,7 +58,7 @@ std::vector<Binding> Translator::bind(std::span<const syntax::Binder> binders) {
 }
 
 // A scalar comes back as a Constant node, and anything else as slots that every frame starts with.
-Operand Translator::evaluate(const syntax::Expression& written, const Type* wanted) {
+Operand Translator::evaluate(const Expression& written, const Type* wanted) {
   Operand result = expression(written);
   if (wanted == nullptr) wanted = result.type;
   result = wanted->is_scalar() ? computed(wanted, build_.convert(result, wanted, written.at))
@@ -80,7 +80,7 @@ Operand Translator::evaluate(const syntax::Expression& written, const Type* want
   }
 }
 
-Operand Translator::parameter_value(const syntax::Declaration& declared, const std::string& text,
+Operand Translator::parameter_value(const Declaration& declared, const std::string& text,
                                     const Type* wanted) {
   const Source& source = model_.sources.emplace_back(Source{"-D " + declared.name.text, text});
   const Type& kind = *declared.resolved;
@@ -93,13 +93,13 @@ Operand Translator::parameter_value(const syntax::Declaration& declared, const s
     throw ModelError({&source, 0, static_cast<std::uint32_t>(text.size())}, "'{}' is not one of {}{}", word,
                      model_.show(kind), did_you_mean(word, members));
   }
-  const syntax::Expression written = given().expression(source, Where::Constant, &kind);
+  const Expression written = given().expression(source, Where::Constant, &kind);
   if (wanted == nullptr)
     wanted = kind.is_scalar() ? &kind : types_.widened(expression(declared.operands[0]).type);
   return evaluate(written, wanted);
 }
 
-Operand Translator::constant(const syntax::Declaration& declared) {
+Operand Translator::constant(const Declaration& declared) {
   if (const auto known = constants_.find(&declared); known != constants_.end()) return known->second;
   const Override context(where_, Where::Constant);
   Operand value;

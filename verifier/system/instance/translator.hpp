@@ -13,6 +13,8 @@
 
 namespace popcheck {
 
+using syntax::BuiltIn, syntax::Declaration, syntax::Expression, syntax::Statement;
+
 /// The model reads a cover time, and the command line gave none. It is no error in code that nothing uses.
 class NeedsCover : public ModelError {
  public:
@@ -42,28 +44,28 @@ class Translator {
   /// Declares names that run over their types.
   std::vector<Binding> bind(std::span<const syntax::Binder> binders);
 
-  Operand expression(const syntax::Expression& written);
-  const Node* scalar(const syntax::Expression& written, const Type* wanted);
-  const Node* condition(const syntax::Expression& written) { return scalar(written, types_.boolean); }
+  Operand expression(const Expression& written);
+  const Node* scalar(const Expression& written, const Type* wanted);
+  const Node* condition(const Expression& written) { return scalar(written, types_.boolean); }
   /// The value of a param or a const.
-  Operand constant(const syntax::Declaration& declared);
+  Operand constant(const Declaration& declared);
   Operand variable(const Operand& agent, const syntax::Name& name);
   Operand agent_in(int slot) const { return build_.local(types_.agent, slot); }
   const Node* quantify(std::string_view word, const std::vector<Binding>& bindings, const Node* body,
                        const Location& at);
 
-  const Node* statement(const syntax::Statement& written);
+  const Node* statement(const Statement& written);
   /// A condition on which a step's way depends.
-  const Node* tested(const syntax::Expression& written);
+  const Node* tested(const Expression& written);
   /// The code of a branch, with its mark.
   const Node* branch(const Branch& which, const Node* code, bool is_value = false);
   /// The premises of the implications that `written` asserts: through `and`, `all` and defs.
-  std::vector<Premise> premises(const syntax::Expression& written);
+  std::vector<Premise> premises(const Expression& written);
   /// For coverage, which lists the branches of a proc even if nothing calls it.
-  void mark_uncalled(const syntax::Declaration& proc);
+  void mark_uncalled(const Declaration& proc);
 
   /// Runs `translate` as a part of that declaration.
-  void inside(const syntax::Declaration& declared, const Location& use, FunctionRef<void()> translate);
+  void inside(const Declaration& declared, const Location& use, FunctionRef<void()> translate);
 
   std::map<const syntax::Name*, Field> fields;  // by the names in their declarations
   VariablesRead reads;                          // all that have been named
@@ -76,48 +78,48 @@ class Translator {
 
   // Types and constants.
   const Type* enumerable(const Type* type, const Location& at) const;
-  Operand evaluate(const syntax::Expression& written, const Type* wanted);
-  Operand parameter_value(const syntax::Declaration& declared, const std::string& text, const Type* wanted);
+  Operand evaluate(const Expression& written, const Type* wanted);
+  Operand parameter_value(const Declaration& declared, const std::string& text, const Type* wanted);
 
   // Names and calls.
-  Operand name(const syntax::Expression& written);
-  Operand member(const syntax::Expression& written);
-  Operand call_def(const syntax::Expression& written);
+  Operand name(const Expression& written);
+  Operand member(const Expression& written);
+  Operand call_def(const Expression& written);
   /// Runs `translate` inside the callee, with its arguments. Returns the code that passes them.
-  const Node* call(const syntax::Name& callee, const std::vector<syntax::Expression>& arguments,
-                   const Location& at, FunctionRef<void(const Node* setup)> translate);
+  const Node* call(const syntax::Name& callee, const std::vector<Expression>& arguments, const Location& at,
+                   FunctionRef<void(const Node* setup)> translate);
 
   // Built-in names.
-  Operand built_in(const syntax::Expression& written);
-  Operand population(syntax::BuiltIn word, const Location& at);
-  Operand arithmetic(Op op, const syntax::Expression& written);
-  const Node* of_step(syntax::BuiltIn word, const syntax::Expression& written);
-  Operand next(const syntax::Expression& written);
-  const Node* enabled(const syntax::Expression& written);
-  const Node* log2(const syntax::Expression& written);
+  Operand built_in(const Expression& written);
+  Operand population(BuiltIn word, const Location& at);
+  Operand arithmetic(Op op, const Expression& written);
+  const Node* of_step(BuiltIn word, const Expression& written);
+  Operand next(const Expression& written);
+  const Node* enabled(const Expression& written);
+  const Node* log2(const Expression& written);
 
   // The outline.
-  Operand outlined(const syntax::Expression& written);
+  Operand outlined(const Expression& written);
   const Node* mark(Outline::Mark made, const Location& at);
-  const Node* mark_test(const syntax::Expression& written);
+  const Node* mark_test(const Expression& written);
   void note_names(std::span<const Local> names);
 
   // Expressions.
-  Operand of_kind(const syntax::Expression& written);
-  Operand quantifier(const syntax::Expression& written);
+  Operand of_kind(const Expression& written);
+  Operand quantifier(const Expression& written);
   const Node* extreme(Op op, const std::vector<Binding>& bindings, const Node* body, const Location& at);
-  Operand operation(const syntax::Expression& written);
-  const Node* comparison(const syntax::Expression& written);
-  Operand membership(const syntax::Expression& written);
-  Operand conditional(const syntax::Expression& written);
-  Operand record(const syntax::Expression& written);
+  Operand operation(const Expression& written);
+  const Node* comparison(const Expression& written);
+  Operand membership(const Expression& written);
+  Operand conditional(const Expression& written);
+  Operand record(const Expression& written);
   [[nodiscard]] Override<int> deeper(const Location& at);
 
   // Statements.
-  const Node* decision(const syntax::Statement& written);
-  const Node* assignment(const syntax::Statement& written);
-  const Node* choice(const syntax::Statement& written);
-  const Node* call_proc(const syntax::Statement& written);
+  const Node* decision(const Statement& written);
+  const Node* assignment(const Statement& written);
+  const Node* choice(const Statement& written);
+  const Node* call_proc(const Statement& written);
 
   /// Properties and `init` see the real population; the rest sees the one that the model was designed for.
   bool sees_real_population() const { return where_ >= Where::OnState && where_ != Where::Anywhere; }
@@ -130,9 +132,9 @@ class Translator {
   Where where_ = Where::Constant;
   int self_ = kFirstSlot;
   std::vector<Local> locals_;
-  std::vector<const syntax::Declaration*> open_;  // being translated, outermost first
-  std::map<const syntax::Declaration*, Operand> constants_;
-  std::map<const syntax::Declaration*, const Type*> named_types_;
+  std::vector<const Declaration*> open_;  // being translated, outermost first
+  std::map<const Declaration*, Operand> constants_;
+  std::map<const Declaration*, const Type*> named_types_;
   int depth_ = 0;
 };
 

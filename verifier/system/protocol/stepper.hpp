@@ -36,8 +36,7 @@ struct Condition {
 };
 
 /// A condition has a run-time error in some configuration.
-class ConditionError : public ModelError {
- public:
+struct ConditionError : ModelError {
   using ModelError::ModelError;
 };
 

@@ -281,10 +281,9 @@ std::vector<PropertyResult> Ledger::results(std::string_view advice) const {
 
     // A step with an error has no successor, so all that lies beyond it is unexplored.
     if (errors != Verdict::Holds && !property.is_built_in() && task.verdict() != Verdict::Violated) {
-      if (task.decision || errors == Verdict::Violated) {
+      if (task.decision || errors == Verdict::Violated)
         result.how = errors == Verdict::Violated ? "nothing holds while a step has an error; see no_errors"
                                                  : "nothing holds until no_errors does";
-      }
       result.verdict = Verdict::Inconclusive;
       result.evidence = nullptr;
       if (result.bound) result.bound = Bound();

@@ -40,24 +40,21 @@ void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness f
   if (agents == 0) agents = static_cast<int>(cover.size());
   if (agents < 2 || agents > most_agents)
     throw InputError("there must be 2 to {} agents, not {}", most_agents, agents);
-  if (agents > kMaxAgents && (fairness != Fairness::Global || !cover.empty())) {
+  if (agents > kMaxAgents && (fairness != Fairness::Global || !cover.empty()))
     throw InputError("more than {} agents need '--fairness global', and no cover times",
                      with_commas(kMaxAgents));
-  }
   if (cover.size() == 1) cover.resize(agents, cover[0]);
-  if (!cover.empty() && std::ssize(cover) != agents) {
+  if (!cover.empty() && std::ssize(cover) != agents)
     throw InputError("there are {} agents, but {} cover times in {}", agents, cover.size(),
                      show_cover(cover));
-  }
   for (const std::vector<int>* times : {&cover, &setup.design_for}) {
     if (std::ranges::all_of(*times, [](int time) { return time >= 1 && time <= kMaxCover; })) continue;
     throw InputError("a cover time is from 1 to {}, unlike one in {}", with_commas(kMaxCover),
                      show_cover(*times));
   }
-  if (setup.design_for.size() == 1) {
+  if (setup.design_for.size() == 1)
     throw InputError(
         "the population to design for needs a cover time for each of its agents, as in '--design-for 3,3,3'");
-  }
   setup.agents = agents;
   setup.cover = std::move(cover);
 }
@@ -77,10 +74,9 @@ std::vector<const Property*> select_properties(const Model& model, const std::ve
     throw InputError("{} has no property '{}' (it has {}){}", model.program->name, name, join(known, ", "),
                      did_you_mean(name, known));
   }
-  if (selected.size() == 1 && names.empty() && !model.target) {
+  if (selected.size() == 1 && names.empty() && !model.target)
     throw InputError("{} has no property; declare one, or ask for '--property {}'", model.program->name,
                      kNoErrors);
-  }
   return selected;
 }
 
@@ -112,10 +108,9 @@ std::vector<Pair> require_acceptable(const Protocol& protocol) {
   if (!protocol.has_ages()) return {};
   const Topology& topology = protocol.topology();
   Acceptability found = examine(topology);
-  if (!found.acceptable) {
+  if (!found.acceptable)
     throw GaveUp(Cause::TooLarge, "it is not known whether the cover times {} are acceptable: {}",
                  show_cover(topology.cover()), found.reason);
-  }
   if (!*found.acceptable) {
     throw InputError(fmt::format("the cover times {} are not acceptable: no schedule exists that keeps them.",
                                  show_cover(topology.cover())),

@@ -24,9 +24,8 @@ std::vector<std::vector<Value>> all_arguments(const std::vector<Parameter>& para
   for (const Parameter& parameter : parameters) {
     std::vector<std::vector<Value>> longer;
     for (const std::vector<Value>& choice : choices) {
-      for (std::uint64_t i = 0; i < parameter.binding.type->size(); ++i) {
+      for (std::uint64_t i = 0; i < parameter.binding.type->size(); ++i)
         longer.emplace_back(choice).push_back(parameter.binding.type->at(i));
-      }
     }
     choices = std::move(longer);
   }

@@ -70,21 +70,18 @@ void check_participants(const Model& model, const TraceStep& taken, std::size_t 
       step.is_meeting() == (step.first == step.second)) {
     throw Rejection(number, "there are no such agents");
   }
-  if (step.is_meeting() && !can_meet(model, {step.first, step.second})) {
+  if (step.is_meeting() && !can_meet(model, {step.first, step.second}))
     throw Rejection(number, "the graph has no edge from {} to {}", model.agent_name(step.first),
                     model.agent_name(step.second));
-  }
   if (step.is_meeting()) return;
   const Action& action = model.actions.at(step.action);
-  if (!model.can_take(step.first, action)) {
+  if (!model.can_take(step.first, action))
     throw Rejection(number, "{} has no action '{}'", model.agent_name(step.first), action.name);
-  }
   const auto fits = [](const Parameter& parameter, Value value) {
     return parameter.binding.type->contains(value);
   };
-  if (!std::ranges::equal(action.parameters, taken.arguments, fits)) {
+  if (!std::ranges::equal(action.parameters, taken.arguments, fits))
     throw Rejection(number, "these are no arguments for '{}'", action.name);
-  }
 }
 
 std::string first_difference(const Model& model, const Snapshot& real, const Snapshot& claimed) {
@@ -113,9 +110,8 @@ void Evidence::run_steps(Semantics& semantics) {
     const TraceStep& taken = trace_.steps[i];
     check_participants(*model_, taken, i + 1);
     const Outcomes& outcomes = semantics.take(view_of(trace_.at(i)), taken.step, &taken.arguments);
-    if (!outcomes.possible()) {
+    if (!outcomes.possible())
       throw Rejection(i + 1, "the action '{}' is not enabled", model_->actions[taken.step.action].name);
-    }
     rules_.emplace_back();
     if (taken.after.empty()) {
       if (i + 1 < trace_.steps.size() || trace_.property != kNoErrors)

@@ -160,9 +160,8 @@ class ClaimCheck {
     for (std::size_t i = 0; i < std::min(after, end_); ++i) {
       if (trace_.steps[i].step.is_meeting() && !fair_action_enabled(i)) moral.counted.push_back(i);
     }
-    if (std::ssize(moral.counted) < trace_.figure) {
+    if (std::ssize(moral.counted) < trace_.figure)
       fail(fmt::format("only {} meetings count, not {}", moral.counted.size(), trace_.figure));
-    }
     return moral;
   }
 

@@ -49,9 +49,8 @@ void require_all_pairs(const Model& model, const std::vector<Pair>& meetings, st
 // Definition 1: each window of cover[i] meetings has agent i meet every other agent, or every neighbour.
 void check_windows(const Model& model, const std::vector<Meeting>& meetings) {
   std::map<std::pair<int, int>, std::vector<std::size_t>> places;
-  for (std::size_t i = 0; i < meetings.size(); ++i) {
+  for (std::size_t i = 0; i < meetings.size(); ++i)
     places[{meetings[i].pair.first, meetings[i].pair.second}].push_back(i);
-  }
   std::size_t first_end = meetings.size();
   Pair lacking{};
   std::size_t lacking_window = 0;
@@ -101,13 +100,11 @@ class LoopCheck {
  public:
   LoopCheck(const Model& model, const Trace& trace, Semantics& semantics, std::size_t begin, std::size_t end)
       : model_(model), trace_(trace), semantics_(semantics), begin_(begin), end_(end) {
-    if (begin >= end || end > trace.steps.size()) {
+    if (begin >= end || end > trace.steps.size())
       throw Rejection(trace.steps.size(), "the trace ends before its loop does");
-    }
-    if (trace.at(begin) != trace.at(end)) {
+    if (trace.at(begin) != trace.at(end))
       throw Rejection(end, "the loop does not close: this is not the configuration before step {}",
                       begin + 1);
-    }
   }
 
   void require_fair() {
@@ -115,9 +112,8 @@ class LoopCheck {
     require_all_pairs(model_, meetings_in(trace_, begin_, end_), end_, "the loop");
     for (const Step& step : fair_actions(model_)) {
       bool excused = false;
-      for (std::size_t i = begin_; i < end_ && !excused; ++i) {
+      for (std::size_t i = begin_; i < end_ && !excused; ++i)
         excused = trace_.steps[i].step == step || !semantics_.take(view_of(trace_.at(i)), step).possible();
-      }
       if (excused) continue;
       throw Rejection(end_, "the loop is not fair: {} could always '{}' and never does",
                       model_.agent_name(step.first), model_.actions[step.action].name);
@@ -212,16 +208,14 @@ void check_schedule(const Model& model, const Trace& trace) {
   if (trace.continuation) {
     const std::vector<Pair>& meetings = trace.continuation->meetings;
     const auto is_pair = [&](Pair pair) { return can_meet(model, pair); };
-    if (!std::ranges::all_of(meetings, is_pair) || trace.continuation->loop >= meetings.size()) {
+    if (!std::ranges::all_of(meetings, is_pair) || trace.continuation->loop >= meetings.size())
       throw Rejection(end, "the continuation after this step is not a schedule");
-    }
   }
   for (const int core_turns : {1, 2}) {
     for (const int last_turns : {1, 2}) check_windows(model, unrolled(trace, core_turns, last_turns));
   }
-  if (const std::vector<Pair> looped = meetings_in(trace, trace.loop.value_or(end), end); !looped.empty()) {
+  if (const std::vector<Pair> looped = meetings_in(trace, trace.loop.value_or(end), end); !looped.empty())
     require_all_pairs(model, looped, end, "the loop");
-  }
   if (trace.continuation) {
     const std::vector<Pair>& meetings = trace.continuation->meetings;
     require_all_pairs(

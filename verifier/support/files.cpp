@@ -140,12 +140,10 @@ int write_anywhere(const std::string& path, std::string_view text, const std::at
 
 std::string normalize_text(std::string_view raw, const std::string& name) {
   const std::size_t nul = raw.find('\0');
-  if (raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF") || nul < 2) {
+  if (raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF") || nul < 2)
     throw InputError("'{}' is UTF-16 or binary; save it as UTF-8", name);
-  }
-  if (nul != std::string_view::npos) {
+  if (nul != std::string_view::npos)
     throw InputError("'{}' is not a text file: byte {} is zero", name, nul + 1);
-  }
   if (raw.starts_with("\xEF\xBB\xBF")) raw.remove_prefix(3);
   return raw.find('\r') == std::string_view::npos ? std::string(raw)
                                                   : replaced(replaced(raw, "\r\n", "\n"), "\r", "\n");

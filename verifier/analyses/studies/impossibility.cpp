@@ -62,9 +62,8 @@ class Builder {
     Setup setup = request.small;
     setup.design_for = setup.cover;
     small_ = instantiate(request.program, setup, {.probes = probes_});
-    if (select_properties(*small_, {request.property}).front()->form != Form::Always) {
+    if (select_properties(*small_, {request.property}).front()->form != Form::Always)
       throw InputError("the construction breaks an 'always' property, and '{}' is not one", request.property);
-    }
     const int agents = request.large_agents == 0 ? setup.agents + 1 : request.large_agents;
     if (agents <= setup.agents) throw InputError("S2 needs more agents than the {} of S1", setup.agents);
     // Until S2's own cover times are known, S1's stand in for them: they are in the same order.
@@ -110,10 +109,9 @@ class Builder {
       result_.outcome = Construction::Outcome::PremiseFails;
       return;
     }
-    if (result_.premise.verdict() != Verdict::Holds) {
+    if (result_.premise.verdict() != Verdict::Holds)
       throw GaveUp(Cause::NotApplicable,
                    "it is not known whether S1 self-stabilizes: " + result_.premise.properties.front().how);
-    }
     Protocol large(large_, Fairness::Weak, true);
     Trace whole = run_into_loop(large);
     const Snapshot critical = whole.steps.back().after;

@@ -359,10 +359,9 @@ std::string file_named_in(std::string_view rest) {
   const std::size_t words = comment.find_first_not_of("#/");
   const bool may_go_on =
       comment.ends_with(".json") || (words != std::string_view::npos && comment[words] != ' ');
-  if (may_go_on && !name.empty() && !name.ends_with(".json")) {
+  if (may_go_on && !name.empty() && !name.ends_with(".json"))
     throw InputError("'{}' may be a comment or a part of the name; put the name in quotes",
                      printable(comment));
-  }
   return name;
 }
 

@@ -14,10 +14,9 @@ constexpr Group group(LocalId state, unsigned size) { return state << 8U | size;
 }  // namespace
 
 void require_countable(int agents) {
-  if (agents > kMaxMultisetAgents) {
+  if (agents > kMaxMultisetAgents)
     throw GaveUp(Cause::TooLarge, "at most {} agents can be checked; 'popcheck simulate' takes more",
                  kMaxMultisetAgents);
-  }
 }
 
 Multisets::Multisets(Protocol& protocol, const Symmetry& symmetry) : protocol_(protocol) {

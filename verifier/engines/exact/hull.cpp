@@ -170,10 +170,9 @@ Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Acceptance& ac
   POPCHECK_ASSERT(!accepted.is_closed);  // under deadlines, nothing asks for that
   const Model& model = space.protocol().model();
   std::vector<std::function<Set(const Set&)>> rounds;
-  if (accepted.through) {
+  if (accepted.through)
     rounds.emplace_back(
         [&](const Set& now) { return after_steps(matrix, now, accepted.through->mask, direction); });
-  }
   for (const int action : accepted.actions) {
     for (const std::vector<int>& places : space.symmetry().classes()) {
       if (!model.can_take(places[0], model.actions[action])) continue;

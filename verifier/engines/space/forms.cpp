@@ -84,9 +84,8 @@ class Inquiry {
                    .vacuous = region.empty()};
     if (region.empty() || (is_least && !runs->figure)) return result;
     result.trace = [=, *this](std::size_t budget) -> std::shared_ptr<const Evidence> {
-      if (!runs->figure && space_->precision() != Precision::Over) {
+      if (!runs->figure && space_->precision() != Precision::Over)
         return loop_in(region, {.through = counted}, {}).trace(budget);
-      }
       const std::vector<Leg> legs = wants_trace ? runs->legs : measure(*space_, region, counted, true).legs;
       std::optional<Trace> trace =
           follow(*space_, is_least ? complete_run(region, legs) : long_run(region, legs), budget);

@@ -98,9 +98,8 @@ class LoopBuilder {
   }
 
   void oblige_pairs() {
-    for (const auto& [a, b] : protocol_.topology().pairs()) {
+    for (const auto& [a, b] : protocol_.topology().pairs())
       oblige({a, b}, [wanted = Step{a, b}](const State&, const Move& move) { return move.step == wanted; });
-    }
   }
 
   void visit_all_that_is_owed(const Acceptance& accepted) {

@@ -196,9 +196,8 @@ Expression ExpressionParser::binary(int level) {
   const int flat = depth_;
   for (const Override chain(depth_, flat); operator_follows(level);) {
     if (depth_ > flat && level == Iff) throw ModelError(peek().at, "'iff' does not chain; use brackets");
-    if (depth_ > flat && level == Comparison) {
+    if (depth_ > flat && level == Comparison)
       throw ModelError(peek().at, "comparisons do not chain; join them with 'and', or use brackets");
-    }
     depth_ = deeper();
     if (at("in") || at("not")) {
       membership(left);

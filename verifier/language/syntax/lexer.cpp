@@ -109,9 +109,8 @@ class Lexer {
     }
     if (rest_[0] == '"') {
       const std::size_t end = rest_.find_first_of("\"\n", 1);
-      if (end == std::string_view::npos || rest_[end] != '"') {
+      if (end == std::string_view::npos || rest_[end] != '"')
         return reject(1, "this string is not closed on its line");
-      }
       return emit(Token::Kind::String, end + 1, rest_.substr(1, end - 1));
     }
     read_symbol();
@@ -129,9 +128,8 @@ class Lexer {
       if (!rest_.starts_with(written)) continue;
       return reject(written.size(), fmt::format("unexpected '{}'; did you mean '{}'?", written, meant));
     }
-    if (std::string_view("+-*/%^<>=(){}[],;:.|").find(rest_[0]) != std::string_view::npos) {
+    if (std::string_view("+-*/%^<>=(){}[],;:.|").find(rest_[0]) != std::string_view::npos)
       return emit(Token::Kind::Symbol, 1, rest_.substr(0, 1));
-    }
     const std::optional<Character> found = first_character(rest_);
     if (!found) return reject(1, "this byte is not UTF-8; save the file as UTF-8");
     reject(found->bytes, "unexpected character " + name_character(rest_));

@@ -191,12 +191,10 @@ class Loader {
     for (const auto& [open_id, shown] : open_) {
       if (open_id == id || !cycle.empty()) cycle.push_back(shown);
     }
-    if (!cycle.empty()) {
+    if (!cycle.empty())
       throw ModelError(path.at, "import cycle: {} -> {}", join(cycle, " -> "), cycle.front());
-    }
-    if (open_.size() >= kMaxImportDepth) {
+    if (open_.size() >= kMaxImportDepth)
       throw ModelError(path.at, "imports are nested more than {} deep", kMaxImportDepth);
-    }
     program_->imports.push_back(!included_.contains(id));
     if (program_->imports.back()) include(*found, std::move(text), path.at.source);
   }
@@ -218,10 +216,9 @@ class Loader {
 
   void replace(Declaration replacement) {
     const auto key = key_of(replacement);
-    if (!key) {
+    if (!key)
       throw ModelError(replacement.name.at,
                        "only a rule, action, proc, def, const, param, type or property can be replaced");
-    }
     const auto place = places_.find(*key);
     if (place == places_.end()) {
       if (findings_.may_declare(key->second)) return;
@@ -267,9 +264,8 @@ std::string first_sentence(std::string_view text) {
   int brackets = 0;
   for (std::size_t i = 0; i + 1 < comment.size(); ++i) {
     brackets += static_cast<int>(comment[i] == '(') - static_cast<int>(comment[i] == ')');
-    if (brackets == 0 && (comment[i] == '.' || comment[i] == '?') && comment[i + 1] == ' ') {
+    if (brackets == 0 && (comment[i] == '.' || comment[i] == '?') && comment[i + 1] == ' ')
       return comment.substr(0, i + 1);
-    }
   }
   return std::string(trim(comment));
 }

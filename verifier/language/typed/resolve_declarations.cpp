@@ -190,10 +190,9 @@ void Resolver::variables(Declared role, const std::vector<syntax::Variable*>& al
   for (syntax::Variable* variable : all) {
     const syntax::Name& name = variable->binder.name;
     if (name.text == "cv" || name.text == "id") reject_built_in(name);
-    if (const syntax::Variable* first = program_.find_variable(role, name.text); first != variable) {
+    if (const syntax::Variable* first = program_.find_variable(role, name.text); first != variable)
       findings_.add(ModelError(name.at, fmt::format("'{}' is already declared", name.text),
                                first->binder.name.at, "the first declaration is here"));
-    }
     enter(Where::Constant);
     if (const Type* found = type(variable->binder.type)) check_storable(*found, *variable);
   }

@@ -20,10 +20,9 @@ std::string graph_dot(const ConfigurationGraph& graph, const Model& model, const
       label(describe_system(System::of(model, options.fairness, options.start))));
   for (std::size_t i = 0; i < graph.configurations.size(); ++i) {
     std::string lines;
-    for (int agent = 0; agent < model.agents(); ++agent) {
+    for (int agent = 0; agent < model.agents(); ++agent)
       lines += fmt::format("{}: {}\n", model.agent_name(agent),
                            state_of(model, agent, graph.configurations[i][agent]));
-    }
     text += fmt::format("  c{} [label={}{}];\n", i, label(lines),
                         graph.initial.contains(i) ? ", peripheries=2" : "");
   }

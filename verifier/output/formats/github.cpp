@@ -49,10 +49,9 @@ std::string command(Severity severity, const std::optional<Position>& at, std::s
   };
   std::string place;
   // A bundled model, or the value of an option, is no file of the repository.
-  if (std::error_code ignored; at && fs::is_regular_file(at->file, ignored)) {
+  if (std::error_code ignored; at && fs::is_regular_file(at->file, ignored))
     place = fmt::format("file={},line={},{}", property(from_repository(at->file, workspace)), at->line,
                         at->column > 0 ? fmt::format("col={},", at->column) : "");
-  }
   return fmt::format("::{} {}title={}::{}\n", severity == Severity::Error ? "error" : "warning", place,
                      property(title), data(message));
 }

@@ -56,10 +56,9 @@ std::string encode_program(const Program& program) {
 
 std::shared_ptr<const Program> decode_program(const std::string& text) {
   const Json json = Json::parse(text);
-  if (json.at("popcheck") != build_identity()) {
+  if (json.at("popcheck") != build_identity())
     throw InputError("the ranks run different builds of popcheck: {} and {}",
                      json["popcheck"].get<std::string>(), build_identity());
-  }
   std::vector<Source> sources;
   for (const Json& source : json.at("sources")) sources.emplace_back(source.at("name"), source.at("text"));
   return reload_program(json.at("name"), sources, json.at("imports"));

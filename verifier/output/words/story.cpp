@@ -62,14 +62,12 @@ std::string moral_of_property(const Evidence& evidence, const Property& property
   const Trace& trace = evidence.trace();
   const Moral& moral = evidence.moral();
   const std::size_t culprit = moral.culprit.value_or(0);
-  if (trace.claim == Claim::Stabilization && &property == evidence.model().convergence) {
+  if (trace.claim == Claim::Stabilization && &property == evidence.model().convergence)
     return fmt::format("{} has not yet been true {}; {} count.", quoted(property.state_at), moment(culprit),
                        counted(moral.counted.size(), "meeting"));
-  }
-  if (trace.claim == Claim::Stabilization) {
+  if (trace.claim == Claim::Stabilization)
     return fmt::format("'{}' is still false {}; {} count.", property.name, moment(culprit),
                        counted(moral.counted.size(), "meeting"));
-  }
   switch (property.form) {
     case Form::Always: return fmt::format("{}, {} is false.", moment(culprit), quoted(property.state_at));
     case Form::EveryStep: return fmt::format("{} is false of step {}.", quoted(property.step_at), culprit);

@@ -142,10 +142,9 @@ void Builder::store(const Operand& target, const Operand& source, std::vector<co
         add({.op = Op::Store, .agent = agent, .offset = offset, .a = value, .b = shift, .at = at}));
   } else if (to->kind == Kind::Array) {
     const bool fills = from->array_depth() < to->array_depth();
-    for (int i = 0; i < static_cast<int>(to->parts[0]->size()); ++i) {
+    for (int i = 0; i < static_cast<int>(to->parts[0]->size()); ++i)
       store(part(target, to->parts[1], i * to->parts[1]->width),
             fills ? source : part(source, from->parts[1], i * from->parts[1]->width), code, at);
-    }
   } else {
     for (std::size_t i = 0; i < to->fields.size(); ++i)
       store(field(target, i), field(source, from->field_index(to->fields[i])), code, at);
@@ -173,19 +172,17 @@ Operand Builder::copy(const Operand& source, const Type* type, const Location& a
 
 // A balanced tree, so that comparing long arrays does not nest deeply.
 const Node* Builder::all_equal(const Operand& a, const Operand& b, int begin, int end, const Location& at) {
-  if (end - begin == 1) {
+  if (end - begin == 1)
     return operation(Op::Equal, at, read(part(a, types_.integer, begin), at),
                      read(part(b, types_.integer, begin), at));
-  }
   const int middle = (begin + end) / 2;
   return operation(Op::And, at, all_equal(a, b, begin, middle, at), all_equal(a, b, middle, end, at));
 }
 
 const Node* Builder::equal(const Operand& a, const Operand& b, const Location& at) {
   const Type* both = types_.common(a.type, b.type);
-  if (both == nullptr) {
+  if (both == nullptr)
     throw ModelError(at, "cannot compare {} with {}", model_.show(*a.type), model_.show(*b.type));
-  }
   if (both->is_scalar()) return operation(Op::Equal, at, read(a, at), read(b, at));
   Operand left = copy(a, both, at);
   Operand right = copy(b, both, at);

@@ -58,9 +58,8 @@ void Instantiator::add(const Declaration& declared) {
     if (declared.kind == Declared::Proc && model_.outline) code_.mark_uncalled(declared);
     if (declared.kind != Declared::Param && declared.kind != Declared::Const) return;
     const Operand value = code_.constant(declared);
-    if (declared.kind == Declared::Param && value.type->is_scalar()) {
+    if (declared.kind == Declared::Param && value.type->is_scalar())
       model_.parameters.emplace_back(declared.name.text, model_.show(value.value->value, *value.type));
-    }
   } catch (const NeedsCover&) {  // if anything uses this declaration, the error comes from there
   }
 }

@@ -79,19 +79,17 @@ std::vector<Parameter> Instantiator::parameters(std::span<const syntax::Binder> 
     const syntax::Binder& binder = binders[made.size()];
     if (binding.low != nullptr) throw ModelError(binder.type.at, "the range of an argument must be constant");
     choices *= static_cast<double>(binding.type->size());
-    if (choices > kMaxArguments) {
+    if (choices > kMaxArguments)
       throw ModelError(binder.name.at, "the arguments have more than {} values in all",
                        format_estimate(kMaxArguments));
-    }
     made.push_back({binder.name.text, binding});
   }
   return made;
 }
 
 void Instantiator::add_action(const Declaration& declared) {
-  if (model_.actions.size() == kMaxActions) {
+  if (model_.actions.size() == kMaxActions)
     throw ModelError(declared.name.at, "a model can have at most {} actions", kMaxActions);
-  }
   const std::string& self = declared.binders[0].name.text;
   Action& made = model_.actions.emplace_back(Action{.name = declared.name.text,
                                                     .at = declared.at,

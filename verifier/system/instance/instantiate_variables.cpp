@@ -18,14 +18,12 @@ void Instantiator::add_slots(Role& role, const std::string& name, const Type* ty
   const Location& at = variable.binder.type.at;
   if (type->kind == Type::Kind::Array) {
     const Type& indices = *type->parts[0];
-    for (std::uint64_t i = 0; i < indices.size(); ++i) {
+    for (std::uint64_t i = 0; i < indices.size(); ++i)
       add_slots(role, fmt::format("{}[{}]", name, model_.show(indices.at(i), indices)), type->parts[1],
                 variable);
-    }
   } else if (type->kind == Type::Kind::Record) {
-    for (std::size_t i = 0; i < type->parts.size(); ++i) {
+    for (std::size_t i = 0; i < type->parts.size(); ++i)
       add_slots(role, name + "." + type->fields[i], type->parts[i], variable);
-    }
   } else {
     if (type->size() == 0) throw ModelError(at, "the range {} is empty", model_.show(*type));
     if (role.width() > kMaxSlots) throw ModelError(at, "an agent can hold at most {} values", kMaxSlots);

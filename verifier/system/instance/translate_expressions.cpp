@@ -141,9 +141,8 @@ Operand Translator::membership(const Expression& written) {
   if (tests.empty()) tests.push_back(build_.constant(0, written.at));
   // Joined in rounds, so that a long set does not nest deeply.
   for (std::size_t gap = 1; gap < tests.size(); gap *= 2) {
-    for (std::size_t i = 0; i + gap < tests.size(); i += 2 * gap) {
+    for (std::size_t i = 0; i + gap < tests.size(); i += 2 * gap)
       tests[i] = build_.operation(Op::Or, written.at, tests[i], tests[i + gap]);
-    }
   }
   return computed(types_.boolean, build_.then(setup, tests[0]));
 }
@@ -183,9 +182,8 @@ Operand Translator::record(const Expression& written) {
   const Type* type = types_.add_compound(std::move(made), written.at);
   Operand result = build_.local(type, build_.allocate(type, written.at));
   std::vector<const Node*> setup;
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  for (std::size_t i = 0; i < values.size(); ++i)
     setup.push_back(build_.assign(build_.field(result, i), values[i], written.operands[i].at));
-  }
   result.setup = build_.block(setup, written.at);
   return result;
 }

@@ -14,9 +14,8 @@ void StepMemo::begin(const Condition& condition) {
   const Model& model = protocol_.model();
   // Renumbering stamps changes agents that take no part, and silence rests on all that rules read.
   if (model.stamps > 0 || condition.property->reads_silence || model.agents() > 32) return;
-  if (!readers_.contains(code_)) {
+  if (!readers_.contains(code_))
     readers_.emplace(code_, Reader{Faces(protocol_, slots_read(model, *code_)), asks_who_takes_part(*code_)});
-  }
   reader_ = &readers_.at(code_);
   face_bits_ = std::min(kMostFaceBits, 64 / static_cast<unsigned>(model.agents()));
   misses_ = 0;

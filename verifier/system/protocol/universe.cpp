@@ -253,10 +253,9 @@ Starts Universe::seeds() {
       bases[shape].push_back(protocol_.intern(space.at(vertex)));
   }
   Starts seeds(protocol_.agents());
-  for (const Configuration& family : families_) {
+  for (const Configuration& family : families_)
     for_each(family, protocol_.model().has_base ? &bases[family[0]] : nullptr,
              [&](const Configuration& c) { seeds.add(c); });
-  }
   return seeds;
 }
 

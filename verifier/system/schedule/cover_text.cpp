@@ -27,10 +27,9 @@ std::vector<int> parse_cover(std::string_view text, std::string_view what) {
   for (const std::string& part : vector_items(text)) {
     const std::string_view digits = trim(part);
     const std::int64_t time = to_integer(digits).value_or(0);
-    if (time < 1 || time > kMaxCover) {
+    if (time < 1 || time > kMaxCover)
       throw InputError("{} '{}': item {} is '{}', but a cover time is a whole number from 1 to {}", what,
                        text, cover.size() + 1, digits, with_commas(kMaxCover));
-    }
     cover.push_back(static_cast<int>(time));
   }
   if (cover.size() > kMaxAgents) throw InputError("{}: there can be at most {} agents", what, kMaxAgents);

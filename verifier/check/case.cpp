@@ -1,8 +1,5 @@
 #include "check/case.hpp"
 
-#include <map>
-#include <memory>
-
 #include "engines/envelope/envelope.hpp"
 #include "engines/exact/exact.hpp"
 #include "engines/space/path.hpp"

@@ -5,7 +5,6 @@
 #include "engines/chain/meeting_chain.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
-#include "system/protocol/universe.hpp"
 
 namespace popcheck {
 namespace {

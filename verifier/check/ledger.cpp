@@ -1,8 +1,5 @@
 #include "check/ledger.hpp"
 
-#include <algorithm>
-#include <stdexcept>
-
 #include "support/limits.hpp"
 #include "support/text.hpp"
 

@@ -1,7 +1,5 @@
 #include "check/result.hpp"
 
-#include <algorithm>
-
 #include "support/text.hpp"
 
 namespace popcheck {

@@ -1,7 +1,5 @@
 #include "check/sampling.hpp"
 
-#include <algorithm>
-
 #include "engines/exact/exact.hpp"
 #include "support/limits.hpp"
 #include "support/random.hpp"

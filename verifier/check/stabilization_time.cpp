@@ -3,7 +3,6 @@
 #include "check/case.hpp"
 #include "check/request.hpp"
 #include "engines/stabilization/step_tables.hpp"
-#include "engines/stabilization/unrest.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {

@@ -1,7 +1,5 @@
 #include "kernel/evaluator.hpp"
 
-#include <limits>
-
 #include "support/override.hpp"
 
 namespace popcheck {

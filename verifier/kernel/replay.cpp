@@ -1,9 +1,6 @@
 // The start and the steps.
 #include "kernel/replay.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "support/limits.hpp"
 
 namespace popcheck {

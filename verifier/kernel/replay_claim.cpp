@@ -1,5 +1,4 @@
 // Whether a valid execution shows what the trace says that it shows.
-#include <algorithm>
 
 #include "kernel/replay.hpp"
 

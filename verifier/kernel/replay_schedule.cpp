@@ -1,7 +1,4 @@
 // Windows of meetings, and loops.
-#include <algorithm>
-#include <map>
-#include <set>
 
 #include "kernel/replay.hpp"
 #include "support/limits.hpp"

@@ -1,9 +1,5 @@
 #include "kernel/semantics.hpp"
 
-#include <algorithm>
-#include <map>
-#include <set>
-
 #include "support/text.hpp"
 
 namespace popcheck {

@@ -1,7 +1,5 @@
 #include "analyses/explain/reasons.hpp"
 
-#include <set>
-
 #include "support/function_ref.hpp"
 #include "support/override.hpp"
 #include "support/text.hpp"

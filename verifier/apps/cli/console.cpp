@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
-#include <utility>
 
 #include <sys/ioctl.h>
 #include <unistd.h>

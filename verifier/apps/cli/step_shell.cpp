@@ -1,14 +1,11 @@
 #include "apps/cli/step_shell.hpp"
 
-#include <algorithm>
-
 #include <nlohmann/json.hpp>
 
 #include "api/options.hpp"
 #include "output/formats/trace_json.hpp"
 #include "output/text/trace_text.hpp"
 #include "output/words/story.hpp"
-#include "support/errors.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 

@@ -4,9 +4,6 @@
 // that sense, so an empty result is a proof, and anything else is only a suspicion.
 #include "engines/envelope/envelope.hpp"
 
-#include "engines/envelope/multisets.hpp"
-#include "engines/packed/levels.hpp"
-#include "engines/space/graph.hpp"
 #include "support/limits.hpp"
 
 namespace popcheck {

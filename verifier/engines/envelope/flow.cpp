@@ -3,8 +3,6 @@
 // whenever an entry of its own has fallen since its last visit began.
 #include "engines/envelope/flow.hpp"
 
-#include <mutex>
-
 namespace popcheck {
 namespace {
 

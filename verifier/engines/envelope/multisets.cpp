@@ -2,8 +2,6 @@
 // two groups stands for all of theirs. Groups are sorted by their states, which gives each multiset one key.
 #include "engines/envelope/multisets.hpp"
 
-#include <algorithm>
-
 namespace popcheck {
 namespace {
 

@@ -3,8 +3,6 @@
 // visits. Only one thread visits a cell at a time, so only the waiting rows need a lock.
 #include "engines/exact/spread.hpp"
 
-#include <mutex>
-
 #include "support/limits.hpp"
 
 namespace popcheck {

@@ -3,9 +3,6 @@
 // Slots are never given up, and the table grows only between rounds of adding.
 #include "engines/packed/key_set.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "support/limits.hpp"
 
 namespace popcheck {

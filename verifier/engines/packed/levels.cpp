@@ -2,10 +2,6 @@
 // Which configurations a level has does not depend on the threads, though their order in it does.
 #include "engines/packed/levels.hpp"
 
-#include <map>
-#include <mutex>
-
-#include "engines/packed/key_set.hpp"
 #include "support/limits.hpp"
 #include "system/protocol/static_facts.hpp"
 

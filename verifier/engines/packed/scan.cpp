@@ -2,8 +2,6 @@
 // going back, by taking the steps of the level before once more.
 #include "engines/packed/scan.hpp"
 
-#include <deque>
-
 #include "engines/packed/levels.hpp"
 #include "engines/space/forms.hpp"
 #include "engines/space/path.hpp"

@@ -4,8 +4,6 @@
 // space has is real. The same code therefore proves in one and refutes in the other.
 #include "engines/space/forms.hpp"
 
-#include <algorithm>
-
 #include "engines/space/runs.hpp"
 #include "system/protocol/static_facts.hpp"
 

@@ -1,8 +1,5 @@
 #include "engines/space/path.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "support/limits.hpp"
 
 namespace popcheck {

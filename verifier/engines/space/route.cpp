@@ -5,7 +5,6 @@
 // are exact some successor is always one step nearer.
 #include "engines/space/route.hpp"
 
-#include <map>
 #include <queue>
 
 #include "system/schedule/periodic.hpp"

@@ -4,8 +4,6 @@
 // definite answer is thus true of all of them.
 #include "engines/views/invariants.hpp"
 
-#include <map>
-
 #include "support/limits.hpp"
 
 namespace popcheck::views {

@@ -5,8 +5,6 @@
 // left without that state, and the search goes on with those.
 #include "engines/views/seeds.hpp"
 
-#include <set>
-
 #include "engines/views/view_set.hpp"
 #include "support/components.hpp"
 #include "support/limits.hpp"

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <charconv>
-#include <tuple>
 
 #include "support/text.hpp"
 

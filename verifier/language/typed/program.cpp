@@ -1,8 +1,6 @@
 #include "language/typed/program.hpp"
 
-#include <algorithm>
 #include <filesystem>
-#include <set>
 
 #include "language/syntax/parser.hpp"
 #include "language/typed/resolve.hpp"

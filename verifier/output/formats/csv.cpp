@@ -1,7 +1,5 @@
 #include "output/formats/csv.hpp"
 
-#include <set>
-
 #include "check/words.hpp"
 #include "output/words/measures.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,6 @@
 #include "output/formats/github.hpp"
 
 #include <filesystem>
-#include <set>
 
 #include "output/words/story.hpp"
 #include "output/words/summary.hpp"

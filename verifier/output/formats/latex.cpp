@@ -3,7 +3,6 @@
 #include "check/words.hpp"
 #include "output/words/measures.hpp"
 #include "output/words/sweep_report.hpp"
-#include "support/function_ref.hpp"
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"
 

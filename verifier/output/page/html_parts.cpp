@@ -2,8 +2,6 @@
 // so users' text cannot become markup. assets/types.d.ts has the keys.
 #include "output/page/html_parts.hpp"
 
-#include <map>
-
 #include <nlohmann/json.hpp>
 
 #include "check/words.hpp"

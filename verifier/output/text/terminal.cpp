@@ -1,8 +1,5 @@
 #include "output/text/terminal.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "check/words.hpp"
 #include "output/text/trace_text.hpp"
 #include "output/words/story.hpp"

@@ -1,7 +1,5 @@
 #include "output/text/trace_text.hpp"
 
-#include <algorithm>
-
 #include "output/words/story.hpp"
 #include "support/text.hpp"
 

@@ -1,6 +1,5 @@
 #include "output/words/measures.hpp"
 
-#include "support/function_ref.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {

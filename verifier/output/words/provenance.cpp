@@ -1,7 +1,5 @@
 #include "output/words/provenance.hpp"
 
-#include <array>
-
 #include <nlohmann/json.hpp>
 #include <sha2.h>
 

@@ -1,8 +1,6 @@
 #include "output/words/sweep_report.hpp"
 
 #include <cmath>
-#include <map>
-#include <set>
 
 #include "check/words.hpp"
 #include "output/words/measures.hpp"

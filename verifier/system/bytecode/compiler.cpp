@@ -5,10 +5,6 @@
 // Operands are evaluated in the order of the plain evaluator, so that both meet the same fault first.
 #include "system/bytecode/compiler.hpp"
 
-#include <map>
-#include <optional>
-#include <vector>
-
 #include "support/function_ref.hpp"
 #include "support/override.hpp"
 #include "system/instance/slot_use.hpp"

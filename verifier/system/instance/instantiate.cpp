@@ -1,5 +1,4 @@
 // The order in which a program is instantiated.
-#include <set>
 
 #include "kernel/topology.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,5 @@
 #include "system/instance/slot_use.hpp"
 
-#include <algorithm>
-
 namespace popcheck {
 namespace {
 

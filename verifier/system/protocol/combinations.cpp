@@ -4,8 +4,6 @@
 // each orbit.
 #include "system/protocol/combinations.hpp"
 
-#include <map>
-
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "system/instance/range_evaluator.hpp"

@@ -1,8 +1,5 @@
 #include "system/protocol/compiled_semantics.hpp"
 
-#include <map>
-#include <set>
-
 #include "system/instance/slot_use.hpp"
 
 namespace popcheck {

@@ -4,7 +4,6 @@
 #include "system/protocol/random_starts.hpp"
 
 #include <cmath>
-#include <set>
 
 #include "support/limits.hpp"
 #include "system/instance/slot_use.hpp"

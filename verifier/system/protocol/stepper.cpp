@@ -4,9 +4,6 @@
 // Forgetting is always safe, so a table that is full begins again.
 #include "system/protocol/stepper.hpp"
 
-#include <algorithm>
-#include <bit>
-
 #include "system/protocol/protocol.hpp"
 
 namespace popcheck {

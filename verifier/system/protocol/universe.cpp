@@ -4,7 +4,6 @@
 #include "system/protocol/universe.hpp"
 
 #include <numeric>
-#include <set>
 
 #include "support/limits.hpp"
 #include "system/instance/range_evaluator.hpp"

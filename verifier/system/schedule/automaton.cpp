@@ -5,7 +5,6 @@
 // some ages stands for all, and a move carries the permutation that leads there.
 #include "system/schedule/automaton.hpp"
 
-#include <algorithm>
 #include <map>
 #include <numeric>
 

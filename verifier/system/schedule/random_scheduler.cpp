@@ -4,7 +4,6 @@
 // and never has to go back.
 #include "system/schedule/random_scheduler.hpp"
 
-#include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>

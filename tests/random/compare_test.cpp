@@ -13,6 +13,7 @@
 #include "engines/packed/scan.hpp"
 #include "harness.hpp"
 #include "output/formats/json.hpp"
+#include "output/formats/json_input.hpp"
 #include "output/formats/result_json.hpp"
 #include "output/formats/trace_json.hpp"
 #include "output/formats/trace_reader.hpp"
@@ -138,7 +139,9 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
     ++(property.verdict == Verdict::Holds ? tally.holding : tally.violated);
   if (seed % 4 == 0) {
     const std::string text = to_text(check_json(exact));
-    const CheckResult read = read_result(text, "result", [&](const auto&, const auto&) { return program; });
+    const std::string name = "result";
+    const nlohmann::json json = parse_json(text, name);
+    const CheckResult read = read_result(Item(json, name), [&](const auto&, const auto&) { return program; });
     expect(to_text(check_json(read)) == text && check_text(read, Style()) == check_text(exact, Style()),
            "a result changes when it is read back");
   }

@@ -31,8 +31,7 @@ struct Case {
 
   /// Gives an explored space, or null if that was not worth finishing.
   using Maker = FunctionRef<std::unique_ptr<Space>(const Symmetry&)>;
-  /// Asks a space about the wanted tasks. A property's agents must be set apart, so there is another space
-  /// for each choice of them.
+  /// Asks about the wanted tasks. A property's agents must be set apart, so each choice of them has a space.
   void ask(Maker make, FunctionRef<bool(const Task&)> is_wanted, FunctionRef<void(Task&, Space&)> take_up);
   /// The same, for Ledger::consult.
   void consult(Maker make, Wanted wanted);

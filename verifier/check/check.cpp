@@ -72,8 +72,7 @@ CheckResult decide(Case& one) {
   return one.result;
 }
 
-// The user's own proof has two halves: the properties from the legitimate configurations, and the approach to
-// those from any.
+// The user's proof has two halves: the properties from the legitimate configurations, and the way to those.
 CheckResult check_proof(Case& approach, std::vector<const Property*> properties) {
   std::erase(properties, approach.protocol.model().convergence);
   CheckOptions from_legitimate = approach.options;

@@ -59,8 +59,6 @@ void envelope_alone(Stages& run) {
   run.prove_by_configurations();
 }
 
-void views_alone(Stages& run) { run.views_alone(); }
-
 void quick(Stages& run) {
   if (!run.find_starts()) return;
   if (!run.has_ages()) return run.explore_without_ages();
@@ -89,7 +87,7 @@ constexpr std::array<Plan, 5> kPlans = {
     {{"auto", automatic, {}, "; try fewer agents, smaller cover times, or more --memory"},
      {"exact", exact_alone, kToTheEnd, "; try without '--engine exact'"},
      {"envelope", envelope_alone, kToTheEnd, "; try without '--engine envelope'"},
-     {"views", views_alone, kOnlyViews, "; try without '--engine views'"},
+     {"views", [](Stages& run) { run.views_alone(); }, kOnlyViews, "; try without '--engine views'"},
      {kQuickEngine, quick, kAboutASecond, ""}}};
 
 }  // namespace

@@ -8,8 +8,7 @@
 
 namespace popcheck {
 
-/// The properties with these names, or all, and then no_errors. Throws InputError for an unknown name, or if
-/// there is nothing to check.
+/// Those with these names, or all, and then no_errors. Throws InputError if one is unknown, or there is none.
 std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
 
 /// Throws InputError if an added `init` restricts nothing, and warns if it restricts less than it says.

@@ -1,5 +1,4 @@
-// What a check has found, as plain values. output/formats/result_json.hpp writes and reads them, and reports
-// need nothing else.
+// What a check has found, as plain values. Reports need nothing else, and result_json.hpp stores them.
 #pragma once
 
 #include <memory>

@@ -3,7 +3,7 @@
 
 #include "check/options.hpp"
 #include "check/result.hpp"
-#include "engines/stabilization/by_search.hpp"
+#include "engines/stabilization/unrest.hpp"
 
 namespace popcheck {
 

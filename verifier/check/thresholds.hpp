@@ -1,5 +1,4 @@
-// Every count on which a plan's choices rest. None rests on the clock or on free memory, so a command always
-// takes the same way.
+// Every count that a plan's choices rest on. None is of time or memory, so a command always takes one way.
 #pragma once
 
 #include <cstddef>

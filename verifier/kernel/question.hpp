@@ -23,8 +23,7 @@ struct Question {
   const Node* trigger = nullptr;
   const Node* meanwhile = nullptr;
 
-  /// Bound: the most steps that are `counted` in a run that stays in `region`; or the least in a complete
-  /// run.
+  /// Bound: the most steps that are `counted` in a run inside `region`, or the least in a complete run.
   const Node* region = nullptr;
   const Node* counted = nullptr;
   const Node* limit = nullptr;  // with none, the figure need only be finite

@@ -1,5 +1,4 @@
-// One watchdog thread for each whole budget looks at the clock and the memory, and raises an alarm. So a loop
-// polls with one load.
+// A watchdog thread for each whole budget raises an alarm at a limit, so that a loop polls with one load.
 #include "support/budget.hpp"
 
 #include <chrono>

@@ -13,8 +13,7 @@ struct EmbeddedFile {
 /// The files that the build compiles into the library, so that it needs no data directory. Sorted by path.
 std::span<const EmbeddedFile> embedded_files();
 
-/// The version, and a digest of the sources that were built. Two builds that may give different results
-/// differ in it.
+/// The version, and a digest of the sources. It tells apart any builds that may give different results.
 std::string_view build_identity();
 
 inline const EmbeddedFile* find_embedded(std::string_view path) {

@@ -75,8 +75,7 @@ class InputError : public std::runtime_error {
   std::vector<Diagnostic> diagnostics_;
 };
 
-/// Why some work was not finished. The first three are limits of the run, and nothing else may make two runs
-/// of one command differ.
+/// Why work was not finished. Only the first three, the run's limits, may make two runs of a command differ.
 enum class Cause { Time, Memory, Interrupt, TooLarge, NotApplicable };
 
 constexpr bool is_limit(Cause cause) { return cause <= Cause::Interrupt; }

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "apps/mpi/cores.hpp"
+
 namespace popcheck::mpi {
 
 constexpr int kFirstRank = 0;
@@ -42,5 +44,8 @@ class Backoff {
  private:
   std::chrono::microseconds next_{50}, most_;
 };
+
+/// In worker.cpp, what each rank but the first does: one job at a time. It reads and writes no file.
+void work(Share share);
 
 }  // namespace popcheck::mpi

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/signals.hpp"
-#include "apps/mpi/dispatcher.hpp"
 #include "apps/mpi/messages.hpp"
 #include "output/formats/job_json.hpp"
 #include "support/budget.hpp"

@@ -301,8 +301,4 @@ Set Exact::set_of(const Cells& cells) const {
   });
 }
 
-Set Exact::singleton(const State& state) const { return set_of(locate(state)); }
-
-bool Exact::contains(const Set& set, const State& state) const { return locate(state).meet(set); }
-
 }  // namespace popcheck

@@ -38,8 +38,8 @@ class Exact final : public Space {
 
   Directions directions(const Set& from, const Set& to, const Set& within, const EdgeMask* along) override;
   State pick(const Set& set) const override;
-  Set singleton(const State& state) const override;
-  bool contains(const Set& set, const State& state) const override;
+  Set singleton(const State& state) const override { return set_of(locate(state)); }
+  bool contains(const Set& set, const State& state) const override { return locate(state).meet(set); }
 
   /// The bits that stand for a state: one row, in one column unless the row has a stabilizer.
   struct Cells {

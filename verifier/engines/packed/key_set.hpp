@@ -1,5 +1,4 @@
-// A set of keys of a few words each, which threads share without locks. It also lists them, in the order in
-// which they arrive.
+// A set of keys of a few words each, which threads share without locks. It lists them as they arrive.
 #pragma once
 
 #include <atomic>

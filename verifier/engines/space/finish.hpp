@@ -21,8 +21,7 @@ class BadTrace : public std::logic_error {
   const Rejection reason;
 };
 
-/// Writes the purpose into the trace, gives it a continuation if it needs one, and replays it. Null if no
-/// continuation is found.
+/// Gives the trace its purpose and any continuation that it needs, and replays it. Null if none is found.
 std::shared_ptr<const Evidence> try_to_finish(Protocol& protocol, Trace trace, const Purpose& purpose);
 /// The same, but it gives up.
 std::shared_ptr<const Evidence> finish_trace(Protocol& protocol, Trace trace, const Purpose& purpose);

@@ -4,7 +4,7 @@
 // space has is real. The same code therefore proves in one and refutes in the other.
 #include "engines/space/forms.hpp"
 
-#include "engines/space/runs.hpp"
+#include "engines/space/route.hpp"
 #include "system/protocol/static_facts.hpp"
 
 namespace popcheck {

@@ -1,8 +1,7 @@
 // Layer k has the states that a run reaches with k counted steps behind it, so the count needs no place in a
 // state, and any engine's sets will do. The most steps of a run is the last layer that is not empty, and the
 // fewest of a complete run is the first layer from which the region can be left.
-#include "engines/space/runs.hpp"
-
+#include "engines/space/route.hpp"
 #include "support/components.hpp"
 
 namespace popcheck {
@@ -31,8 +30,7 @@ Runs count_layers(Space& space, FunctionRef<Set(Value)> within, const SharedStep
   }
 }
 
-// For each node of the region, the most counted edges on a path from it, whatever the ages. Nothing if a
-// cycle has one.
+// For each node of the region, the most counted edges on a path from it at any ages. Nothing if unbounded.
 std::optional<std::vector<std::uint32_t>> most_ahead(const Graph& graph, const Bits& region,
                                                      const EdgeMask& counted) {
   const auto has_counted_loop = [&](NodeId node) {

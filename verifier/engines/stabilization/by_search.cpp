@@ -1,10 +1,9 @@
 // Any execution shows a lower bound, so the search needs no argument, only luck. An execution is a start and
 // a seed, and a small change to the start often leaves most of it as it was. So it climbs: it changes one of
 // the two, keeps what is no quicker, and begins afresh when that has long stopped helping.
-#include "engines/stabilization/by_search.hpp"
-
 #include "engines/space/path.hpp"
 #include "engines/space/walker.hpp"
+#include "engines/stabilization/unrest.hpp"
 
 namespace popcheck {
 

@@ -1,5 +1,5 @@
 // The stabilization time in an engine's space. This suits any model, and uses its symmetry.
-#include "engines/space/runs.hpp"
+#include "engines/space/route.hpp"
 #include "engines/stabilization/unrest.hpp"
 
 namespace popcheck {

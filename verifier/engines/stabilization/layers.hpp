@@ -7,8 +7,7 @@
 
 namespace popcheck {
 
-// Sets of rows of the age automaton, each under one number. Few distinct ones occur, so what is done with
-// them is remembered.
+// Sets of rows of the age automaton, by number. Few distinct ones occur, so their operations are remembered.
 
 /// The meetings between rows. Without deadlines there is one row.
 struct RowGraph {
@@ -74,8 +73,7 @@ using Layer = std::vector<Cell>;  // by index
 
 class Layers {
  public:
-  /// No execution enters a configuration of `barred`. Unless `counts_all`, a meeting does not count while a
-  /// fair action is enabled.
+  /// No execution enters `barred`. Unless `counts_all`, no meeting counts while a fair action is enabled.
   Layers(const StepTables& tables, const RowGraph& graph, const Bits& barred, bool counts_all);
 
   /// The last one repeats for ever.

@@ -1,5 +1,4 @@
-// The configurations of one family, numbered in mixed radix by their agents' local states, with every step
-// in a table.
+// The configurations of one family, numbered in mixed radix by their local states, with tables of steps.
 #pragma once
 
 #include "system/protocol/universe.hpp"

@@ -1,4 +1,4 @@
-// What a stabilization time is the time of.
+// What a stabilization time is the time of, and three ways to find it.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 #include "kernel/replay.hpp"
 #include "system/protocol/protocol.hpp"
 #include "system/protocol/universe.hpp"
+#include "system/schedule/random_scheduler.hpp"
 
 namespace popcheck {
 
@@ -54,5 +55,34 @@ Slowest slowest_in(Space& space, const Unrest& unrest);
 
 /// In by_tables.cpp. For a protocol that StepTables suit, and that has no faults.
 Slowest slowest_by_tables(Protocol& protocol, Universe& universe, const Unrest& unrest);
+
+/// In by_search.cpp: a lower bound, by climbing from random executions to longer ones.
+class SlowSearch {
+ public:
+  /// Under cover times, `period` keeps them.
+  SlowSearch(Protocol& protocol, const std::vector<Pair>& period, const Unrest& unrest);
+
+  /// Takes so many more steps, in twenty executions or more. Returns a trace if one is the slowest so far.
+  std::optional<Trace> run(std::size_t steps);
+
+ private:
+  struct Attempt {
+    Configuration start;
+    std::uint64_t seed = 0;
+    Value counted = 0;
+    std::size_t length = 0;  // up to the last unrest
+  };
+
+  Attempt measure(Configuration start, std::uint64_t seed, std::size_t most_steps);
+
+  Protocol& protocol_;
+  RandomSchedules schedules_;
+  const Unrest& unrest_;
+  Universe universe_{protocol_};
+  Random random_{0};
+  std::size_t spent_ = 0;
+  Attempt best_, climber_;
+  int failures_ = 0;  // since the climber last got higher
+};
 
 }  // namespace popcheck

@@ -1,5 +1,4 @@
-// What views know of a protocol: the local states of its mobile agents, under small numbers, and the steps
-// of one or two agents.
+// What views know of a protocol: its mobile agents' states, by small numbers, and the steps of one or two.
 #pragma once
 
 #include <array>

@@ -166,8 +166,6 @@ void ViewSet::settle(bool meets_base) {
   }
 }
 
-void ViewSet::close_fully() { settle(true); }
-
 void ViewSet::advance() {
   settle(false);
   sheet_of_.clear();

@@ -55,9 +55,8 @@ class ViewSet {
 
   void add(LocalId base, std::span<const PairView> views);
   /// Under every step.
-  void close_fully();
-  /// Closes the set under every step but the base station's meetings. Then it is replaced by what one of
-  /// those leads to.
+  void close_fully() { settle(true); }
+  /// Closes the set under every step but the base station's meetings, and then takes its image under those.
   void advance();
 
   const std::deque<Sheet>& sheets() const { return sheets_; }

@@ -8,8 +8,7 @@
 
 namespace popcheck {
 
-/// Workflow commands for the surprises and the warnings. Paths are made relative to the repository, which is
-/// in `workspace`.
+/// Workflow commands for the surprises and the warnings, with paths from the repository in `workspace`.
 std::string github_annotations(const std::vector<GateOutcome>& outcomes, const std::string& workspace);
 std::string github_annotation(const Diagnostic& diagnostic, const std::string& title,
                               const std::string& workspace);

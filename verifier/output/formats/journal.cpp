@@ -48,8 +48,7 @@ std::optional<std::uint64_t> take_number(std::string_view& text) {
   return error == std::errc() ? std::optional(number) : std::nullopt;
 }
 
-// Each has a counterexample of its own that has just been replayed, unless its form has none or the memory
-// limit left none.
+// Each has its own counterexample, just replayed, unless its form or the memory limit left it none.
 bool shows_its_violations(const CheckResult& result, const Job& job) {
   return std::ranges::all_of(result.properties, [&](const PropertyResult& property) {
     if (property.verdict != Verdict::Violated || property.form == Form::Reachable) return true;

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "analyses/studies/batch.hpp"
-#include "support/log_file.hpp"
+#include "support/files.hpp"
 
 namespace popcheck {
 

@@ -49,6 +49,10 @@ std::shared_ptr<const Evidence> read_evidence(const Item& owner, const ProgramFi
   return owner.find("trace") ? replay_json(owner["trace"], find) : nullptr;
 }
 
+Bound read_bound(const Item& ends, const Item& infinite) {
+  return {read_value(ends, "lower"), read_value(ends, "upper"), infinite.flag()};
+}
+
 PropertyResult read_property(const Item& item, const ProgramFinder& find) {
   PropertyResult result{
       .name = item["name"].text(),
@@ -58,15 +62,10 @@ PropertyResult read_property(const Item& item, const ProgramFinder& find) {
       .how = item["how"].text(),
       .by_configurations = item.find("by_configurations") && item["by_configurations"].flag(),
       .evidence = read_evidence(item, find)};
-  if (const std::optional<Item> bound = item.find("bound"))
-    result.bound = {.lower = read_value(*bound, "lower"),
-                    .upper = read_value(*bound, "upper"),
-                    .infinite = item["infinite"].flag()};
+  if (item.find("bound")) result.bound = read_bound(item["bound"], item["infinite"]);
   result.once_stabilized = item.find("once_stabilized").has_value();
   if (const std::optional<Item> bound = item.find("from_any_start"))
-    result.from_any_start = {.lower = read_value(*bound, "lower"),
-                             .upper = read_value(*bound, "upper"),
-                             .infinite = (*bound)["infinite"].flag()};
+    result.from_any_start = read_bound(*bound, (*bound)["infinite"]);
   return result;
 }
 
@@ -131,15 +130,9 @@ Json check_json(const CheckResult& result) {
   json["warnings"] = warnings_json(result.warnings);
   json["diagnostics"] = diagnostics_json(result.warnings);
   json["seconds"] = result.seconds;
-  Json& properties = json["properties"] = Json::array();
-  for (const PropertyResult& property : result.properties)
-    properties.push_back(property_json(property, result.system.start));
+  json["properties"] =
+      mapped(result.properties, [&](const auto& one) { return property_json(one, result.system.start); });
   return json;
-}
-
-CheckResult read_result(const std::string& text, const std::string& name, const ProgramFinder& find) {
-  const nlohmann::json json = parse_json(text, name);
-  return read_result(Item(json, name), find);
 }
 
 CheckResult read_result(const Item& root, const ProgramFinder& find) {

@@ -9,7 +9,6 @@ namespace popcheck {
 Json check_json(const CheckResult& result);
 
 /// Its traces are replayed, for which `find` gives the model. Throws as replay_text() does.
-CheckResult read_result(const std::string& text, const std::string& name, const ProgramFinder& find);
 CheckResult read_result(const Item& root, const ProgramFinder& find);
 
 /// What diagnostics_json() wrote, if anything.

@@ -3,10 +3,9 @@
 // indices and agents are then known, so most variables are plain registers. Conditions become jumps.
 //
 // Operands are evaluated in the order of the plain evaluator, so that both meet the same fault first.
-#include "system/bytecode/compiler.hpp"
-
 #include "support/function_ref.hpp"
 #include "support/override.hpp"
+#include "system/bytecode/instruction.hpp"
 #include "system/instance/slot_use.hpp"
 
 namespace popcheck::bytecode {

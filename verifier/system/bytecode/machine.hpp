@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernel/scene.hpp"
-#include "system/bytecode/compiler.hpp"
+#include "system/bytecode/instruction.hpp"
 
 namespace popcheck::bytecode {
 

@@ -56,8 +56,7 @@ std::vector<Pair> nested_periods(const Topology& topology, const std::vector<Gro
   return period;
 }
 
-// Gives each group its share of about `length` meetings, spread evenly, and repeats that until every group's
-// turns come out even.
+// Spreads each group's share of about `length` meetings evenly, and repeats that until all turns come out.
 std::vector<Pair> even_shares(const Topology& topology, const std::vector<Group>& groups,
                               std::size_t length) {
   std::vector<std::pair<double, std::size_t>> word;

@@ -1,8 +1,6 @@
 // One seeded random run, along which invariants are tested.
 #pragma once
 
-#include <map>
-
 #include "engines/space/path.hpp"
 #include "engines/space/space.hpp"
 #include "engines/space/walker.hpp"

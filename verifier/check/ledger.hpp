@@ -61,7 +61,7 @@ class Ledger {
 
   /// Takes up what the space says about the task. A limit only leaves a note in the task.
   void consult(Task& task, Space& space);
-  /// Takes up only proofs, from a space that starts from seeds at zero ages, and so may pass the core.
+  /// Takes up only proofs, from a space that starts from seeds at zero ages, and so may exceed the core.
   void prove(Task& task, Space& space, Method method);
   /// For a method that is no Space. A witness or a violation must come with its evidence.
   void decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence = nullptr);

@@ -27,9 +27,6 @@ Starts some_of(Protocol& protocol, const Starts& starts) {
 
 }  // namespace
 
-Sampler::Sampler(Protocol& protocol, Ledger& ledger, Start start, std::vector<Pair> period)
-    : protocol_(protocol), ledger_(ledger), start_(start), period_(std::move(period)) {}
-
 // The known period, renamed and turned; then with more and more disorder, as far as the cover times allow.
 std::vector<Pair> Sampler::next_period() {
   const Topology& topology = protocol_.topology();

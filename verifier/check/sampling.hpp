@@ -9,7 +9,8 @@ namespace popcheck {
 class Sampler {
  public:
   /// `period` keeps the cover times.
-  Sampler(Protocol& protocol, Ledger& ledger, Start start, std::vector<Pair> period);
+  Sampler(Protocol& protocol, Ledger& ledger, Start start, std::vector<Pair> period)
+      : protocol_(protocol), ledger_(ledger), start_(start), period_(std::move(period)) {}
 
   /// Tries further schedules until no task is wanted, or `budget` configurations have been
   /// explored. For an arbitrary start, `starts` are where fair cycles are likely.

@@ -54,8 +54,8 @@ void drop_unfinished_tail(std::vector<RunTime>& times) {
     times.erase(std::ranges::find(times, RunTime::Kind::Cut, &RunTime::kind), times.end());
 }
 
-// Whether a run that has not reached its target ever could.
-// What one search finds serves the later ones. For one thread.
+// Whether a run that has not reached its target ever could. One search serves the later ones.
+// For one thread.
 class Prospects {
  public:
   Prospects(Protocol& protocol, const Property& target) : protocol_(protocol), target_(target) {}
@@ -64,36 +64,7 @@ class Prospects {
   // Configurations are far fewer than states, so the ages come in only if those alone leave a way.
   bool is_hopeless(const State& state, double allowance) {
     work_ = std::max(work_, 0.0) + allowance;
-    // Breadth first. Nothing if the work runs out.
-    std::optional<bool> can_arrive(Key from) {
-      if (const auto known = known_.find(from); known != known_.end()) return known->second;
-      std::map<Key, const Key*> parents;
-      std::vector<const Key*> queue{&parents.emplace(std::move(from), nullptr).first->first};
-      const Condition condition{&target_, target_.question.condition, {}};
-      for (std::size_t next = 0; next < queue.size(); ++next) {
-        limits::check();
-        bool arrives = false;
-        for_each_successor(*queue[next], [&](Key key) {
-          if (const auto known = known_.find(key); known != known_.end()) return !(arrives = known->second);
-          const auto [entry, is_new] = parents.emplace(std::move(key), queue[next]);
-          if (!is_new) return work_ >= 0;
-          queue.push_back(&entry->first);
-          try {
-            arrives = protocol_.stepper().holds(condition, std::span(entry->first).first(protocol_.agents()));
-          } catch (const ConditionError&) {  // where no run has been, so it is not this search's to report
-            arrives = true;
-          }
-          return !arrives && work_ >= 0;
-        });
-        for (const Key* key = queue[next]; arrives && key != nullptr; key = parents.at(*key))
-          known_[*key] = true;
-        if (arrives) return true;
-        if (work_ < 0) return std::nullopt;
-      }
-      for (const Key* key : queue) known_[*key] = false;
-      return false;
-    }
-
+    const std::optional<bool> in_any_schedule = can_arrive(sorted(state.agents));
     if (state.ages.empty() || in_any_schedule == false) return in_any_schedule == false;
     work_ = std::max(work_, allowance);
     return can_arrive(key_of(state)) == false;
@@ -102,7 +73,36 @@ class Prospects {
  private:
   using Key = std::vector<std::uint32_t>;  // a configuration, and perhaps its ages
 
-  std::optional<bool> can_arrive(Key from);
+  // Breadth first. Nothing if the work runs out.
+  std::optional<bool> can_arrive(Key from) {
+    if (const auto known = known_.find(from); known != known_.end()) return known->second;
+    std::map<Key, const Key*> parents;
+    std::vector<const Key*> queue{&parents.emplace(std::move(from), nullptr).first->first};
+    const Condition condition{&target_, target_.question.condition, {}};
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      limits::check();
+      bool arrives = false;
+      for_each_successor(*queue[next], [&](Key key) {
+        if (const auto known = known_.find(key); known != known_.end()) return !(arrives = known->second);
+        const auto [entry, is_new] = parents.emplace(std::move(key), queue[next]);
+        if (!is_new) return work_ >= 0;
+        queue.push_back(&entry->first);
+        try {
+          arrives = protocol_.stepper().holds(condition, std::span(entry->first).first(protocol_.agents()));
+        } catch (const ConditionError&) {  // where no run has been, so it is not this search's to report
+          arrives = true;
+        }
+        return !arrives && work_ >= 0;
+      });
+      for (const Key* key = queue[next]; arrives && key != nullptr; key = parents.at(*key))
+        known_[*key] = true;
+      if (arrives) return true;
+      if (work_ < 0) return std::nullopt;
+    }
+    for (const Key* key : queue) known_[*key] = false;
+    return false;
+  }
+
   // Until `visit` returns false.
   void for_each_successor(const Key& from, FunctionRef<bool(Key)> visit) {
     const Model& model = protocol_.model();

@@ -200,10 +200,6 @@ void Stages::long_search() {
         fmt::format("a search along {} found nothing", counted(sampler_->tried(), "periodic schedule")));
 }
 
-bool Stages::is_open_to_views(const Task& task) const {
-  return ledger_.wants(task, Wanted::Open) && task.property->question.kind == Question::Kind::Safety;
-}
-
 void Stages::views() {
   if (!case_.from_any() && any_task([&](const Task& task) { return is_open_to_views(task); }) &&
       std::exchange(may_try_views_, false))

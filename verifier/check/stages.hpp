@@ -54,7 +54,9 @@ class Stages {
   bool any_task(FunctionRef<bool(const Task&)> test) const {
     return std::ranges::any_of(ledger_.tasks(), test);
   }
-  bool is_open_to_views(const Task& task) const;
+  bool is_open_to_views(const Task& task) const {
+    return ledger_.wants(task, Wanted::Open) && task.property->question.kind == Question::Kind::Safety;
+  }
   bool is_worth_a_search() const { return columns_ || !ledger_.all_violated(); }
   bool needs_no_edges() const;
   static double columns_of(const Space& space) {

@@ -31,7 +31,7 @@ std::vector<std::uint32_t> lean_components(std::uint32_t vertices, const Contain
   std::deque<std::uint32_t> open;
   std::uint32_t index = 0;
   std::uint32_t finished = kNoVertex;
-  // Most arcs lead to later vertices. From the last, their targets are finished, and are read in order.
+  // Most arcs lead to later vertices. From the last, targets are finished, and the graph is read in order.
   for (std::uint32_t root = vertices; root-- > 0;) {
     if (rank[root] == 0 && contains(root)) path.push_back({root, rank[root] = ++index});
     while (!path.empty()) {

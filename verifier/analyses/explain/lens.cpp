@@ -131,10 +131,6 @@ std::vector<bool> Viewer::minor_steps(const Trace& trace) {
   return minor;
 }
 
-std::string Viewer::show(std::size_t item, std::optional<Value> value) const {
-  return value ? model_.show(*value, *items_[item].type) : "error";
-}
-
 std::vector<std::string> Viewer::changes(const Values& before, const Values& after) const {
   std::vector<std::string> found;
   for (std::size_t i = 0; i < items_.size(); ++i) {

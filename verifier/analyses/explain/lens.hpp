@@ -40,7 +40,9 @@ class Viewer {
   Values values(const Snapshot& snapshot);
   /// The cause of the last run-time error that values() has met, if any.
   const std::string& last_error() const { return last_error_; }
-  std::string show(std::size_t item, std::optional<Value> value) const;
+  std::string show(std::size_t item, std::optional<Value> value) const {
+    return value ? model_.show(*value, *items_[item].type) : "error";
+  }
   /// For each step, whether it is not worth a line of its own: it changes nothing in view, and is no action
   /// that changes nothing at all.
   std::vector<bool> minor_steps(const Trace& trace);

@@ -38,9 +38,6 @@ bool is_final(const CheckResult& result) {
 
 }  // namespace
 
-Board::Board(const std::vector<Job>& jobs, const BatchSettings& settings, Budget& budget)
-    : jobs_(jobs), settings_(settings), budget_(budget), finished_(jobs.size()) {}
-
 std::optional<std::size_t> Board::take() {
   const std::scoped_lock lock(mutex_);
   while (!waiting_.empty() && !budget_.exhausted()) {

@@ -54,7 +54,8 @@ struct BatchSettings {
 /// Which jobs are left, and what became of the others. For any thread.
 class Board {
  public:
-  Board(const std::vector<Job>& jobs, const BatchSettings& settings, Budget& budget);
+  Board(const std::vector<Job>& jobs, const BatchSettings& settings, Budget& budget)
+      : jobs_(jobs), settings_(settings), budget_(budget), finished_(jobs.size()) {}
 
   const Job& job(std::size_t number) const { return jobs_[number]; }
   const BatchSettings& settings() const { return settings_; }

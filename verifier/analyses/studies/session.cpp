@@ -119,10 +119,6 @@ const std::shared_ptr<const Model>& Session::outlined() {
   return outlined_;
 }
 
-void Session::require_configuration() const {
-  if (now().empty()) throw InputError("the last step had an error, and left no configuration; go 'back'");
-}
-
 std::optional<std::string> Session::objection(const Step& step) const {
   NextMeetings next(protocol_, trace_);
   const std::string* found = next.objection(step);

@@ -39,7 +39,9 @@ class Session {
   const Snapshot& now() const { return trace_.at(trace_.steps.size()); }
   bool has_other_starts() const { return has_other_starts_; }
   /// Throws if the last step had an error, and so left no configuration.
-  void require_configuration() const;
+  void require_configuration() const {
+    if (now().empty()) throw InputError("the last step had an error, and left no configuration; go 'back'");
+  }
 
   /// Why the cover times rule out this step now, if they do.
   std::optional<std::string> objection(const Step& step) const;

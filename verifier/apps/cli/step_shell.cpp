@@ -50,9 +50,6 @@ std::string command_for(const Model& model, const TraceStep& taken) {
 
 }  // namespace
 
-StepShell::StepShell(Session& session, Outputs& outputs, const Lens& lens)
-    : session_(session), model_(session.model()), outputs_(outputs), lens_(lens), viewer_(model_, lens) {}
-
 void StepShell::greet() {
   if (session_.now().empty()) return outputs_.print("The trace ends with an error; go 'back'.\n");
   tell_configuration();

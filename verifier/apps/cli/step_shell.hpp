@@ -26,7 +26,8 @@ std::string file_named_in(std::string_view rest);
 
 class StepShell {
  public:
-  StepShell(Session& session, Outputs& outputs, const Lens& lens);
+  StepShell(Session& session, Outputs& outputs, const Lens& lens)
+      : session_(session), model_(session.model()), outputs_(outputs), lens_(lens), viewer_(model_, lens) {}
 
   /// Says where it starts.
   void greet();

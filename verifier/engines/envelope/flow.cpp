@@ -14,9 +14,6 @@ bool is_idle(NodeId node, NodeId target, Transfer transfer) {
 
 }  // namespace
 
-Flow::Flow(const Protocol& protocol, const Multisets& nodes, const Graph& graph, Settings settings)
-    : protocol_(protocol), nodes_(nodes), graph_(graph), settings_(std::move(settings)) {}
-
 // With the cell locked. Returns whether anything changed.
 bool Flow::lower(Cell& cell, const LeastAge* entries, unsigned size) {
   if (!cell.reached) {

@@ -42,7 +42,8 @@ class Flow {
     std::function<void(std::span<const Expansion>)> expand;
   };
 
-  Flow(const Protocol& protocol, const Multisets& nodes, const Graph& graph, Settings settings);
+  Flow(const Protocol& protocol, const Multisets& nodes, const Graph& graph, Settings settings)
+      : protocol_(protocol), nodes_(nodes), graph_(graph), settings_(std::move(settings)) {}
 
   /// Lowers the node's entries to these. From any thread.
   void offer(NodeId node, const LeastAge* entries);

@@ -173,14 +173,6 @@ Set Exact::spread(const Set& from, const Set& within, const EdgeMask* along, Dir
   return states.result(graph().nodes());
 }
 
-Set Exact::reach(const Set& from, const Set& within, const EdgeMask* along) {
-  return spread(from, within, along, Direction::Forward);
-}
-
-Set Exact::coreach(const Set& to, const Set& within) {
-  return spread(to, within, nullptr, Direction::Backward);
-}
-
 Set Exact::image(const Set& from, const Set& within, const EdgeMask* along) {
   Spread states(matrix_, {.direction = Direction::Forward, .within = &within});
   states.pass_on(from, along);

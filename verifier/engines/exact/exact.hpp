@@ -26,8 +26,12 @@ class Exact final : public Space {
   Exploration explore(const Starts& starts) override;
   Counts count(const Set& set) const override;
 
-  Set reach(const Set& from, const Set& within, const EdgeMask* along) override;
-  Set coreach(const Set& to, const Set& within) override;
+  Set reach(const Set& from, const Set& within, const EdgeMask* along) override {
+    return spread(from, within, along, Direction::Forward);
+  }
+  Set coreach(const Set& to, const Set& within) override {
+    return spread(to, within, nullptr, Direction::Backward);
+  }
   Set image(const Set& from, const Set& within, const EdgeMask* along) override;
   Set preimage(const Set* to, const Set& within, const EdgeMask& along) override;
   Set common(const Set& a, const Set& b) const override;

@@ -16,9 +16,6 @@ Set Matrix::make_set(const Bits& candidates, FunctionRef<void(NodeId, RowBuffer&
   return set;
 }
 
-Matrix::Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int actions)
-    : automaton_(std::move(automaton)), graph_(graph), actions_(actions) {}
-
 const RowMoves& Matrix::moves(Direction direction) {
   if (direction == Direction::Forward) return forward_;
   graph_.index_backward(true);

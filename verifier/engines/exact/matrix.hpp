@@ -22,7 +22,8 @@ inline RowSpan rows_in(const Set& set, NodeId node) {
 /// The graph with the automaton. An edge's label is a label of the automaton, or, beyond those, an action.
 class Matrix {
  public:
-  Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int actions);
+  Matrix(std::unique_ptr<const AgeAutomaton> automaton, Graph& graph, int actions)
+      : automaton_(std::move(automaton)), graph_(graph), actions_(actions) {}
 
   const AgeAutomaton& automaton() const { return *automaton_; }
   const Graph& graph() const { return graph_; }

@@ -6,10 +6,6 @@
 
 namespace popcheck {
 
-BadTrace::BadTrace(const std::string& property, const Rejection& rejection)
-    : std::logic_error("replay rejects the trace for '" + property + "' at " + rejection.what()),
-      reason(rejection) {}
-
 std::shared_ptr<const Evidence> try_to_finish(Protocol& protocol, Trace trace, const Purpose& purpose) {
   const Property* property = purpose.property;
   const std::string name = property != nullptr ? property->name : "";

@@ -17,7 +17,9 @@ struct Purpose {
 /// Replay has rejected a trace. That is a fault of the program, unless a user had a hand in the trace.
 class BadTrace : public std::logic_error {
  public:
-  BadTrace(const std::string& property, const Rejection& rejection);
+  BadTrace(const std::string& property, const Rejection& rejection)
+      : std::logic_error("replay rejects the trace for '" + property + "' at " + rejection.what()),
+        reason(rejection) {}
   const Rejection reason;
 };
 

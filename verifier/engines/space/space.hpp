@@ -1,12 +1,14 @@
 // What an engine offers. The forms of properties and the making of traces are written once, against this.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
-#include "engines/space/acceptance.hpp"
 #include "engines/space/exploration.hpp"
+#include "engines/space/graph.hpp"
 #include "engines/space/set.hpp"
+#include "system/protocol/protocol.hpp"
 #include "system/protocol/starts.hpp"
 
 namespace popcheck {
@@ -42,6 +44,48 @@ constexpr Method kExactly{.engine = "exact", .how = "by the exact engine"};
 constexpr Credit kExactCredit{.name = "the exact engine", .proof = kExactly, .execution = kExactly};
 constexpr Credit kSampleCredit{.name = "a search",
                                .execution = {.engine = "search", .how = "by a search of some executions"}};
+
+/// `after` is empty for a step with a fault.
+using StepTest =
+    std::function<bool(Stepper&, ConfigurationView before, const Step&, ConfigurationView after)>;
+
+/// Some steps, both as a test and as the edges that pass it. Only a trace needs the test.
+struct Steps {
+  StepTest test;
+  EdgeMask mask;
+
+  bool any() const { return std::ranges::find(mask, 1) != mask.end(); }
+};
+using SharedSteps = std::shared_ptr<const Steps>;
+
+/// A cycle counts if it does all of this. Fairness is read here, once, and every cycle finder takes the
+/// result as data: a further kind of duty is a further field.
+struct Acceptance {
+  /// Every pair meets.
+  bool all_meet = false;
+  /// Each agent that has one of these actions takes it, or is somewhere unable to. They are in order.
+  std::vector<int> actions;
+  /// More: the cycle has every outcome of those meetings and actions, from each of its states.
+  bool is_closed = false;
+  /// If given, it takes one of these steps.
+  SharedSteps through;
+
+  static Acceptance fair(const Protocol& protocol, SharedSteps through = nullptr) {
+    Acceptance made{.all_meet = true,
+                    .is_closed = protocol.fairness() == Fairness::Global,
+                    .through = std::move(through)};
+    for (int number = 0; const Action& action : protocol.model().actions) {
+      if (action.fair) made.actions.push_back(number);
+      ++number;
+    }
+    return made;
+  }
+
+  bool owes(const Step& step) const {
+    return step.is_meeting() ? all_meet : std::ranges::binary_search(actions, step.action);
+  }
+  bool operator==(const Acceptance&) const = default;
+};
 
 /// Distances to a target.
 class Guide {

@@ -6,9 +6,6 @@
 
 namespace popcheck {
 
-Walker::Walker(Protocol& protocol, const RandomSchedules& schedules, Random& random, Temper temper)
-    : protocol_(protocol), random_(random), scheduler_(schedules.begin(random)), temper_(temper) {}
-
 int Walker::any_mobile() {
   const int first = protocol_.model().first_mobile();
   return first + static_cast<int>(random_.below(protocol_.agents() - first));

@@ -15,7 +15,8 @@ struct Temper {
 /// For one execution, from zero ages, on one thread.
 class Walker {
  public:
-  Walker(Protocol& protocol, const RandomSchedules& schedules, Random& random, Temper temper = {});
+  Walker(Protocol& protocol, const RandomSchedules& schedules, Random& random, Temper temper = {})
+      : protocol_(protocol), random_(random), scheduler_(schedules.begin(random)), temper_(temper) {}
 
   /// A step that may have a fault has it.
   std::pair<Step, Outcome> next(const Configuration& now);

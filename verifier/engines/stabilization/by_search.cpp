@@ -9,9 +9,6 @@ namespace popcheck {
 
 constexpr int kMostFailures = 300;
 
-SlowSearch::SlowSearch(Protocol& protocol, const std::vector<Pair>& period, const Unrest& unrest)
-    : protocol_(protocol), schedules_(protocol.topology(), period, false), unrest_(unrest) {}
-
 SlowSearch::Attempt SlowSearch::measure(Configuration start, std::uint64_t seed, std::size_t most_steps) {
   const std::vector<int>& cover = protocol_.topology().cover();
   const std::size_t patience =

@@ -50,7 +50,7 @@ struct Slowest {
   std::optional<Trace> trace;  // it ends with unrest
 };
 
-/// In by_space.cpp. The space is exact, and starts from every configuration.
+/// In an engine's space, which is exact, and starts from every configuration.
 Slowest slowest_in(Space& space, const Unrest& unrest);
 
 /// In by_tables.cpp. For a protocol that StepTables suit, and that has no faults.
@@ -60,7 +60,8 @@ Slowest slowest_by_tables(Protocol& protocol, Universe& universe, const Unrest& 
 class SlowSearch {
  public:
   /// Under cover times, `period` keeps them.
-  SlowSearch(Protocol& protocol, const std::vector<Pair>& period, const Unrest& unrest);
+  SlowSearch(Protocol& protocol, const std::vector<Pair>& period, const Unrest& unrest)
+      : protocol_(protocol), schedules_(protocol.topology(), period, false), unrest_(unrest) {}
 
   /// Takes so many more steps, in twenty executions or more. Returns a trace if one is the slowest so far.
   std::optional<Trace> run(std::size_t steps);

@@ -1,7 +1,7 @@
 // From every configuration to a few, of which every fair cycle passes one.
 #pragma once
 
-#include "engines/space/acceptance.hpp"
+#include "engines/space/space.hpp"
 #include "engines/views/local_steps.hpp"
 #include "system/protocol/local_sweep.hpp"
 #include "system/protocol/universe.hpp"

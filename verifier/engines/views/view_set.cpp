@@ -13,8 +13,6 @@ void Neighbours::read(std::span<const PairView> views) {
   for (const PairView& view : views) add(view.x, view.y);
 }
 
-ViewSet::ViewSet(LocalSteps& steps, Filter filter) : steps_(steps), filter_(std::move(filter)) {}
-
 // An age that has no room to grow is still a lower bound.
 PairView ViewSet::older(PairView view) const {
   const auto grow = [&](std::uint16_t& age) { age += age < 0xFFFF ? tick_ : 0; };

@@ -51,7 +51,7 @@ class ViewSet {
   /// For a state of the base station, the local states that are of interest beside it. Null if none is.
   using Filter = std::function<const Mask*(LocalId base)>;
 
-  ViewSet(LocalSteps& steps, Filter filter);
+  ViewSet(LocalSteps& steps, Filter filter) : steps_(steps), filter_(std::move(filter)) {}
 
   void add(LocalId base, std::span<const PairView> views);
   /// Under every step.

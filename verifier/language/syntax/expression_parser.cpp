@@ -76,20 +76,6 @@ int ExpressionParser::deeper() const {
                    kMaxNesting);
 }
 
-const Token& ExpressionParser::peek(std::size_t ahead) const {
-  return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
-}
-
-const Token& ExpressionParser::take() { return tokens_[std::min(next_++, tokens_.size() - 1)]; }
-
-bool ExpressionParser::at(std::string_view text, std::size_t ahead) const {
-  return peek(ahead).kind != Token::Kind::String && peek(ahead).text == text;
-}
-
-bool ExpressionParser::follows(std::string_view text) const {
-  return at(text) && (open_brackets_ > 0 || !peek().starts_line);
-}
-
 bool ExpressionParser::accept(std::string_view text) {
   if (!at(text)) return false;
   take();
@@ -164,8 +150,7 @@ bool ExpressionParser::is_expression_before(std::string_view word) {
   try {
     expression();
     is_so = at(word);
-  } catch (const ModelError&) {
-    is_so = false;
+  } catch (const ModelError&) {  // then it is none
   }
   std::tie(next_, open_brackets_, enum_names_, findings_.warnings) = saved;
   return is_so;

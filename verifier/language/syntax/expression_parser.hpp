@@ -26,12 +26,18 @@ class ExpressionParser {
   /// Counts levels of nesting for as long as the result lives, so that no input can exhaust the stack.
   [[nodiscard]] Override<int> nested() { return {depth_, deeper()}; }
 
-  const Token& peek(std::size_t ahead = 0) const;
+  const Token& peek(std::size_t ahead = 0) const {
+    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+  }
   const Token& previous() const { return tokens_[next_ - 1]; }
-  const Token& take();
-  bool at(std::string_view text, std::size_t ahead = 0) const;
+  const Token& take() { return tokens_[std::min(next_++, tokens_.size() - 1)]; }
+  bool at(std::string_view text, std::size_t ahead = 0) const {
+    return peek(ahead).kind != Token::Kind::String && peek(ahead).text == text;
+  }
   /// Whether the next token is `text` and belongs to the line in hand.
-  bool follows(std::string_view text) const;
+  bool follows(std::string_view text) const {
+    return at(text) && (open_brackets_ > 0 || !peek().starts_line);
+  }
   bool accept(std::string_view text);
   void expect(std::string_view text);
   [[noreturn]] void expected(std::string_view what, const std::vector<std::string>& words = {}) const;

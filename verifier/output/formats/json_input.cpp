@@ -133,8 +133,6 @@ bool Item::flag() const {
   return json_->get<bool>();
 }
 
-std::vector<std::string> Item::texts() const { return mapped(list(), &Item::text); }
-
 System read_system(const Item& root) {
   if (const int schema = root["schema"].integer(); schema != kSchema)
     root.fail(fmt::format("its format has version {}, and this popcheck reads version {}", schema, kSchema));

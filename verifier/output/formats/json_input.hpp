@@ -36,7 +36,7 @@ class Item {
   int integer(int low = 0, int high = std::numeric_limits<int>::max()) const;
   std::string text() const;
   bool flag() const;
-  std::vector<std::string> texts() const;
+  std::vector<std::string> texts() const { return mapped(list(), &Item::text); }
 
   template <class Enum>
   Enum choice() const {

@@ -20,9 +20,6 @@ Register Image::constant(Value value) {
   return pool_[value];
 }
 
-Machine::Machine(const Model& model)
-    : model_(model), held_(model.agents()), watched_(model.base.width() + model.mobile.width()) {}
-
 void Machine::begin(const Scene& scene) {
   scene_ = &scene;
   Value* r = registers();

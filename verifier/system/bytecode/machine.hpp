@@ -11,7 +11,8 @@ namespace popcheck::bytecode {
 
 class Machine {
  public:
-  explicit Machine(const Model& model);
+  explicit Machine(const Model& model)
+      : model_(model), held_(model.agents()), watched_(model.base.width() + model.mobile.width()) {}
 
   /// To compile into. That may move the registers.
   Image& image() { return image_; }

@@ -102,10 +102,6 @@ InitialStates::InitialStates(Protocol& protocol) {
   }
 }
 
-void InitialStates::change(FunctionRef<void(std::vector<LocalId>&)> one_list) {
-  for (auto& [blank, list] : shared_) one_list(list);
-}
-
 bool has_ranked_stamps(const Protocol& protocol, const Configuration& configuration) {
   Snapshot stamps = protocol.model().stamps > 0 ? protocol.snapshot(configuration) : Snapshot();
   return !renumber_stamps(protocol.model(), stamps);

@@ -52,7 +52,9 @@ class InitialStates {
   InitialStates& operator=(const InitialStates&) = delete;
 
   const StateLists& lists() const { return lists_; }
-  void change(FunctionRef<void(std::vector<LocalId>&)> one_list);
+  void change(FunctionRef<void(std::vector<LocalId>&)> one_list) {
+    for (auto& [blank, list] : shared_) one_list(list);
+  }
 
  private:
   std::map<LocalState, std::vector<LocalId>> shared_;

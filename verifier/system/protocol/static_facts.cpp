@@ -16,10 +16,6 @@ StaticFacts::StaticFacts(const Model& model) : model_(model), evaluator_(model) 
   }
 }
 
-bool StaticFacts::has_no_error(const Condition& condition) {
-  return !evaluator_.may_fail(*condition.code, condition.property->parameters, condition.arguments, ranges_);
-}
-
 bool StaticFacts::is_idle(const Step& meeting) {
   const int a = meeting.first;
   const int b = meeting.second;

@@ -13,7 +13,10 @@ class StaticFacts {
   /// That it changes nothing and has no error.
   bool is_idle(const Step& meeting);
   /// That a condition on configurations has no run-time error.
-  bool has_no_error(const Condition& condition);
+  bool has_no_error(const Condition& condition) {
+    return !evaluator_.may_fail(*condition.code, condition.property->parameters, condition.arguments,
+                                ranges_);
+  }
 
  private:
   const Model& model_;

@@ -5,6 +5,7 @@
 #include "check/case.hpp"
 #include "check/random_run.hpp"
 #include "check/thresholds.hpp"
+#include "engines/envelope/envelope.hpp"
 #include "engines/space/route.hpp"
 #include "engines/views/invariants.hpp"
 #include "support/limits.hpp"

@@ -126,6 +126,6 @@ int main(int argc, char** argv) try {
   MPI_Finalize();
   return mpi::code_for_launcher(code);
 } catch (const std::exception& error) {
-  return MPI_Abort(MPI_COMM_WORLD,
-                   popcheck::mpi::code_for_launcher(popcheck::cli::report_internal_error(error)));
+  const int code = popcheck::cli::report_internal_error(error);
+  return MPI_Abort(MPI_COMM_WORLD, popcheck::mpi::code_for_launcher(code));
 }

@@ -19,7 +19,8 @@ struct Stage {
 };
 
 // Best first by the distance that is left. With exact distances it never turns back. With an envelope's, the
-// ages may bar the way; then it tries each configuration with only a few different ages, which drives it on.
+// ages may bar the way; then it tries each configuration with only so many different ages, which drives it
+// on.
 class Search {
  public:
   Search(Space& space, const std::vector<Stage>& stages, const Set* goal)

@@ -8,8 +8,7 @@
 
 namespace popcheck::views {
 
-/// A part of the base station's local graph in which a fair cycle may stay.
-/// States of the base station, by their numbers in its LocalSpace, in order.
+/// Where a fair cycle may stay: states of the base station, by their numbers in its LocalSpace, in order.
 using Stratum = std::vector<std::uint32_t>;
 
 /// The state's place in the stratum, or kNoVertex.
@@ -19,8 +18,8 @@ inline std::uint32_t place_in(const Stratum& stratum, std::uint32_t number) {
                                                     : kNoVertex;
 }
 
-/// For each state of the stratum, the local states that a mobile agent may have beside it on an accepted
-/// cycle that stays there, in which all must meet. This takes views of one agent, without ages.
+/// In stratum.cpp: for each state of it, the local states that a mobile agent may have beside it on an
+/// accepted cycle that stays there, in which all must meet. This takes views of one agent, without ages.
 std::vector<Mask> sift(LocalSteps& steps, const LocalSpace& space, const Stratum& stratum,
                        const Mask& mobiles, const Acceptance& accepted);
 

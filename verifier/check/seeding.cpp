@@ -9,7 +9,6 @@
 #include "support/limits.hpp"
 
 namespace popcheck {
-
 namespace {
 
 constexpr std::size_t kMaxSteps = 400'000;  // for one task

@@ -241,10 +241,10 @@ std::vector<Reason> conjuncts(const Model& model, const Evaluator& evaluator, co
 }
 
 std::string one_line(const Location& at) {
-  std::vector<std::string> lines;
-  for (const std::string& line : split(at.text(), '\n'))
-    lines.emplace_back(trim(line.substr(0, line.find("//"))));
-  return join(lines, " ");
+  const auto code = [](const std::string& line) {
+    return std::string(trim(line.substr(0, line.find("//"))));
+  };
+  return join(mapped(split(at.text(), '\n'), code), " ");
 }
 
 }  // namespace popcheck

@@ -7,7 +7,6 @@
 #include "support/limits.hpp"
 
 namespace popcheck {
-
 namespace {
 
 // The automaton takes as much memory as some 2,000 columns.

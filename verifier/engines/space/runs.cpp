@@ -5,7 +5,6 @@
 #include "support/components.hpp"
 
 namespace popcheck {
-
 namespace {
 
 // A run may start anywhere in the region, so "k steps" includes "more than k", and the layers shrink. They

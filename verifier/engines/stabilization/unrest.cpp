@@ -4,7 +4,6 @@
 #include "engines/space/route.hpp"
 
 namespace popcheck {
-
 namespace {
 
 // The stabilization time in an engine's space. This suits any model, and uses its symmetry.

@@ -194,8 +194,7 @@ std::string latex_text(std::string_view text) {
 }
 
 std::string sweep_latex(const SweepResult& result) {
-  std::vector<std::string> names;
-  for (const PropertyResult& property : result.cases.front().properties) names.push_back(property.name);
+  const std::vector<std::string> names = mapped(result.cases.front().properties, &PropertyResult::name);
 
   std::string text =
       "% Made by popcheck. It needs "

@@ -27,6 +27,10 @@ find_package(tomlplusplus REQUIRED)
 find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(MD_INCLUDE_DIR sha2.h REQUIRED)
 find_library(MD_LIBRARY md REQUIRED)
+find_path(Z3_INCLUDE_DIR z3.h REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
+get_filename_component(z3_file "${Z3_LIBRARY}" REALPATH)
+set(POPCHECK_Z3_LIBRARY "${z3_file}" CACHE STRING "What the program loads when it needs Z3: a path, or a name such as libz3.so.4")
 
 # The options of our own targets. They do not reach a project that links the library.
 function(popcheck_configure target)

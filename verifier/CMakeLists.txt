@@ -13,9 +13,11 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # A folder uses only those before it.
-set(folders support language/syntax language/typed kernel system/instance system/bytecode system/schedule system/protocol
+set(folders support language/syntax language/typed kernel kernel/proof
+            system/instance system/bytecode system/schedule system/protocol
             engines/space engines/packed engines/envelope engines/exact engines/views engines/stabilization engines/chain
-            check analyses/explain analyses/studies output/words output/text output/page output/formats api)
+            engines/induction check analyses/explain analyses/proving analyses/studies
+            output/words output/text output/page output/formats api)
 list(TRANSFORM folders APPEND "/*.?pp" OUTPUT_VARIABLE patterns)
 file(GLOB identifying CONFIGURE_DEPENDS ${patterns})
 add_custom_command(
@@ -29,10 +31,10 @@ add_library(popcheck STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp" "${
 add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
 set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}")
+target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}" ${CMAKE_DL_LIBS})
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-set(cool_folders "^(language|system/instance|check|analyses|output|api|apps)")
+set(cool_folders "^(language|kernel/proof|system/instance|check|analyses|output|api|apps)")
 
 # Most of a file's time goes to the headers that it shares with its folder, so a folder is compiled as one unit.
 function(popcheck_folder folder)
@@ -60,6 +62,9 @@ endforeach()
 target_include_directories(popcheck_words_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
 # Its coroutines hold private types. In a unit of included files, GCC takes their frames for types in a header.
 target_compile_options(popcheck_packed_objects PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# Z3 is loaded only when it is needed.
+target_include_directories(popcheck_proof_objects SYSTEM PRIVATE "${Z3_INCLUDE_DIR}")
+target_compile_definitions(popcheck_proof_objects PRIVATE POPCHECK_Z3_LIBRARY="${POPCHECK_Z3_LIBRARY}")
 target_link_libraries(popcheck_chain_objects PRIVATE Eigen3::Eigen)
 target_link_libraries(popcheck_api_objects PRIVATE tomlplusplus::tomlplusplus)
 target_compile_definitions(popcheck_api_objects PRIVATE POPCHECK_VERSION="${PROJECT_VERSION}")

@@ -240,6 +240,7 @@ class Generator : Phrases {
 std::string RandomCase::text() const {
   std::string header = fmt::format("// check: --agents {} --fairness {} --start {}", setup.agents,
                                    word(options.fairness), word(options.start));
+  if (options.where) header += " (prove: --where '" + *options.where + "')";
   if (!setup.cover.empty()) header += " --cover " + join(setup.cover, ",");
   if (options.stabilization_time) header += " --stabilization-time";
   if (!setup.target.empty()) header += " --expected-time '" + setup.target + "'";

@@ -5,7 +5,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "analyses/proving/prove.hpp"
+#include "kernel/proof/checker.hpp"
+#include "output/formats/certificate_json.hpp"
+#include "output/formats/json_input.hpp"
 #include "output/formats/junit.hpp"
+#include "output/formats/result_json.hpp"
 #include "output/formats/study_json.hpp"
 #include "output/formats/tikz.hpp"
 #include "output/formats/trace_json.hpp"
@@ -17,6 +22,7 @@
 #include "output/words/summary.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 #include "system/schedule/cover_text.hpp"
 
@@ -61,10 +67,69 @@ std::string overridden_defaults(const Model& traced) {
   return parts.empty() ? "" : wrapped("Note: the trace sets " + join(parts, ", ") + ".");
 }
 
+ProgramFinder finder(const std::string& path, const std::string& model, Client& client) {
+  return [&](const std::string& name, const std::string& file) {
+    auto program = model.empty() ? program_for_trace(path, name, file) : load_program(model);
+    client.add_source(*program);
+    return program;
+  };
+}
+
+// The report of `impossibility` or `simulate` has one trace in it.
+std::shared_ptr<const Evidence> replay_trace(const Item& file, const ProgramFinder& find, const Lens& lens) {
+  auto evidence = replay_json(file.find("trace").value_or(file), find);
+  check_lens(evidence->model(), lens);
+  return evidence;
+}
+
+Report not_valid(const Query& query, Client& client, const std::string& what, const std::string& reason,
+                 const Json& json) {
+  const std::string verdict = fmt::format("The {} is not valid.", what);
+  client.print(client.style.verdict(Verdict::Violated, verdict) + " " + printable(reason) + "\n");
+  return {.code = kViolated,
+          .json = [kept = std::make_shared<Json>(json)] { return *kept; },
+          .page = [&query, words = verdict + " " + reason +
+                                   "."] { return notice_page(query.subject, "violated", words); },
+          .files = {{"--tikz", [&] { return figure_of(nullptr, query.lens, client); }}}};
+}
+
+Report replay_certificate(const Query& query, Client& client, const proof::Certificate& certificate,
+                          Budget& budget) try {
+  if (query.outputs.contains("--itf") || query.outputs.contains("--tikz") || !query.lens.hidden.empty() ||
+      !query.lens.shown.empty())
+    throw InputError("--itf, --tikz, --hide and --show are for a trace, and this is a certificate");
+  const Stopwatch watch;
+  const auto result = std::make_shared<CheckResult>(recheck(certificate, budget));
+  result->seconds = watch.seconds();
+  return {.code = kHolds,
+          .text =
+              [&, result] {
+                return check_text(*result, client.style) +
+                       client.style.verdict(Verdict::Holds, "The certificate is valid.") + "\n";
+              },
+          .json =
+              [result] {
+                return Json{{"schema", kSchema}, {"valid", true}, {"proof", check_json(*result)}};
+              },
+          .page = [&, result] { return check_page(*result, query.lens); },
+          .result = result};
+} catch (const proof::Flaw& flaw) {
+  return not_valid(query, client, "certificate", fmt::format("That is because {}", flaw.what()),
+                   {{"schema", kSchema}, {"valid", false}, {"reason", flaw.what()}});
+}
+
 Report run_replay(const Query& query, Client& client) try {
   std::shared_ptr<const Evidence> evidence;
-  within_limits(query.limits,
-                [&](Budget&) { evidence = load_trace(query.subject, query.model, query.lens, client); });
+  Report report;
+  within_limits(query.limits, [&](Budget& budget) {
+    const nlohmann::json json =
+        parse_json(client.read_source(query.subject, kMaxTraceBytes, false), query.subject);
+    const Item file(json, query.subject);
+    const ProgramFinder find = finder(query.subject, query.model, client);
+    if (!file.find("certificate")) return void(evidence = replay_trace(file, find, query.lens));
+    report = replay_certificate(query, client, read_certificate(file, find), budget);
+  });
+  if (!evidence) return report;
   const auto text = [&, evidence] {
     const Style& style = client.style;
     return fmt::format("{}\n\n{}\n{}\n{}\n{}{}", style.bold(describe_system(system_of(*evidence))),
@@ -83,21 +148,11 @@ Report run_replay(const Query& query, Client& client) try {
           .files = {{"--tikz", [&, evidence] { return figure_of(evidence.get(), query.lens, client); }}},
           .traces = {{evidence->trace().claim == Claim::Run ? "run" : evidence->trace().property, evidence}}};
 } catch (const Rejection& rejection) {
-  const std::string reason = rejection.what();
   if (query.outputs.contains("--itf"))
     client.warn("popcheck: a trace that is not valid is not written to --itf");
-  client.print(client.style.verdict(Verdict::Violated, "The trace is not valid.") + " At " +
-               printable(reason) + "\n");
-  return {.code = kViolated,
-          .json =
-              [step = rejection.step(), reason] {
-                return Json{{"schema", kSchema}, {"valid", false}, {"step", step}, {"reason", reason}};
-              },
-          .page =
-              [&, reason] {
-                return notice_page(query.subject, "violated", "The trace is not valid. At " + reason + ".");
-              },
-          .files = {{"--tikz", [&] { return figure_of(nullptr, query.lens, client); }}}};
+  return not_valid(
+      query, client, "trace", fmt::format("At {}", rejection.what()),
+      {{"schema", kSchema}, {"valid", false}, {"step", rejection.step()}, {"reason", rejection.what()}});
 }
 
 Report run_schedule(const Query& query, Client&) {
@@ -145,10 +200,12 @@ constexpr auto kCommands = std::to_array<Command>({
     {"check", "Decide a model's properties in every schedule",
      "mutex --cover 4,4,4\nmutex --agents 4 --cover 12 --start any --html report.html\n"
      "mutex --cover 4,4,4 -D switch_reloads=true --traces traces", run_check},
+    {"prove", "Prove a model's properties for every population, or find one in which they fail",
+     "mutex --where 'n >= 3 and cv_min == cv_max' --start any --property safety --certificate proofs", run_prove},
     {"lint", "Find a model's mistakes, with no population", "mutex", run_lint},
     {"schedule", "Find a periodic schedule for cover times, or say why there is none", "4,12,12,12\n4,6,11,11",
      run_schedule},
-    {"replay", "Check a trace again, step by step, and show it", "traces/safety.json --html trace.html", run_replay},
+    {"replay", "Check a trace or a certificate again, and show it", "traces/safety.json --html trace.html", run_replay},
     {"step", "Take a model's steps by hand, or from a script on standard input",
      "mutex --cover 4,4,4\n--from traces/safety.json", nullptr},
     {"simulate", "Make a random run of a large population; it can refute, never prove",
@@ -168,7 +225,7 @@ Json no_result_json(const std::string& command, const GaveUp& obstacle) {
   const std::string reason = obstacle.what();
   Json json = {{"schema", kSchema}, {"verdict", "inconclusive"}, {"reason", reason}};
   if (is_limit(obstacle.cause())) json["limits"] = limits_json({obstacle.cause()});
-  if (command == "check" || command == "simulate") json["properties"] = Json::array();
+  if (command == "check" || command == "prove" || command == "simulate") json["properties"] = Json::array();
   if (command == "sweep") json.update({{"summary", Json::array({reason})}, {"cases", Json::array()}});
   if (command == "gate") json.update({{"passed", false}, {"checks", Json::array()}});
   if (command == "impossibility") json["outcome"] = "undecided";
@@ -237,14 +294,8 @@ void within_limits(const Budget::Settings& limits, FunctionRef<void(Budget&)> wo
 
 std::shared_ptr<const Evidence> load_trace(const std::string& path, const std::string& model,
                                            const Lens& lens, Client& client) {
-  const auto find = [&](const std::string& name, const std::string& file) {
-    auto program = model.empty() ? program_for_trace(path, name, file) : load_program(model);
-    client.add_source(*program);
-    return program;
-  };
-  auto evidence = replay_text(client.read_source(path, kMaxTraceBytes, false), path, find);
-  check_lens(evidence->model(), lens);
-  return evidence;
+  const nlohmann::json json = parse_json(client.read_source(path, kMaxTraceBytes, false), path);
+  return replay_trace(Item(json, path), finder(path, model, client), lens);
 }
 
 }  // namespace popcheck

@@ -71,6 +71,7 @@ Report answer(const Query& query, Client& client, Report (*run)(const Query&, Cl
 // What commands are made of.
 
 Report run_check(const Query& query, Client& client);
+Report run_prove(const Query& query, Client& client);
 Report run_simulate(const Query& query, Client& client);
 Report run_impossibility(const Query& query, Client& client);
 Report run_sweep(const Query& query, Client& client);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "analyses/proving/prove.hpp"
 #include "api/options.hpp"
 #include "check/expected_time.hpp"
 #include "check/request.hpp"
@@ -164,11 +165,12 @@ class GateReader {
 
   // Those that are options of its command.
   Query read_options(const toml::table& check, const std::string& command) const {
-    std::vector<std::string> keys = {"name", "command", "model", "cover", "agents", "parameters"};
+    std::vector<std::string> keys = {"name", "command", "model", "parameters"};
+    if (command != "prove") keys.insert(keys.end(), {"cover", "agents"});
+    if (command != "impossibility") keys.emplace_back("expect");
     if (command == "check")
-      keys.insert(keys.end(),
-                  {"expect", "stabilization_time", "configurations", "expected_time", "untaken_branches"});
-    Query query{.command = command};
+      keys.insert(keys.end(), {"stabilization_time", "configurations", "expected_time", "untaken_branches"});
+    Query query = begin_query(command, {});
     for (const Option* option : options_of(command)) {
       if (option->gate_key.empty()) continue;
       const toml::node* node = check.get(keys.emplace_back(option->gate_key));
@@ -237,6 +239,8 @@ class GateReader {
     }
     for (const Expectation& expected : made.expectations) {
       made.options.properties.push_back(expected.property);
+      if (made.options.where && (expected.least || expected.most))
+        fail(*check.get("expect"), "a proof gives no figure of a bound");
       made.options.attain_bounds |= expected.least || expected.most;
     }
     if (const toml::node* time = check.get("expected_time")) {
@@ -257,8 +261,22 @@ class GateReader {
     }
   }
 
+  // A proof's case has the least of its populations, which shows the mistakes in the check.
+  std::vector<Setup> least_setups(const toml::table& check, const std::shared_ptr<const Program>& program,
+                                  const Grid& grid, const CheckOptions& options) const {
+    return at_setting(check, [&] {
+      return mapped(parameter_choices(grid), [&](const auto& choice) {
+        const auto least = least_model(program, {.parameters = choice, .inits = grid.common.inits}, options);
+        if (least == nullptr)
+          throw InputError("a gate takes no proof whose least population is past the limits of a check");
+        return least->setup;
+      });
+    });
+  }
+
   std::vector<Setup> setups(const toml::table& check, const std::shared_ptr<const Program>& program,
-                            Grid grid, Fairness fairness) const {
+                            Grid grid, const CheckOptions& options) const {
+    const Fairness fairness = options.fairness;
     if (const toml::node* parameters = check.get("parameters")) {
       for (const auto& [name, values] : table(*parameters)) {
         std::vector<std::string>& texts = grid.parameters.emplace_back(name.str(), 0).second;
@@ -266,6 +284,7 @@ class GateReader {
         for (const toml::node* value : items(&values)) texts.push_back(text(*value));
       }
     }
+    if (options.where) return least_setups(check, program, grid, options);
     const toml::node* cover = check.get("cover");
     if (cover == nullptr && fairness == Fairness::Cover)
       fail(check,
@@ -297,8 +316,8 @@ class GateReader {
 
   void add_check(const toml::table& check) {
     const std::string command = check.contains("command") ? text(*check.get("command")) : "check";
-    if (command != "check" && command != "impossibility")
-      fail(*check.get("command"), R"(expected "check" or "impossibility")");
+    if (command != "check" && command != "prove" && command != "impossibility")
+      fail(*check.get("command"), R"(expected "check", "prove" or "impossibility")");
     const Query query = read_options(check, command);
     GateCase made{
         .options = query.options, .is_impossibility = command == "impossibility", .lens = query.lens};
@@ -310,9 +329,10 @@ class GateReader {
     const auto program = at(model, [&] {
       return load_program(text(model), std::filesystem::path(source_.name).parent_path().string());
     });
-    for (const Setup& setup : setups(check, program, query.grid, made.options.fairness)) {
+    for (const Setup& setup : setups(check, program, query.grid, made.options)) {
       std::vector<std::string> parts{setup.cover.empty() ? fmt::format("agents={}", setup.agents)
                                                          : "cover=" + join(setup.cover, ",")};
+      if (made.options.where) parts = {"proof"};
       for (const auto& [name, value] : setup.parameters) parts.push_back(fmt::format("{}={}", name, value));
       made.name = fmt::format("{} [{}]", made.check, join(parts, " "));
       if (!names_.insert(made.name).second) continue;  // ranges overlap

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "analyses/proving/prove.hpp"
 #include "api/commands.hpp"
 #include "check/request.hpp"
 #include "output/formats/dot.hpp"
@@ -125,6 +126,20 @@ Report run_check(const Query& query, Client& client) {
   Report report;
   within_limits(query.limits, [&](Budget& budget) {
     report = check_report(query, client, load_model(query, client), budget);
+  });
+  return report;
+}
+
+Report run_prove(const Query& query, Client& client) {
+  Report report;
+  within_limits(query.limits, [&](Budget& budget) {
+    const std::shared_ptr<const Program> program = load_subject(query, client);
+    const bool has_lens = !query.lens.hidden.empty() || !query.lens.shown.empty();
+    if (const auto least = has_lens ? least_model(program, query.grid.common, query.options) : nullptr)
+      check_lens(*least, query.lens);
+    for (const Warning& warning : program->warnings) client.warn(warning.diagnostic().text());
+    report = report_of(prove(program, query.grid.common, query.options, budget), program->warnings.size(),
+                       query, client);
   });
   return report;
 }

@@ -81,22 +81,24 @@ std::pair<std::size_t, std::size_t> shard_in(const std::string& text) {
 // An option that means something else to another command has a row for each.
 const std::vector<Option>& table() {
   using enum Option::Kind;
-  constexpr std::string_view kRuns = "check sweep step simulate";
-  constexpr std::string_view kLimited = "check sweep gate step simulate impossibility replay schedule";
-  constexpr std::string_view kShown = "check sweep step simulate impossibility replay";
+  constexpr std::string_view kRuns = "check prove sweep step simulate";
+  constexpr std::string_view kLimited = "check prove sweep gate step simulate impossibility replay schedule";
+  constexpr std::string_view kShown = "check prove sweep step simulate impossibility replay";
   constexpr auto kSubject = SET(q.subject = text);
   constexpr auto kCover = SET(q.grid.cover = CoverPattern(text, what, false));
   constexpr auto kTarget = SET(q.grid.common.target = text, q.grid.common.target_option = what);
   // clang-format off
   static const std::vector<Option> kOptions = {
-    {"MODEL", "MODEL", "check sweep simulate impossibility lint", Question,
+    {"MODEL", "MODEL", "check prove sweep simulate impossibility lint", Question,
      "A .pop file, or a bundled model (see 'popcheck list')", kSubject},
     {"MODEL", "[MODEL]", "step", Question, "A .pop file, or a bundled model; --from needs none", kSubject},
-    {"TRACE", "TRACE", "replay", Question, "A file that --traces wrote", kSubject},
+    {"TRACE", "TRACE", "replay", Question, "A trace that --traces wrote, or the .json that --certificate did", kSubject},
     {"GATE", "[GATE]", "gate", Question, "The gate file (default popcheck.toml)", kSubject},
     {"TIMES", "TIMES...", "schedule", Question, "One cover time for each agent",
      SET(q.subject += (q.subject.empty() ? "" : " ") + text)},
 
+    {"--where", "EXPR", "prove", System, "Only the populations with such n, mobiles, cv_min and cv_max",
+     SET(q.options.where = text), "where"},
     {"--cover", "TIMES", "check step simulate", System,
      "One cover time for each agent, base station first, or one for all, as 12 or 2*pairs", kCover},
     {"--cover", "TIMES", "impossibility", System, "The cover times of the small system S1", kCover},
@@ -108,17 +110,17 @@ const std::vector<Option>& table() {
      SET(q.impossibility.large_agents = agents_in(text, what, kMaxAgents).low)},
     {"--agents", "N", "sweep", System, "The number of agents, base station included, or a range such as 3..5",
      SET(q.grid.agents = parse_range(text, what, 2, kMaxAgents))},
-    {"--define", "NAME=VALUE...", "check step simulate impossibility", System, "Set a param",
+    {"--define", "NAME=VALUE...", "check prove step simulate impossibility", System, "Set a param",
      SET(q.grid.common.parameters.push_back(definition_in(text)))},
     {"--define", "NAME=VALUE...", "sweep", System, "Values of a param, as in relay=faster,nobody",
      SET(const auto [name, list] = definition_in(text); q.grid.parameters.emplace_back(name, values_in(list, name)))},
-    {"--init", "EXPR...", "check sweep step simulate impossibility", System, "One more 'init' condition",
+    {"--init", "EXPR...", "check prove sweep step simulate impossibility", System, "One more 'init' condition",
      SET(q.grid.common.inits.push_back(text)), "init"},
     {"--fairness", join(words_for(Fairness()), "|"), kRuns, System, "Which schedules count (default cover)",
      SET(q.options.fairness = parse_word<Fairness>(text, what)), "fairness"},
     {"--start", join(words_for(Start()), "|"), kRuns, System, "clean (the default), or any for self-stabilization",
      SET(q.options.start = parse_word<Start>(text, what)), "start"},
-    {"--design-for", "TIMES", kRuns, System, "The population that constants and rules assume",
+    {"--design-for", "TIMES", "check sweep step simulate", System, "The population that constants and rules assume",
      SET(q.grid.common.design_for = parse_cover(text, what)), "design_for"},
     {"--property", "NAME...", kRuns, Question, "Only this property", SET(q.options.properties.push_back(text))},
     {"--legitimate", "EXPR", "check sweep", Question,
@@ -144,7 +146,7 @@ const std::vector<Option>& table() {
      SET(q.batch.case_seconds = seconds_in(text, what))},
     {"--resume", "FILE", "sweep gate", Manner, "Keep finished cases in this journal, and skip those that it has"},
 
-    {"--model", "MODEL", "replay", Question, "Instead of the one that the trace names", SET(q.model = text)},
+    {"--model", "MODEL", "replay", Question, "Instead of the one that the file names", SET(q.model = text)},
     {"--from", "TRACE", "step", Question, "Go on from the end of this trace, in its system", SET(q.from = text)},
     {"--seed", "S", "simulate", Question, "The same seed gives the same run (default 1)",
      SET(q.simulation.seed = whole_number(text, what, 0, std::numeric_limits<std::uint64_t>::max()))},
@@ -169,12 +171,13 @@ const std::vector<Option>& table() {
     {"--show", "EXPR...", kShown, Manner, "Show this value in traces; x in it is each mobile agent",
      SET(q.lens.shown.push_back(text)), "show"},
     {"--json", "FILE", "", Manner, "Write the result as JSON; - is standard output"},
-    {"--html", "FILE", "check sweep gate step simulate impossibility replay", Manner, "Write a report as one web page"},
-    {"--traces", "DIR", "check gate simulate impossibility", Manner, "Write each trace there, for 'popcheck replay'"},
-    {"--itf", "DIR", "check gate simulate impossibility replay", Manner,
+    {"--html", "FILE", "check prove sweep gate step simulate impossibility replay", Manner, "Write a report as one web page"},
+    {"--traces", "DIR", "check prove gate simulate impossibility", Manner, "Write each trace there, for 'popcheck replay'"},
+    {"--itf", "DIR", "check prove gate simulate impossibility replay", Manner,
      "Write each trace there in the Informal Trace Format"},
-    {"--junit", "FILE", "check gate", Manner, "Write JUnit XML"},
-    {"--tikz", "FILE", "check step simulate impossibility replay", Manner, "Write the trace as a figure for LaTeX"},
+    {"--certificate", "DIR", "prove", Manner, "Write each proof there, for 'popcheck replay' and for any SMT solver"},
+    {"--junit", "FILE", "check prove gate", Manner, "Write JUnit XML"},
+    {"--tikz", "FILE", "check prove step simulate impossibility replay", Manner, "Write the trace as a figure for LaTeX"},
     {"--dot", "FILE", "check", Manner, "Write the configuration graph, if it is small, for Graphviz"},
     {"--csv", "FILE", "sweep", Manner, "Write the table as CSV"},
     {"--latex", "FILE", "sweep", Manner, "Write the table for LaTeX, with booktabs"}};
@@ -220,6 +223,7 @@ Query begin_query(const std::string& command, const Words& words) {
   for (const auto& [option, text] : words) {
     if (option->is_output()) query.outputs[std::string(option->name)] = text;
   }
+  if (command == "prove") query.options.where = "";
   for (const char* with_traces : {"--traces", "--itf", "--html", "--tikz"})
     query.options.attain_bounds |= query.outputs.contains(with_traces);
   return query;

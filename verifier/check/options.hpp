@@ -19,6 +19,8 @@ struct CheckOptions {
   /// Whether added `init` lines are there for a clean start elsewhere, and so may do nothing here.
   bool borrows_inits = false;
   std::vector<std::string> properties;  // all, if empty
+  /// Set for `prove`: the condition on the populations, which is empty for all.
+  std::optional<std::string> where;
 };
 
 }  // namespace popcheck

@@ -67,6 +67,20 @@ void quick(Stages& run) {
   if (run.has_envelope()) run.large_exact();
 }
 
+void refuting(Stages& run) {
+  if (!run.find_starts()) return;
+  if (!run.has_ages()) {
+    run.explore_without_ages();
+  } else if (run.has_envelope()) {
+    run.consult_envelope(run.build_envelope(), Wanted::Open);
+    run.large_exact();
+  } else {
+    run.exact_of_unknown_size();
+  }
+  if (run.has_ages()) run.short_search();
+  run.random_run();
+}
+
 struct Plan {
   std::string_view name;
   void (*follow)(Stages&);
@@ -83,19 +97,27 @@ constexpr Thresholds kOnlyViews{.large_graph = kUnlimited,
 constexpr Thresholds kAboutASecond{
     .most_cells = 2e7, .most_nodes = 400'000, .least_rows = 0, .most_orbits = 2e8, .most_seed_work = 0};
 
-constexpr std::array<Plan, 5> kPlans = {
+constexpr Thresholds kAFewSeconds{.most_cells = 4e8,
+                                  .most_nodes = 400'000,
+                                  .least_rows = 0,
+                                  .most_listed = 2e8,
+                                  .view_work = 0,
+                                  .most_seed_work = 2e7};
+
+constexpr std::array<Plan, 6> kPlans = {
     {{"auto", automatic, {}, "; try fewer agents, smaller cover times, or more --memory"},
      {"exact", exact_alone, kToTheEnd, "; try without '--engine exact'"},
      {"envelope", envelope_alone, kToTheEnd, "; try without '--engine envelope'"},
      {"views", [](Stages& run) { run.views_alone(); }, kOnlyViews, "; try without '--engine views'"},
-     {kQuickEngine, quick, kAboutASecond, ""}}};
+     {kQuickEngine, quick, kAboutASecond, ""},
+     {kRefutingEngine, refuting, kAFewSeconds, ""}}};
 
 }  // namespace
 
 std::vector<std::string> engine_names() {
   std::vector<std::string> names;
   for (const Plan& plan : kPlans) names.emplace_back(plan.name);
-  std::erase(names, kQuickEngine);
+  for (const char* own : {kQuickEngine, kRefutingEngine}) std::erase(names, own);
   return names;
 }
 

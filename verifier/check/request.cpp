@@ -59,6 +59,17 @@ void set_population(Setup& setup, int agents, std::vector<int> cover, Fairness f
   setup.cover = std::move(cover);
 }
 
+void require_properties(const Program& program, const std::vector<std::string>& known,
+                        const std::vector<std::string>& names, bool has_nothing) {
+  for (const std::string& name : names) {
+    if (!has_item(known, name))
+      throw InputError("{} has no property '{}' (it has {}){}", program.name, name, join(known, ", "),
+                       did_you_mean(name, known));
+  }
+  if (has_nothing && names.empty())
+    throw InputError("{} has no property; declare one, or ask for '--property {}'", program.name, kNoErrors);
+}
+
 std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names) {
   std::vector<std::string> known;
   std::vector<const Property*> selected;
@@ -69,14 +80,7 @@ std::vector<const Property*> select_properties(const Model& model, const std::ve
       selected.push_back(&property);
   }
 
-  for (const std::string& name : names) {
-    if (has_item(known, name)) continue;
-    throw InputError("{} has no property '{}' (it has {}){}", model.program->name, name, join(known, ", "),
-                     did_you_mean(name, known));
-  }
-  if (selected.size() == 1 && names.empty() && !model.target)
-    throw InputError("{} has no property; declare one, or ask for '--property {}'", model.program->name,
-                     kNoErrors);
+  require_properties(*model.program, known, names, selected.size() == 1 && !model.target);
   return selected;
 }
 

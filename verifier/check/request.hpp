@@ -8,6 +8,10 @@
 
 namespace popcheck {
 
+/// Throws InputError if a name is not known, or if none is given and the model has nothing to check.
+void require_properties(const Program& program, const std::vector<std::string>& known,
+                        const std::vector<std::string>& names, bool has_nothing);
+
 /// Those with these names, or all, and then no_errors. Throws InputError if one is unknown, or there is none.
 std::vector<const Property*> select_properties(const Model& model, const std::vector<std::string>& names);
 

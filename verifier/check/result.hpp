@@ -12,6 +12,10 @@
 
 namespace popcheck {
 
+namespace proof {
+class Proof;
+}
+
 enum class Verdict { Holds, Inconclusive, Violated };  // the greatest of several speaks for them all
 
 /// What was checked.
@@ -22,6 +26,7 @@ struct System {
   Fairness fairness = Fairness::Cover;
   Start start = Start::Clean;
   bool has_base = false;
+  std::optional<std::string> where;  // as in CheckOptions; the setup then has no population
 
   static System of(const Model& model, Fairness fairness, Start start);
 };
@@ -52,6 +57,11 @@ struct PropertyResult {
   /// A counterexample, a witness, or an execution that attains the bound. It is stored as its trace, and so
   /// is replayed again when it is read.
   std::shared_ptr<const Evidence> evidence;
+
+  // Of a claim about every population. Of these, JSON gives back only that one fails.
+  std::shared_ptr<const proof::Proof> proof;
+  std::vector<Setup> checked;    // single ones in which it holds
+  std::optional<Setup> failing;  // the least that was found
 };
 
 struct StabilizationTime {

@@ -98,7 +98,10 @@ bool Stages::find_starts() {
       sampler_->run(drawn, at_.short_search, Wanted::Open);
       if (ledger_.all_violated()) return;
     }
-    if (!case_.starts) case_.starts = universe.seeds();
+    if (case_.starts) return;
+    if (case_.result.covered->approximate() > at_.most_listed * case_.protocol.symmetry().order())
+      throw GaveUp(Cause::TooLarge, "there are many configurations");
+    case_.starts = universe.seeds();
   });
   if (!is_prepared || (case_.starts && !attempt([&] { require_countable(case_.protocol.agents()); })))
     case_.starts.reset();

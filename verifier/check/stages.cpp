@@ -66,8 +66,12 @@ void Stages::search_early() {
         ledger_.consult(task, near);
     }
   }
-  if (!case_.from_any() && ledger_.any(Wanted::Open)) refute_by_run(case_, at_.random_steps);
+  random_run();
   limits::begin_phase("exploring");
+}
+
+void Stages::random_run() {
+  if (!case_.from_any() && ledger_.any(Wanted::Open)) refute_by_run(case_, at_.random_steps);
 }
 
 bool Stages::needs_no_edges() const {

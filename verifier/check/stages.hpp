@@ -30,6 +30,7 @@ class Stages {
   void exact_of_any_size();
   void short_search();
   void long_search();
+  void random_run();
   void views();
   void weak_fairness();
 

@@ -23,6 +23,7 @@ struct Thresholds {
   double few_rows = 10'000;          // with so few, the exact engine is quicker than the envelope
   double least_rows = 1000;          // so few cost little more than the columns alone, however many those are
   double most_orbits = kUnlimited;   // of all configurations, from any start
+  double most_listed = kUnlimited;   // the same, where views have found no seeds
   std::size_t scan_class = 10;       // agents: a larger class is better counted than sorted
   std::size_t near_search = 25'000;  // breadth first, which finds what lies a few steps from the start
   std::size_t early_search = 50'000;    // a tenth of what the large graph has cost by then

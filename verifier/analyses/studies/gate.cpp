@@ -42,7 +42,9 @@ Comparison compare(const Expectation& expected, const PropertyResult& result) {
                         expected.verdict
                             ? word(wanted)
                             : "it to hold with a bound of " + range_text(expected.least, expected.most),
-                        result.verdict == Verdict::Holds ? "holds" : "is violated"),
+                        result.verdict == Verdict::Holds
+                            ? "holds"
+                            : (result.failing ? "is violated " + result.how : "is violated")),
             result.evidence};
   }
   if (expected.least || expected.most) return compare_bound(expected, result);

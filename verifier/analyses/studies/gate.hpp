@@ -22,7 +22,7 @@ struct GateCase {
   std::string name;   // unique, with the population and the parameters
   std::string file;
   int line = 0;
-  std::shared_ptr<const Model> model;
+  std::shared_ptr<const Model> model;  // for a proof, of the least population
   CheckOptions options;
   bool is_impossibility = false;
   std::vector<Expectation> expectations;  // no_errors is always among them

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analyses/proving/prove.hpp"
 #include "analyses/studies/impossibility.hpp"
 #include "support/budget.hpp"
 #include "support/stopwatch.hpp"
@@ -32,6 +33,7 @@ CheckResult construct(const Model& model, Budget& budget) {
 Finished run_job(const Job& job, Budget& budget, std::optional<double> seconds) try {
   const std::shared_ptr<const Model> model = job.model ? job.model : instantiate(job.program, job.setup);
   Budget own = budget.part(seconds);
+  if (job.options.where) return {prove(job.program, job.setup, job.options, own)};
   return {job.is_impossibility ? construct(*model, own) : check(model, job.options, own)};
 } catch (const InputError& error) {
   return {.mistake = error.diagnostic()};
@@ -39,6 +41,7 @@ Finished run_job(const Job& job, Budget& budget, std::optional<double> seconds) 
 
 // The logarithm of the states, as if an agent had a few local ones and a pair any age below its deadline.
 double likely_cost(const Job& job) {
+  if (job.options.where) return job.options.start == Start::Any ? 60 : 30;
   std::vector<int> cover = job.options.fairness == Fairness::Cover ? job.setup.cover : std::vector<int>();
   std::ranges::sort(cover, std::greater());
   double cost = (job.options.start == Start::Any || job.is_impossibility ? 3 : 2) * job.setup.agents;

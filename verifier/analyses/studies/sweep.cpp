@@ -17,19 +17,6 @@ constexpr std::size_t kMaxVectors = 200'000;  // acceptable or not
 
 using Choice = std::vector<std::pair<std::string, std::string>>;
 
-std::vector<Choice> parameter_choices(const Grid& grid) {
-  std::vector<Choice> choices(1);
-  for (const auto& [name, values] : grid.parameters) {
-    if (choices.size() * values.size() > kMaxCases) too_many();
-    std::vector<Choice> longer;
-    for (const Choice& choice : choices) {
-      for (const std::string& value : values) longer.emplace_back(choice).emplace_back(name, value);
-    }
-    choices = std::move(longer);
-  }
-  return choices;
-}
-
 // For each agent, the last mobile one before it that has the same range, or -1.
 std::vector<int> twins_of(const std::vector<Range>& ranges, int first_mobile) {
   std::vector<int> twins(ranges.size(), -1);
@@ -139,6 +126,19 @@ void add_vectors(const std::shared_ptr<const Program>& program, Setup setup, std
 }
 
 }  // namespace
+
+std::vector<Choice> parameter_choices(const Grid& grid) {
+  std::vector<Choice> choices(1);
+  for (const auto& [name, values] : grid.parameters) {
+    if (choices.size() * values.size() > kMaxCases) too_many();
+    std::vector<Choice> longer;
+    for (const Choice& choice : choices) {
+      for (const std::string& value : values) longer.emplace_back(choice).emplace_back(name, value);
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
 
 Cases list_cases(const std::shared_ptr<const Program>& program, const Grid& grid, Fairness fairness) {
   const int given = grid.cover.size() > 1 ? static_cast<int>(grid.cover.size()) : 0;

@@ -15,6 +15,9 @@ struct Grid {
   bool skips_empty_graphs = false;  // or else a setup whose graph has no edge is a mistake
 };
 
+/// Each choice of a value for every param.
+std::vector<std::vector<std::pair<std::string, std::string>>> parameter_choices(const Grid& grid);
+
 struct Cases {
   std::vector<Setup> setups;        // by parameters, then by agents, then by cover times
   std::size_t unacceptable = 0;     // vectors that were left out

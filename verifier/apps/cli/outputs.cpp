@@ -11,6 +11,8 @@
 #include "apps/cli/console.hpp"
 #include "apps/cli/precious.hpp"
 #include "apps/cli/signals.hpp"
+#include "kernel/proof/checker.hpp"
+#include "output/formats/certificate_json.hpp"
 #include "output/formats/github.hpp"
 #include "output/formats/itf.hpp"
 #include "output/formats/trace_json.hpp"
@@ -119,6 +121,8 @@ int Outputs::write(const Report& report) {
   });
   write_traces(report, query_.output("--traces"), ".json", trace_json);
   write_traces(report, query_.output("--itf"), ".itf.json", itf_json);
+  if (report.result && query_.outputs.contains("--certificate"))
+    write_certificates(*report.result, query_.output("--certificate"));
   write(query_.output("--html"), [&] { return page_html(report.page(), provenance); });
   for (const auto& [option, make] : report.files) write(query_.output(option), make);
   if (report.outcomes) add_to_summary(*report.outcomes);
@@ -141,20 +145,46 @@ void Outputs::write_traces(const Report& report, const std::string& folder, cons
     earlier.emplace(report.outcomes ? unnumbered(file) : file, fmt::format("{}/{}", folder, file));
   }
   for (const Report::NamedTrace& trace : report.traces) {
-    const std::string path = fmt::format("{}/{}{}", folder, trace.name, ending);
-    if (trace.evidence && is_taken(path)) {
-      fail(fmt::format("a trace would go to '{}', which is an input or another output", printable(path)));
-    } else if (trace.evidence) {
-      write(path, [&] { return to_text(make(*trace.evidence, trace.gate_case)); });
-    }
+    if (trace.evidence)
+      write_in_folder(fmt::format("{}/{}{}", folder, trace.name, ending), "trace",
+                      [&] { return to_text(make(*trace.evidence, trace.gate_case)); });
     for (auto [old, end] = earlier.equal_range(unnumbered(trace.name) + ending); old != end; ++old) {
-      const std::string& stale = old->second;
-      if (written_.contains(stale) || !is_our_trace(stale, trace.gate_case) || is_taken(stale)) continue;
-      fs::remove(stale, error)
-          ? print(fmt::format("Removed the earlier trace {}.\n", printable(stale)))
-          : fail(fmt::format("cannot remove the earlier trace '{}': {}", printable(stale), error.message()));
+      if (!written_.contains(old->second) && is_our_trace(old->second, trace.gate_case))
+        remove_earlier(old->second, "trace");
     }
   }
+}
+
+// What had a proof in an earlier run must not seem to have it still, unless only a limit is in the way.
+void Outputs::write_certificates(const CheckResult& result, const std::string& folder) {
+  for (const PropertyResult& property : result.properties) {
+    const std::string stem = folder + "/" + property.name;
+    if (property.proof) {
+      write_in_folder(stem + ".json", "certificate",
+                      [&] { return to_text(certificate_json(property.proof->certificate())); });
+      write_in_folder(stem + ".smt2", "certificate", [&] { return property.proof->script(); });
+    }
+    for (const std::string& path : {stem + ".json", stem + ".smt2"}) {
+      const std::string head = read_head(path, 100);
+      if (!property.proof && result.limits.empty() &&
+          (head.starts_with(proof::kScriptMark) || head.find("\"certificate\":") < 10))
+        remove_earlier(path, "certificate");
+    }
+  }
+}
+
+void Outputs::write_in_folder(const std::string& path, std::string_view what,
+                              FunctionRef<std::string()> make) {
+  if (!is_taken(path)) return write(path, make);
+  fail(fmt::format("a {} would go to '{}', which is an input or another output", what, printable(path)));
+}
+
+void Outputs::remove_earlier(const std::string& path, std::string_view what) {
+  if (is_taken(path)) return;
+  std::error_code error;
+  fs::remove(path, error)
+      ? print(fmt::format("Removed the earlier {} {}.\n", what, printable(path)))
+      : fail(fmt::format("cannot remove the earlier {} '{}': {}", what, printable(path), error.message()));
 }
 
 // A CI service reads its commands from both streams.

@@ -34,6 +34,9 @@ class Outputs : public Client {
   void write(const std::string& path, FunctionRef<std::string()> make);
   void write_traces(const Report& report, const std::string& folder, const std::string& ending,
                     Json (*make)(const Evidence&, const std::string&));
+  void write_certificates(const CheckResult& result, const std::string& folder);
+  void write_in_folder(const std::string& path, std::string_view what, FunctionRef<std::string()> make);
+  void remove_earlier(const std::string& path, std::string_view what);
   void annotate(FunctionRef<std::string(const std::string& workspace)> make);
   void add_to_summary(const std::vector<GateOutcome>& outcomes);
 

@@ -14,7 +14,7 @@ void for_each_member(AnyJob& job, const Visit& visit) {
   auto& [program, setup, options, is_impossibility, model] = job;
   auto& [agents, cover, design_for, parameters, inits, legitimate, target, target_option] = setup;
   auto& [fairness, start, engine, symmetry, stabilization_time, coverage, attain_bounds, borrows_inits,
-         properties] = options;
+         properties, where] = options;
   visit("impossibility", is_impossibility);
   visit("agents", agents);
   visit("cover", cover);
@@ -33,6 +33,9 @@ void for_each_member(AnyJob& job, const Visit& visit) {
   visit("attain_bounds", attain_bounds);
   visit("borrows_inits", borrows_inits);
   visit("properties", properties);
+  if constexpr (std::is_const_v<AnyJob>) {
+    if (where) visit("where", *where);
+  }
 }
 
 std::vector<std::shared_ptr<const Evidence>*> traces_of(CheckResult& result) {
@@ -74,6 +77,7 @@ Job decode_job(const std::string& text, std::shared_ptr<const Program> program) 
   const Json json = Json::parse(text);
   Job job{.program = std::move(program)};
   for_each_member(job, [&](const char* key, auto& value) { json.at(key).get_to(value); });
+  if (json.contains("where")) job.options.where = json["where"];
   return job;
 }
 

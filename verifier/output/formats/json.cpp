@@ -47,7 +47,8 @@ Json count_json(const std::optional<Count>& count) {
 
 void add_system(Json& json, const System& system) {
   json["model"] = system.model;
-  json["agents"] = system.setup.agents;
+  if (system.where) json["where"] = system.where->empty() ? "true" : *system.where;
+  json["agents"] = system.where ? Json() : Json(system.setup.agents);
   json["cover"] = vector_or_null(system.setup.cover);
   json["fairness"] = word(system.fairness);
   json["start"] = word(system.start);

@@ -146,10 +146,12 @@ System read_system(const Item& root) {
                 .fairness = root["fairness"].choice<Fairness>(),
                 .start = root["start"].choice<Start>()};
   system.setup.design_for = cover("design_for");
-  const int agents = root["agents"].integer(2, kMaxAnonymousAgents);
+  if (root.find("where")) system.where = root["where"].text();
+  const int agents = system.where ? 0 : root["agents"].integer(2, kMaxAnonymousAgents);
   std::vector<int> times = cover("cover");
   try {
-    set_population(system.setup, agents, std::move(times), system.fairness, kMaxAnonymousAgents);
+    if (!system.where)
+      set_population(system.setup, agents, std::move(times), system.fairness, kMaxAnonymousAgents);
   } catch (const InputError& error) {
     root.fail(error.diagnostic().message);
   }

@@ -1,10 +1,16 @@
 #include "output/formats/result_json.hpp"
 
+#include "kernel/proof/checker.hpp"
+#include "output/formats/certificate_json.hpp"
 #include "output/formats/json_input.hpp"
 #include "output/formats/trace_json.hpp"
 
 namespace popcheck {
 namespace {
+
+Json population_json(const Setup& setup) {
+  return {{"agents", setup.agents}, {"cover", setup.cover.empty() ? Json() : Json(setup.cover)}};
+}
 
 Json property_json(const PropertyResult& result, Start start) {
   Json json = {{"name", result.name},
@@ -21,6 +27,14 @@ Json property_json(const PropertyResult& result, Start start) {
   if (const std::optional<Bound>& bound = result.from_any_start)
     json["from_any_start"] = {
         {"lower", or_null(bound->lower)}, {"upper", or_null(bound->upper)}, {"infinite", bound->infinite}};
+  if (!result.checked.empty()) json["checked"] = mapped(result.checked, population_json);
+  if (result.failing) json["population"] = population_json(*result.failing);
+  if (result.proof) {
+    json["lemmas"] = result.proof->certificate().lemmas;
+    json["obligations"] = result.proof->obligations();
+    json["certificate"] = certificate_json(result.proof->certificate());
+    json["certificate"].erase("model_file");
+  }
   if (result.evidence) json["trace"] = trace_json(*result.evidence);
   return json;
 }
@@ -63,6 +77,7 @@ PropertyResult read_property(const Item& item, const ProgramFinder& find) {
       .by_configurations = item.find("by_configurations") && item["by_configurations"].flag(),
       .evidence = read_evidence(item, find)};
   if (item.find("bound")) result.bound = read_bound(item["bound"], item["infinite"]);
+  if (item.find("population")) result.failing = {.agents = item["population"]["agents"].integer()};
   result.once_stabilized = item.find("once_stabilized").has_value();
   if (const std::optional<Item> bound = item.find("from_any_start"))
     result.from_any_start = read_bound(*bound, (*bound)["infinite"]);

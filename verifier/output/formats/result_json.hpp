@@ -8,7 +8,7 @@ namespace popcheck {
 
 Json check_json(const CheckResult& result);
 
-/// Its traces are replayed, for which `find` gives the model. Throws as replay_text() does.
+/// Its traces are replayed, for which `find` gives the model. Throws as replay_json() does.
 CheckResult read_result(const Item& root, const ProgramFinder& find);
 
 /// What diagnostics_json() wrote, if anything.

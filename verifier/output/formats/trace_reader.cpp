@@ -127,24 +127,18 @@ class Reader {
 
 }  // namespace
 
-std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::string& name,
-                                            const ProgramFinder& find) {
-  const nlohmann::json json = parse_json(text, name);
-  const Item file(json, name);
-  // The report of `impossibility` or `simulate` has one trace in it.
-  return replay_json(file.find("trace").value_or(file), find);
-}
-
 std::shared_ptr<const Evidence> replay_json(const Item& root, const std::shared_ptr<const Program>& program,
                                             const Setup& given) {
   System system = read_system(root);
+  if (system.where) root.fail("this is not a trace");
   system.setup.parameters = given.parameters;
   const std::shared_ptr<const Model> model = instantiate(program, system.setup);
   return Evidence::replay(model, Reader(root, *model).read(system.fairness), search_for_start);
 }
 
 std::shared_ptr<const Evidence> replay_json(const Item& root, const ProgramFinder& find) {
-  if (!root.find("steps")) root.fail("this is not a trace; 'popcheck check ... --traces DIR' writes them");
+  if (!root.find("steps") || root.find("where"))
+    root.fail("this is not a trace; 'popcheck check ... --traces DIR' writes them");
   const System system = read_system(root);
   Setup setup = system.setup;
   setup.parameters = system.parameters;

@@ -12,12 +12,10 @@ namespace popcheck {
 using ProgramFinder =
     std::function<std::shared_ptr<const Program>(const std::string& name, const std::string& file)>;
 
-/// Reads a trace and replays it. Throws InputError if the text is no trace, or one for another model, and
-/// Rejection if it is a trace that does not show what it claims. `name` stands for the text in errors.
-std::shared_ptr<const Evidence> replay_text(const std::string& text, const std::string& name,
-                                            const ProgramFinder& find);
-
 class Item;
+
+/// Reads a trace and replays it. Throws InputError if it is no trace, or one for another model, and Rejection
+/// if it is a trace that does not show what it claims.
 std::shared_ptr<const Evidence> replay_json(const Item& root, const ProgramFinder& find);
 /// With only these params set, where the others are known to have the values that the trace gives them.
 std::shared_ptr<const Evidence> replay_json(const Item& root, const std::shared_ptr<const Program>& program,

@@ -6,6 +6,7 @@
 
 #include "check/words.hpp"
 #include "output/page/html.hpp"
+#include "output/words/proof_words.hpp"
 #include "output/words/story.hpp"
 #include "output/words/summary.hpp"
 #include "support/embedded.hpp"
@@ -165,6 +166,9 @@ Json rows_json(const CheckResult& result, FunctionRef<Json(const PropertyResult&
       details.insert(details.begin(), "never reached");
     std::erase(details, "");
     rows.push_back(row_json(property.name, word(property.verdict), join(details, ", "), scene_for(property)));
+    for (const auto& [text, formulas] :
+         property.proof ? describe_proof(*property.proof) : std::vector<Passage>())
+      rows.back()["proof"].push_back({{"text", text}, {"formulas", formulas}});
   }
   return rows;
 }

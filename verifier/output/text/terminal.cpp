@@ -2,6 +2,7 @@
 
 #include "check/words.hpp"
 #include "output/text/trace_text.hpp"
+#include "output/words/proof_words.hpp"
 #include "output/words/story.hpp"
 #include "output/words/summary.hpp"
 #include "support/text.hpp"
@@ -19,6 +20,15 @@ std::string property_line(const PropertyResult& property, std::size_t name_width
       "  {} {:<{}}  {}{}", style.verdict(property.verdict, fmt::format("{:<12}", word(property.verdict))),
       property.name, name_width, bound.empty() || detail.empty() ? bound : bound + ", ", style.dim(detail));
   return line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+}
+
+std::string proof_text(const PropertyResult& property, const Style& style) {
+  std::string text = style.bold("Proof of " + property.name) + "\n";
+  for (const auto& [words, formulas] : describe_proof(*property.proof)) {
+    text += wrapped(words, "  ");
+    for (const std::string& formula : formulas) text += "    " + printable(formula) + "\n";
+  }
+  return text + "\n";
 }
 
 // Properties that are undecided for one reason share its paragraph.
@@ -65,8 +75,10 @@ std::string check_text(const CheckResult& result, const Style& style, const Lens
   std::size_t name_width = 0;
   for (const PropertyResult& property : result.properties) {
     name_width = std::max(name_width, property.name.size());
+    if (property.proof) traces += proof_text(property, style);
     if (property.verdict != Verdict::Violated || !property.evidence) continue;
     traces += style.bold(heading_of(*property.evidence) + ", replayed");
+    if (property.failing) traces += "\n" + style.dim(describe_system(system_of(*property.evidence)));
     traces += "\n" + trace_text(*property.evidence, style, lens) + "\n";
   }
   // The verdicts come last, where the eye rests.

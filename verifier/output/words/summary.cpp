@@ -22,7 +22,9 @@ std::vector<std::string> describe_setup(const Setup& setup) {
 std::string describe_system(const System& system) {
   const Setup& setup = system.setup;
   std::vector<std::string> parts{fmt::format("{} agents", setup.agents)};
-  if (!setup.cover.empty()) {
+  if (system.where) {
+    parts = {system.where->empty() ? "every population" : "every population where " + *system.where};
+  } else if (!setup.cover.empty()) {
     const bool is_long = setup.agents > 6 && std::ranges::count(setup.cover, setup.cover[0]) == setup.agents;
     parts.push_back(is_long ? fmt::format("cover time {}", setup.cover[0])
                             : "cover times " + show_cover(setup.cover));
@@ -46,8 +48,9 @@ std::string_view status_word(Status status) {
 
 std::string describe_case(const GateCase& gate_case) {
   std::vector<std::string> parts = describe_options(gate_case.options);
-  parts.insert(parts.begin(), describe_system(System::of(*gate_case.model, gate_case.options.fairness,
-                                                         gate_case.options.start)));
+  System system = System::of(*gate_case.model, gate_case.options.fairness, gate_case.options.start);
+  system.where = gate_case.options.where;
+  parts.insert(parts.begin(), describe_system(system));
   return (gate_case.is_impossibility ? "impossibility for " : "") + join(parts, ", ");
 }
 

@@ -104,7 +104,7 @@ Configuration by_search(Protocol& protocol, Random& random) {
     found = one;
     return false;
   });
-  if (found.empty()) no_start(protocol.model());
+  if (found.empty()) throw NoStart(protocol.model());
   return shuffled(initial.lists(), found, random);
 }
 

@@ -48,7 +48,7 @@ Starts clean_starts(Protocol& protocol) {
                          "initial configurations", [&](const Configuration& configuration) {
                            if (stepper.satisfies_inits(configuration)) starts.add(configuration);
                          });
-  if (starts.size() == 0) no_start(protocol.model());
+  if (starts.size() == 0) throw NoStart(protocol.model());
   return starts;
 }
 
@@ -61,7 +61,7 @@ std::vector<Configuration> first_starts(Protocol& protocol) {
             if (protocol.stepper().satisfies_inits(configuration)) found.push_back(configuration);
             return found.size() < 2;
           });
-  if (found.empty()) no_start(model);
+  if (found.empty()) throw NoStart(model);
   return found;
 }
 
@@ -121,10 +121,6 @@ void combine(Protocol& protocol, const StateLists& lists, Combinations combinati
       configuration[agent] = (*lists[agent])[places[agent]];
     return !has_ranked_stamps(protocol, configuration) || visit(configuration);
   });
-}
-
-void no_start(const Model& model) {
-  throw ModelError(model.inits.back()->at, "there is no initial configuration: none satisfies every 'init'");
 }
 
 }  // namespace popcheck

@@ -67,6 +67,11 @@ bool has_ranked_stamps(const Protocol& protocol, const Configuration& configurat
 void combine(Protocol& protocol, const StateLists& lists, Combinations combinations,
              FunctionRef<bool(const Configuration&)> visit);
 
-[[noreturn]] void no_start(const Model& model);
+class NoStart : public ModelError {
+ public:
+  explicit NoStart(const Model& model)
+      : ModelError(model.inits.back()->at, "there is no initial configuration: none satisfies every 'init'") {
+  }
+};
 
 }  // namespace popcheck

@@ -26,6 +26,9 @@ function showRows(rows, parent, where = {}) {
       html("td", {}, scene ? opener : "")));
     return { row, open };
   }).filter(({ row }) => row.scene);
+  for (const { name, proof } of rows) {
+    if (proof) parent.append(proofOf(name, proof));
+  }
   return (/** @type {string | null} */ name) => {
     const wanted = name === null
       ? entries.find(({ row }) => toneOf(row.verdict) === "bad") ||
@@ -33,6 +36,18 @@ function showRows(rows, parent, where = {}) {
       : entries.find(({ row }) => row.name === name);
     return wanted ? wanted.open() : null;
   };
+}
+
+/**
+ * @param {string} name
+ * @param {Passage[]} passages
+ */
+function proofOf(name, passages) {
+  const entry = html("details", { class: "card proof" }, html("summary", {}, html("b", {}, `Proof of ${name}`)),
+    ...passages.flatMap(({ text, formulas }) => [html("p", {}, ...withCode(text)),
+      html("ol", {}, ...formulas.map((formula) => html("li", {}, html("code", {}, formula))))]));
+  entry.open = true;
+  return entry;
 }
 
 /** @param {Element | null} element */

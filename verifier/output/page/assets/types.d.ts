@@ -84,7 +84,9 @@ interface Row {
   scene: Scene | null;
   /** That makes the trace, if the page leaves it out. */
   command?: string;
+  proof?: Passage[];
 }
+interface Passage { text: string; formulas: string[] }
 interface GateCase { name: string; detail: string; verdict: string; rows: Row[] }
 
 interface SweepCase {

@@ -1,0 +1,169 @@
+// The least populations are checked first, since most mistakes show there. What is left goes to the search
+// for a certificate, and that to the checker. What has no proof is then looked for in larger populations.
+#include "analyses/proving/prove.hpp"
+
+#include <fmt/format.h>
+
+#include "analyses/proving/refuter.hpp"
+#include "check/request.hpp"
+#include "engines/induction/search.hpp"
+#include "kernel/proof/checker.hpp"
+#include "support/budget.hpp"
+#include "support/limits.hpp"
+#include "support/parallel.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+
+namespace popcheck {
+namespace {
+
+proof::Theorem theorem_of(const std::shared_ptr<const Program>& program, const Setup& setup,
+                          const CheckOptions& options) {
+  return {program, options.where.value(), options.fairness, options.start, setup.parameters, setup.inits};
+}
+
+CheckResult begin_result(const proof::Theorem& theorem, const std::vector<std::string>& names) {
+  const Program& program = *theorem.program;
+  CheckResult result{.system = {.model = program.name,
+                                .setup = {.parameters = theorem.parameters, .inits = theorem.inits},
+                                .parameters = theorem.parameters,
+                                .fairness = theorem.fairness,
+                                .start = theorem.start,
+                                .has_base = program.has(Program::Kind::Base),
+                                .where = theorem.where},
+                     .warnings = diagnostics(program.warnings)};
+  for (const syntax::Declaration& declared : program.declarations) {
+    if (declared.kind == Program::Kind::Property)
+      result.properties.push_back({declared.name.text, declared.form});
+  }
+  result.properties.push_back({std::string(kNoErrors), Form::NoErrors});
+  std::vector<std::string> known;
+  for (const PropertyResult& property : result.properties) known.push_back(property.name);
+  require_properties(program, known, names, known.size() == 1);
+  std::erase_if(result.properties, [&](const PropertyResult& one) {
+    return !names.empty() && one.name != kNoErrors && std::ranges::count(names, one.name) == 0;
+  });
+  return result;
+}
+
+void accept_proof(PropertyResult& result, std::shared_ptr<const proof::Proof> proved) {
+  const proof::Certificate& certificate = proved->certificate();
+  result.verdict = Verdict::Holds;
+  result.engine = "induction";
+  result.how = certificate.lemmas.empty()
+                   ? "proved with no lemma"
+                   : "proved by induction, with " + counted(certificate.lemmas.size(), "lemma");
+  result.by_configurations = certificate.by_configurations;
+  result.proof = std::move(proved);
+}
+
+// Returns the populations that are suspect.
+std::set<proof::Sizes> try_to_prove(PropertyResult& result, proof::Theorem theorem, bool reads_cover) {
+  theorem.property = result.name;
+  proof::Searched found;
+  const std::optional<GaveUp> obstacle = limits::attempt([&] {
+    found = proof::find_certificate(theorem, reads_cover);
+    if (!found.certificate) return;
+    found.certificate->theorem = theorem;  // the search is not trusted to have kept it
+    try {
+      accept_proof(result, proof::check_certificate(*found.certificate));
+    } catch (const proof::Flaw& flaw) {
+      found.obstacle = fmt::format("the checker rejects what the search has found, since {}", flaw.what());
+    }
+  });
+  if (result.verdict == Verdict::Inconclusive) result.how = obstacle ? obstacle->what() : found.obstacle;
+  return found.suspects;
+}
+
+void conclude(CheckResult& result, const std::optional<GaveUp>& obstacle) {
+  PropertyResult& no_errors = result.properties.back();
+  const auto proved = std::ranges::find(result.properties, Verdict::Holds, &PropertyResult::verdict);
+  if (proved != result.properties.end()) {
+    POPCHECK_ASSERT(no_errors.verdict != Verdict::Violated);
+    if (no_errors.verdict != Verdict::Holds)
+      no_errors = {no_errors.name, no_errors.form, Verdict::Holds, proved->engine,
+                   "as part of the proof of " + proved->name};
+    result.notes.push_back(
+        fmt::format("overflow is ruled out for up to {} agents and as long a cover time; beyond that, "
+                    "integers are taken to have no bound",
+                    with_commas(proof::kLargestChecked)));
+  }
+  for (PropertyResult& property : result.properties) {
+    if (property.verdict != Verdict::Inconclusive) continue;
+    if (no_errors.verdict == Verdict::Violated) property.how = "a step has an error";
+    if (property.how.empty()) property.how = obstacle ? obstacle->what() : "no proof was found";
+    std::vector<std::string> sizes;
+    std::ranges::sort(property.checked, {}, [](const Setup& one) { return std::tie(one.agents, one.cover); });
+    std::ranges::transform(property.checked, std::back_inserter(sizes), describe_population);
+    if (sizes.size() > 4)
+      sizes = {sizes.front(), fmt::format("{} larger populations, up to {}", sizes.size() - 1, sizes.back())};
+    property.how +=
+        sizes.empty() ? "; no check has shown it in any one population" : "; it holds with " + listed(sizes);
+  }
+}
+
+}  // namespace
+
+CheckResult prove(const std::shared_ptr<const Program>& program, const Setup& setup,
+                  const CheckOptions& options, Budget& budget) {
+  const Stopwatch watch;
+  const proof::Theorem theorem = theorem_of(program, setup, options);
+  CheckResult result = begin_result(theorem, options.properties);
+  std::vector<PropertyResult>& properties = result.properties;
+  std::optional<GaveUp> obstacle;
+  Budget own = budget.part();
+  own.spend([&] {
+    obstacle = limits::attempt([&] {
+      Populations populations(theorem);
+      populations.first();
+      Refuter refuter(populations, options, own, properties);
+      refuter.begin();
+      std::vector<std::set<proof::Sizes>> suspects(properties.size());
+      limits::begin_phase("proving");
+      parallel_for(properties.back().verdict == Verdict::Violated ? 0 : properties.size(), 1,
+                   [&](std::size_t i) {
+                     if (properties[i].verdict == Verdict::Inconclusive)
+                       suspects[i] = try_to_prove(properties[i], theorem, populations.reads_cover());
+                   });
+      std::set<proof::Sizes> all;
+      for (const std::set<proof::Sizes>& some : suspects) all.insert(some.begin(), some.end());
+      refuter.go_on(all);
+      for (Diagnostic warning : refuter.warnings()) {
+        if (std::ranges::count(result.warnings, warning) > 0) continue;
+        warning.message += " (in each population that was checked)";
+        result.warnings.push_back(std::move(warning));
+      }
+    });
+  });
+  conclude(result, obstacle);
+  result.limits = own.hits();
+  if (const auto note = note_on_limits(result.limits)) result.notes.push_back(*note);
+  result.seconds = watch.seconds();
+  return result;
+}
+
+std::shared_ptr<const Model> least_model(const std::shared_ptr<const Program>& program, const Setup& setup,
+                                         const CheckOptions& options) {
+  Populations populations(theorem_of(program, setup, options));
+  return populations.model_of({populations.first()});
+}
+
+CheckResult recheck(const proof::Certificate& certificate, Budget& budget) {
+  const proof::Theorem& theorem = certificate.theorem;
+  std::shared_ptr<const proof::Proof> proved = proof::check_certificate(certificate);
+  CheckResult result = begin_result(theorem, {theorem.property});
+  try {
+    Populations populations(theorem);
+    populations.first();
+    std::vector no_errors{result.properties.back()};
+    Refuter(populations, {.fairness = theorem.fairness, .start = theorem.start}, budget, no_errors).begin();
+    POPCHECK_ASSERT(no_errors[0].verdict != Verdict::Violated);
+  } catch (const InputError& error) {
+    throw proof::Flaw("its theorem has no meaning: " + error.diagnostic().message);
+  }
+  accept_proof(result.properties.front(), std::move(proved));
+  conclude(result, std::nullopt);
+  return result;
+}
+
+}  // namespace popcheck

@@ -1,0 +1,45 @@
+// All that popcheck asks of Z3.
+#pragma once
+
+#include <memory>
+
+#include "kernel/proof/term.hpp"
+
+namespace popcheck::proof {
+
+/// Z3's state for one thread. The library is loaded when the first is made, so that a check which needs no
+/// solver does not wait for that; if it is missing, that is an InputError. The budget's limits stop it.
+class Session {
+ public:
+  /// Work is in Z3's own units, which do not depend on the clock. Some 3 million take a second.
+  explicit Session(std::uint64_t most_work, unsigned most_work_at_once = 60'000'000);
+  ~Session();
+
+  bool is_spent() const;
+
+  struct State;
+
+ private:
+  friend class Solver;
+  std::unique_ptr<State> state_;
+};
+
+class Solver {
+ public:
+  explicit Solver(Session& session);
+  ~Solver();
+
+  void assume(Term condition);
+  /// Whether the conditions can all be true, with what is assumed. Throws GaveUp if Z3 cannot tell.
+  bool is_possible(const std::vector<Term>& conditions);
+  /// If they can: the value in one such case. One beyond 64 bits is cut to them.
+  Value value(Term term);
+  /// If they cannot: some that are enough for that.
+  std::vector<Term> core();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace popcheck::proof

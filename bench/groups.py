@@ -221,6 +221,19 @@ def views(bench: Bench) -> None:
 
 
 @group(needs_r=True)
+def proofs(bench: Bench) -> None:
+    """Algorithms 1 and 2 for every population."""
+    equal, unequal = "--where 'n >= 3 and cv_min == cv_max'", "--where 'n >= 3'"
+    others = "--property one_token --property lockout_freedom"
+    bench.against_r(f"prove mutex {equal} --property safety {others}", HOLDS, over=2)
+    bench.against_r(f"prove mutex {equal} --start any --property safety", HOLDS)
+    bench.against_r(f"prove mutex {equal} --start any {others}", HOLDS, times=4)
+    bench.against_r(f"prove mutex {unequal} --property safety", HOLDS, times=2)
+    bench.against_r(f"prove mutex {unequal} --start any --property safety", VIOLATED, times=2)
+    bench.against_r(f"prove gme {equal} --property safety", HOLDS)
+
+
+@group(needs_r=True)
 def stabilization_time(bench: Bench) -> None:
     """The exact stabilization time of Algorithm 1."""
     for cover, over, meetings in (("4,4,4", 20, 43), ("6,6,6", 2, 88)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 import shutil
 import statistics
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +22,7 @@ MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --host localhost --mca plm
 CONSTRUCTED = "constructed"
 VERDICT_OF_STATUS = {
     "check": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
+    "prove": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
     "sweep": {0: HOLDS, 1: VIOLATED, 3: INCONCLUSIVE},
     "simulate": {1: VIOLATED, 3: INCONCLUSIVE},
     "impossibility": {0: CONSTRUCTED, 1: "premise fails", 3: INCONCLUSIVE},
@@ -91,7 +93,7 @@ class Popcheck:
         shown = arguments if threads == THREADS else f"{arguments} --threads {threads}"
         program = [*MPIRUN.split(), str(ranks), f"{self._program}-mpi"] if ranks else [self._program]
         shown = f"mpirun -n {ranks} popcheck-mpi {shown}" if ranks else shown
-        words = arguments.split()
+        words = shlex.split(arguments)
         command = [*program, *words, "--threads", str(threads), "--quiet", "--json", "-"]
         run = measure_once(command, self._directory)
         try:

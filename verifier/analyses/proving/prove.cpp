@@ -121,7 +121,9 @@ CheckResult prove(const std::shared_ptr<const Program>& program, const Setup& se
       std::vector<std::set<proof::Sizes>> suspects(properties.size());
       limits::begin_phase("proving");
       parallel_for(properties.back().verdict == Verdict::Violated ? 0 : properties.size(), 1,
-                   [&](std::size_t i) {
+                   [&](std::size_t turn) {
+                     // no_errors is the last, and the easiest, so it does not wait for the others.
+                     const std::size_t i = (turn + properties.size() - 1) % properties.size();
                      if (properties[i].verdict == Verdict::Inconclusive)
                        suspects[i] = try_to_prove(properties[i], theorem, populations.reads_cover());
                    });

@@ -30,9 +30,7 @@ std::vector<Counting> countings(const Theory& plain, const Survey& survey, const
     if (more.totals.size() + more.atoms.size() > levels.back().totals.size() + levels.back().atoms.size())
       levels.push_back(more);
   };
-  const bool is_own =
-      plain.property != nullptr && !plain.totals.empty() && !survey.totals.empty() && !plain.is_liveness;
-  if (is_own || seen.followed.totals.empty()) add_level(survey.totals, {});
+  if (!survey.totals_are_borrowed && !plain.is_liveness) add_level(survey.totals, {});
   add_level(seen.followed.totals, seen.followed.atoms);
   add_level(survey.totals, {});
   const std::size_t richest = levels.size() - 1;

@@ -249,7 +249,7 @@ class Surveyor final : public Crowd {
     const Tested inits = encoder_.inits(*this, false);
     compare_within({inits.value});
     for (const Term variable : totals_) survey_.totals.push_back(speller_.text(variable));
-    wants_totals_ = totals_.empty();
+    survey_.totals_are_borrowed = wants_totals_ = totals_.empty();
     for (const syntax::Declaration& declared : theory_.outline.theorem.program->declarations) {
       if (declared.kind != syntax::Declaration::Kind::Property || declared.form != Form::Always) continue;
       const std::optional<GaveUp> obstacle = limits::attempt([&] { take_property(declared); });

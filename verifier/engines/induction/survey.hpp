@@ -25,6 +25,7 @@ struct Survey {
   std::vector<Counter> counters;  // of the base station, x and y
   /// The totals that the property and `init` have, or else the model's other properties.
   std::vector<std::string> totals;
+  bool totals_are_borrowed = false;
   /// Conditions on the base station that may become true again and again, with the variable that each is
   /// about.
   std::vector<std::pair<std::string, std::string>> events;

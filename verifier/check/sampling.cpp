@@ -90,8 +90,9 @@ void Sampler::run(const Starts& starts, std::size_t budget, Wanted wanted) {
     std::optional<std::size_t> cost;
     const auto obstacle = limits::attempt([&] {
       Exact space(protocol_, Sample{next_period(), free, others_insist});
-      if (!space.explore(chosen).run(static_cast<double>(most + 1))) return;
-      cost = std::max<std::size_t>(space.graph().nodes(), kLeastCost);
+      Exploration exploration = space.explore(chosen);
+      if (!exploration.run(static_cast<double>(most + 1))) return;
+      cost = std::max(exploration.nodes(), kLeastCost);
       if (start_ == Start::Any) space.keep_core();
       for (Task& task : ledger_.tasks()) {
         if (ledger_.wants(task, wanted)) ledger_.consult(task, space);

@@ -36,6 +36,9 @@ class LayerGuide final : public Guide {
   std::vector<std::vector<std::pair<std::uint32_t, RowSet>>> columns_;  // their rows, by distance
 };
 
+// A long period gives each node so many edges that those are the cost.
+constexpr std::size_t kEdgesOfANode = 64;
+
 }  // namespace
 
 Exact::Exact(Protocol& protocol, const Symmetry& symmetry, double max_rows)
@@ -83,7 +86,7 @@ void Exact::add_edges(NodeId node, std::uint32_t label, std::vector<Edge>& edges
 void Exact::expand(NodeId node, std::span<const std::uint32_t> labels) {
   thread_local std::vector<Edge> edges;
   const std::span<const Edge> known = graph().edges(node);
-  edges.assign(known.begin(), known.end());
+  edges.clear();
   const auto urgent = std::ranges::find_if(urgent_actions_, [&](const Step& action) {
     return !protocol().stepper().outcomes(columns_[node], action).empty();
   });
@@ -95,7 +98,8 @@ void Exact::expand(NodeId node, std::span<const std::uint32_t> labels) {
   for (const std::uint32_t label : labels) {
     if (std::ranges::find(known, label, &Edge::label) == known.end()) add_edges(node, label, edges);
   }
-  if (edges.size() > known.size()) growing_graph().set_edges(node, edges);
+  if (!edges.empty()) growing_graph().add_edges(node, edges);
+  if (precision() == Precision::Under) sample_edges_ += edges.size();
 }
 
 Exploration Exact::explore(const Starts& starts) {
@@ -112,7 +116,7 @@ Exploration Exact::explore(const Starts& starts) {
         [&](const Configuration& configuration) { all.offer(columns_.intern(configuration).id, zero_ages); });
   });
   const NodeId initial_columns = columns_.size();
-  while (all.step()) co_yield columns_.size();
+  while (all.step()) co_yield std::max<std::size_t>(columns_.size(), sample_edges_ / kEdgesOfANode);
   growing_graph().seal(columns_.size());
   Bits first(columns_.size());
   for (NodeId node = 0; node < initial_columns; ++node) first.set(node);

@@ -22,7 +22,8 @@ class Exact final : public Space {
 
   std::size_t rows() const { return matrix_.automaton().rows(); }
 
-  /// A sample starts from each configuration only as it is given, and not from its whole orbit.
+  /// A sample starts from each configuration only as it is given, and not from its whole orbit. Its many
+  /// edges may count as more nodes.
   Exploration explore(const Starts& starts) override;
   Counts count(const Set& set) const override;
 
@@ -69,6 +70,7 @@ class Exact final : public Space {
   Interner<LocalId> columns_;
   std::vector<Step> actions_;
   std::vector<Step> urgent_actions_;  // the first of these that is enabled comes before any meeting
+  std::atomic<std::size_t> sample_edges_ = 0;
 };
 
 }  // namespace popcheck

@@ -1,6 +1,8 @@
 // The graph that every engine works on. Its nodes are configurations; the engine says what a label means.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -33,6 +35,17 @@ class Graph {
   /// While the graph grows. One thread at a time may use a node's edges.
   void set_edges(NodeId node, std::span<const Edge> edges) {
     out_[node] = {arenas_.local().copy(edges), static_cast<std::uint32_t>(edges.size())};
+  }
+  /// In place of that, where they come a few at a time. A long list gets room to double.
+  void add_edges(NodeId node, std::span<const Edge> more) {
+    const auto room = [](std::size_t count) { return count <= 64 ? count : std::bit_ceil(count); };
+    auto [first, count] = out_[node];
+    if (count + more.size() > room(count)) {
+      first = arenas_.local().allocate(room(count + more.size()));
+      std::ranges::copy(edges(node), first);
+    }
+    std::ranges::copy(more, first + count);
+    out_[node] = {first, static_cast<std::uint32_t>(count + more.size())};
   }
   std::span<const Edge> edges(NodeId node) const { return {out_[node].first, out_[node].count}; }
 
@@ -96,7 +109,7 @@ class Graph {
 
  private:
   struct [[gnu::packed]] Run {  // a span takes a third more
-    const Edge* first;
+    Edge* first;
     std::uint32_t count;
   };
 

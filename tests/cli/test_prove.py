@@ -99,11 +99,13 @@ property served_at_last(x): x.state == asking leadsto x.state == served
 agent { v: bool = false }
 rule r(base, x) { if base.b < n { base.b += 1; base.a += 3 } }
 """
-        report = self.prove(model + "property hint: always base.a == 3 * base.b\n", "--fairness weak --property no_errors")
+        report = self.prove(model + "property hint: always base.a == 3 * base.b\n",
+                            "--fairness weak --property no_errors")
         self.assertTrue(any("3 * base.b" in lemma for lemma in entry(report, "no_errors")["lemmas"]))
 
     def test_names_that_a_proof_would_use(self):
-        self.prove("const y = n\ndef age(a) = a.v\ndef min(a: int, b: int) = 0\nagent { v: {x, z} = x; passed: 0..y = y }\n"
+        self.prove("const y = n\ndef age(a) = a.v\ndef min(a: int, b: int) = 0\n"
+                   "agent { v: {x, z} = x; passed: 0..y = y }\n"
                    "rule r(a, b) { if a.v == x and b.v == x { b.v = z } }\nproperty p: always some(a | a.v == x)\n",
                    "--certificate c")
         self.assert_checked("c", "p")
@@ -208,7 +210,8 @@ class Certificates(ProofTest):
                 self.assertIn("not valid", self.popcheck("replay c/changed.json", 1).stdout)
         codes = []
         for lemma in whole["lemmas"]:
-            self.write("c/changed.json", json.dumps({**whole, "lemmas": [one for one in whole["lemmas"] if one != lemma]}))
+            others = [one for one in whole["lemmas"] if one != lemma]
+            self.write("c/changed.json", json.dumps({**whole, "lemmas": others}))
             codes.append(self.popcheck("replay c/changed.json", None).returncode)
         self.assertGreater(codes.count(1), len(codes) / 2)
 
@@ -288,8 +291,8 @@ property p(k: 0..1): always base.t[k] < base.cv
 
     def test_a_check_does_not_load_the_solver(self):
         for command, loads in (("check mutex --cover 3,3,3", False), ("prove classic/epidemic --fairness weak", True)):
-            done = subprocess.run([POPCHECK, *command.split()], env={"LD_DEBUG": "files"}, capture_output=True, text=True)
-            self.assertEqual("libz3" in done.stderr, loads)
+            done = subprocess.run([POPCHECK, *command.split()], env={"LD_DEBUG": "files"}, capture_output=True)
+            self.assertEqual(b"libz3" in done.stderr, loads)
 
 
 if __name__ == "__main__":

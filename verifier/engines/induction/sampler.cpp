@@ -66,7 +66,8 @@ class Sampler {
     int state;
     Record totals;
     int passed = 0, waited = 0;
-    auto operator<=>(const Base&) const = default;
+    auto parts() const { return std::tie(arguments, state, totals, passed, waited); }
+    bool operator<(const Base& other) const { return parts() < other.parts(); }
   };
   // An agent is its state times `waits_`, plus what it has waited. With one mobile agent, a view has it
   // twice.

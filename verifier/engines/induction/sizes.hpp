@@ -8,7 +8,9 @@ namespace popcheck::proof {
 
 struct Sizes {
   Value agents, cv_min, cv_max;
-  auto operator<=>(const Sizes&) const = default;
+  bool operator<(const Sizes& other) const {
+    return std::tie(agents, cv_min, cv_max) < std::tie(other.agents, other.cv_min, other.cv_max);
+  }
 };
 
 /// The fewest agents, then the least cv_max, then the greatest cv_min. The solver has a case of the

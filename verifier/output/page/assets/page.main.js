@@ -43,7 +43,8 @@ function showRows(rows, parent, where = {}) {
  * @param {Passage[]} passages
  */
 function proofOf(name, passages) {
-  const entry = html("details", { class: "card proof" }, html("summary", {}, html("b", {}, `Proof of ${name}`)),
+  const entry = html("details", { class: "card proof" },
+    html("summary", {}, html("b", {}, `Proof of ${name}`)),
     ...passages.flatMap(({ text, formulas }) => [html("p", {}, ...withCode(text)),
       html("ol", {}, ...formulas.map((formula) => html("li", {}, html("code", {}, formula))))]));
   entry.open = true;

@@ -36,8 +36,9 @@ class LayerGuide final : public Guide {
   std::vector<std::vector<std::pair<std::uint32_t, RowSet>>> columns_;  // their rows, by distance
 };
 
-// A long period gives each node so many edges that those are the cost.
-constexpr std::size_t kEdgesOfANode = 64;
+// Along a period, a node may go through its edges once for each that it gets. So the square of their number
+// is the cost, where that is more than this.
+constexpr std::size_t kWorkOfANode = 8192;
 
 }  // namespace
 
@@ -95,11 +96,16 @@ void Exact::expand(NodeId node, std::span<const std::uint32_t> labels) {
     if (urgent != urgent_actions_.end()) add_edges(node, matrix_.label_of(*urgent), edges);
   }
   if (urgent != urgent_actions_.end()) labels = {};
+  thread_local std::vector<bool> is_known;
+  is_known.assign(matrix_.automaton().labels().size(), false);
+  for (const Edge& edge : known) {
+    if (edge.label < is_known.size()) is_known[edge.label] = true;
+  }
   for (const std::uint32_t label : labels) {
-    if (std::ranges::find(known, label, &Edge::label) == known.end()) add_edges(node, label, edges);
+    if (!is_known[label]) add_edges(node, label, edges);
   }
   if (!edges.empty()) growing_graph().add_edges(node, edges);
-  if (precision() == Precision::Under) sample_edges_ += edges.size();
+  if (precision() == Precision::Under) sample_work_ += edges.size() * (edges.size() + 2 * known.size());
 }
 
 Exploration Exact::explore(const Starts& starts) {
@@ -116,7 +122,7 @@ Exploration Exact::explore(const Starts& starts) {
         [&](const Configuration& configuration) { all.offer(columns_.intern(configuration).id, zero_ages); });
   });
   const NodeId initial_columns = columns_.size();
-  while (all.step()) co_yield std::max<std::size_t>(columns_.size(), sample_edges_ / kEdgesOfANode);
+  while (all.step()) co_yield std::max<std::size_t>(columns_.size(), sample_work_ / kWorkOfANode);
   growing_graph().seal(columns_.size());
   Bits first(columns_.size());
   for (NodeId node = 0; node < initial_columns; ++node) first.set(node);

@@ -70,7 +70,7 @@ class Exact final : public Space {
   Interner<LocalId> columns_;
   std::vector<Step> actions_;
   std::vector<Step> urgent_actions_;  // the first of these that is enabled comes before any meeting
-  std::atomic<std::size_t> sample_edges_ = 0;
+  std::atomic<std::size_t> sample_work_ = 0;
 };
 
 }  // namespace popcheck

@@ -234,6 +234,14 @@ class Certificates(ProofTest):
                      "action a(x, i: 0..x.v) { x.v = i }\nproperty p: always true"):
             self.assertIn("must be constant", self.replay(model + line, 1))
 
+    def test_a_pair_can_wait_until_its_deadline(self):
+        model = "base { b: bool = false }\nagent { v: bool = false }\nproperty p: always true\n"
+        for pair in (("base", "x"), ("x", "y")):
+            for agent in pair:
+                lemma = f"age({', '.join(pair)}) < {agent}.cv"
+                self.replay(model, 0, where="n >= 3", lemmas=[lemma])
+                self.replay(model, 1, where="n >= 3", lemmas=[lemma + " - 1"])
+
     def test_one_configuration_must_be_legitimate_for_all_arguments(self):
         model = """base { t: array[0..1] of 0..cv_max = 0; flip: array[0..1] of bool = false }
 agent { fixed l: 0..1 = any }

@@ -160,7 +160,7 @@ TEST_CASE("proofs: the formula of a step is right for each bundled model that it
       try {
         if (compare_encoding(*model, taken.size(), 100, tally)) taken.push_back(name);
       } catch (const Disagreement& disagreement) {
-        FAIL(name, ": ", disagreement.what());
+        FAIL(name, ": ", std::string(disagreement.what()));
       }
     }
   }

@@ -74,7 +74,10 @@ bool compare_proof(const RandomCase& random, std::uint64_t seed, ProofTally& tal
                          .property = "p"};
   if (theorem.program->may_read_ids) return false;
   const auto models = models_of(theorem, random);
-  const std::optional<std::size_t> failing = first_failing(models, random.options);
+  // To refute takes seconds with 50 agents, so those are checked only against a proof.
+  const bool has_crowd = models.back()->agents() >= 50;
+  const std::optional<std::size_t> failing =
+      first_failing({models.begin(), models.end() - (has_crowd ? 1 : 0)}, random.options);
   // `prove` itself would end at the least population. A certificate with no lemmas still tries the checker.
   proof::Searched found;
   if (failing == 0 && seed % 8 != 0) {
@@ -92,6 +95,7 @@ bool compare_proof(const RandomCase& random, std::uint64_t seed, ProofTally& tal
   tally.large += random.setup.agents > 0 ? 1 : 0;
   tally.large_refuted += random.setup.agents > 0 && failing == models.size() - 1 ? 1 : 0;
   if (!is_proved) return true;
+  expect(!has_crowd || !first_failing({models.back()}, random.options), "it is proved, but fails in a crowd");
   if (const std::optional<Reference> naive =
           models[0]->inits.empty() ? run_reference(*models[0], random.options, 1000) : std::nullopt) {
     expect(!naive->has_errors && naive->properties.at("p").holds, "it is proved, but fails in the reference");
@@ -118,8 +122,8 @@ TEST_CASE("proofs: nothing is proved that fails in some population") {
       random_case_for_proofs);
   MESSAGE(fmt::format(
       "of {} models, {} are proved, {} refuted, and {} neither; {} have a large size, and {} fail only "
-      "there; the reference "
-      "agrees on {}; with another param, {} certificates are accepted and {} rejected",
+      "there; the reference agrees on {}; "
+      "with another param, {} certificates are accepted and {} rejected",
       models, tally.proved, tally.refuted, tally.open, tally.large, tally.large_refuted, tally.by_reference,
       tally.carried, tally.rejected));
   CHECK(tally.proved > 2 * tally.open);

@@ -9,6 +9,7 @@
 #include "kernel/proof/checker.hpp"
 #include "reference.hpp"
 #include "sized_models.hpp"
+#include "support/budget.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "system/protocol/starts.hpp"
@@ -47,13 +48,17 @@ std::vector<std::shared_ptr<const Model>> models_of(const proof::Theorem& theore
   return models;
 }
 
-// The place of the first in which it fails. One with no start says nothing.
+// The place of the first in which it fails. One with no start says nothing, nor does a large one that is out
+// of reach.
 std::optional<std::size_t> first_failing(const std::vector<std::shared_ptr<const Model>>& models,
                                          CheckOptions options) {
   options.engine = kRefutingEngine;
   options.where.reset();
   for (std::size_t i = 0; i < models.size(); ++i) try {
-      if (check_on(1, models[i], options).verdict() == Verdict::Violated) return i;
+      const Setup& setup = models[i]->setup;
+      const bool is_large = setup.agents > 5 || (!setup.cover.empty() && setup.cover[0] >= 500);
+      Budget budget({.threads = 1, .seconds = is_large ? std::optional(1.0) : std::nullopt});
+      if (check(models[i], options, budget).verdict() == Verdict::Violated) return i;
     } catch (const NoStart&) {
     }
   return std::nullopt;

@@ -8,7 +8,7 @@ namespace popcheck {
 namespace {
 
 constexpr std::size_t kMaxStarts = 2000;
-constexpr std::size_t kLeastCost = 2000;  // of a schedule, in configurations
+constexpr std::size_t kLeastCost = 2000;  // of a schedule, in configurations; a large automaton costs more
 
 // Evenly spread, and chosen by value, so that the choice does not depend on the numbering.
 Starts some_of(Protocol& protocol, const Starts& starts) {
@@ -92,7 +92,7 @@ void Sampler::run(const Starts& starts, std::size_t budget, Wanted wanted) {
       Exact space(protocol_, Sample{next_period(), free, others_insist});
       Exploration exploration = space.explore(chosen);
       if (!exploration.run(static_cast<double>(most + 1))) return;
-      cost = std::max(exploration.nodes(), kLeastCost);
+      cost = std::max({exploration.nodes(), kLeastCost, period_.size() * protocol_.topology().size() / 32});
       if (start_ == Start::Any) space.keep_core();
       for (Task& task : ledger_.tasks()) {
         if (ledger_.wants(task, wanted)) ledger_.consult(task, space);

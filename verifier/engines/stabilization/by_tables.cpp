@@ -20,7 +20,8 @@ constexpr double kMaxRows = 2e6;
 struct Point {
   Index index;
   Row row;
-  auto operator<=>(const Point&) const = default;
+  bool operator==(const Point&) const = default;
+  bool operator<(const Point& other) const { return std::tie(index, row) < std::tie(other.index, other.row); }
 };
 
 struct Arrow {

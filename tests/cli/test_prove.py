@@ -103,6 +103,11 @@ rule r(base, x) { if base.b < n { base.b += 1; base.a += 3 } }
                             "--fairness weak --property no_errors")
         self.assertTrue(any("3 * base.b" in lemma for lemma in entry(report, "no_errors")["lemmas"]))
 
+    def test_a_comparison_whose_text_would_be_huge(self):
+        steps = "".join(f"let b{i + 1} = (b{i} == x.w) == (b{i} or y.w); " for i in range(30))
+        self.prove("agent { v: 0..6 = 1; w: bool = false }\nproperty p(x): always x.v == 1\n"
+                   f"rule r(x, y) {{ let b0 = x.v > 1; {steps}x.w = b30 }}", "--fairness weak --timeout 30s")
+
     def test_names_that_a_proof_would_use(self):
         self.prove("const y = n\ndef age(a) = a.v\ndef min(a: int, b: int) = 0\n"
                    "agent { v: {x, z} = x; passed: 0..y = y }\n"

@@ -37,7 +37,9 @@ Speller::Speller(Theory& theory) : theory_(theory) {
 }
 
 std::string Speller::text(Term term, Binding least) const {
+  constexpr std::size_t kLongest = 4000;
   const auto [words, binding] = spell(term);
+  if (words.size() > kLongest) throw GaveUp(Cause::TooLarge, "a condition is too long to write in a lemma");
   return binding < least ? "(" + words + ")" : words;
 }
 

@@ -14,7 +14,8 @@ class Speller {
 
   explicit Speller(Theory& theory);
 
-  /// In brackets, unless it binds at least so tightly.
+  /// In brackets, unless it binds at least so tightly. Throws GaveUp if it is very long, as the text of a
+  /// small term can be whose parts are shared.
   std::string text(Term term, Binding least = kIf) const;
   /// Of a scalar of the view that has this value.
   std::string value(Term variable, Value value) const;

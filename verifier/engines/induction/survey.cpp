@@ -103,8 +103,10 @@ class Surveyor final : public Crowd {
       return;
     seen_.insert(atom);
     if (is_size(atom) && !(may_be(atom) && may_be(!atom))) return;
+    std::string text;
+    if (limits::attempt([&] { text = speller_.text(atom); })) return;
     (theory_.mentions(atom, Theory::Meaning::Kind::Total) ? survey_.atoms_of_counts : survey_.atoms)
-        .push_back({speller_.text(atom), cost});
+        .push_back({text, cost});
     add(swapped(atom), cost);
   }
 

@@ -67,7 +67,7 @@ std::vector<Certificate> outlines(const Theory& plain, const Observations& seen)
 
   std::vector<Certificate> all;
   for (const Certificate& opening : openings) {
-    const bool is_lasting = plain.property->form == Form::EventuallyAlways;
+    const bool is_lasting = has_lasting_goal(*plain.property);
     if (is_lasting || (seen.goal_lasts && plain.meanwhile == nullptr)) all.push_back(opening);
     if (is_lasting || (!plain.from_any() && !opening.events.empty())) continue;
     Certificate waiting = opening;

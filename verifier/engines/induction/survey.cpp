@@ -241,7 +241,7 @@ class Surveyor final : public Crowd {
     }
     for (const syntax::Expression& part : property.operands) {
       const Tested one = encoder_.evaluate(part, *this, locals);
-      if (property.form != Form::EveryStep && one.value->is_bool) add(one.value, 105);
+      if (!is_of_steps(property) && one.value->is_bool) add(one.value, 105);
       compare_within({one.value, one.fault});
     }
   }
@@ -253,7 +253,7 @@ class Surveyor final : public Crowd {
     for (const Term variable : totals_) survey_.totals.push_back(speller_.text(variable));
     survey_.totals_are_borrowed = wants_totals_ = totals_.empty();
     for (const syntax::Declaration& declared : theory_.outline.theorem.program->declarations) {
-      if (declared.kind != syntax::Declaration::Kind::Property || declared.form != Form::Always) continue;
+      if (declared.kind != syntax::Declaration::Kind::Property || !is_of_states(declared)) continue;
       const std::optional<GaveUp> obstacle = limits::attempt([&] { take_property(declared); });
       if (obstacle && is_limit(obstacle->cause())) throw GaveUp(*obstacle);
     }

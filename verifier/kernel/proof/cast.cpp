@@ -31,7 +31,7 @@ Cast::Cast(Theory& theory, Purpose wanted)
       waited_{theory.waited[0]},
       starves_{bad} {
   now = next = {theory.now[0]};
-  const bool is_of_step = theory.property != nullptr && theory.property->form == Form::EveryStep;
+  const bool is_of_step = theory.property != nullptr && is_of_steps(*theory.property);
   if (purpose == Purpose::Errors) {
     bad = add_step(0);
   } else if (purpose == Purpose::Goal || purpose == Purpose::Ending) {

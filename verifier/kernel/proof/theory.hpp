@@ -5,6 +5,13 @@
 
 namespace popcheck::proof {
 
+/// All that the search has to know of a property's form.
+inline bool is_of_states(const syntax::Declaration& property) { return property.form == Form::Always; }
+inline bool is_of_steps(const syntax::Declaration& property) { return property.form == Form::EveryStep; }
+inline bool has_lasting_goal(const syntax::Declaration& property) {
+  return property.form == Form::EventuallyAlways;
+}
+
 /// A text becomes a term about the *view*: the base station, x and y (`now` has those), their ages, the
 /// totals and the monitors. A Cast then puts other agents for x and y.
 class Theory final : public Crowd {

@@ -235,7 +235,7 @@ class Grammar(unittest.TestCase):
 class Manual(unittest.TestCase):
     def test_says_what_it_asks_of_the_system(self) -> None:
         self.assertIn("is for Linux", (ROOT / "docs/install.md").read_text())
-        self.assertEqual("MADV_HUGEPAGE" in (ROOT / "verifier/support/pages.cpp").read_text(),
+        self.assertEqual("MADV_HUGEPAGE" in (ROOT / "verifier/support/storage.cpp").read_text(),
                          "asks for transparent huge pages" in (ROOT / "docs/performance.md").read_text())
 
 

@@ -11,7 +11,7 @@ namespace popcheck::proof {
 /// solver does not wait for that; if it is missing, that is an InputError. The budget's limits stop it.
 class Session {
  public:
-  /// Work is in Z3's own units, which do not depend on the clock. Some 3 million take a second.
+  /// Work is in Z3's own units, which do not depend on the clock.
   explicit Session(std::uint64_t most_work, unsigned most_work_at_once = 60'000'000);
   ~Session();
 

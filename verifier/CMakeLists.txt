@@ -15,8 +15,8 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp"
 # A folder uses only those before it.
 set(folders support language/syntax language/typed kernel kernel/proof
             system/instance system/bytecode system/schedule system/protocol
-            engines/space engines/packed engines/envelope engines/exact engines/views engines/stabilization engines/chain
-            engines/induction check analyses/explain analyses/proving analyses/studies
+            engines/space engines/packed engines/envelope engines/exact engines/views engines/sat engines/stabilization
+            engines/chain engines/induction check analyses/explain analyses/proving analyses/studies
             output/words output/text output/page output/formats api)
 list(TRANSFORM folders APPEND "/*.?pp" OUTPUT_VARIABLE patterns)
 file(GLOB identifying CONFIGURE_DEPENDS ${patterns})
@@ -31,10 +31,11 @@ add_library(popcheck STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp" "${
 add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
 set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}" ${CMAKE_DL_LIBS})
+target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}" "${CADICAL_LIBRARY}"
+                                       ${CMAKE_DL_LIBS})
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
-set(cool_folders "^(language|kernel/proof|system/instance|check|analyses|output|api|apps)")
+set(cool_folders "^(language|kernel/proof|system/instance|engines/sat|check|analyses|output|api|apps)")
 
 # Most of a file's time goes to the headers that it shares with its folder, so a folder is compiled as one unit.
 function(popcheck_folder folder)
@@ -60,6 +61,7 @@ foreach(folder IN LISTS folders)
   target_sources(popcheck PRIVATE $<TARGET_OBJECTS:popcheck_${name}_objects>)
 endforeach()
 target_include_directories(popcheck_words_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
+target_include_directories(popcheck_sat_objects SYSTEM PRIVATE "${CADICAL_INCLUDE_DIR}")
 # Its coroutines hold private types. In a unit of included files, GCC takes their frames for types in a header.
 target_compile_options(popcheck_packed_objects PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Z3 is loaded only when it is needed.

@@ -216,14 +216,17 @@ void Ledger::take_up(Task& task, Space& space) {
 }
 
 void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
-  const Property& property = *task.property;
   const bool is_exact = space.precision() == Precision::Exact;
   limits::begin_phase("making a trace");
   const std::shared_ptr<const Evidence> evidence =
       finding.trace(finding.found ? kVerdictBudget : kBoundBudget);
   if (!evidence && is_exact) no_continuation();
-  if (!evidence) return;
+  if (evidence) take_evidence(task, evidence, space.credit().execution, is_exact);
+}
 
+void Ledger::take_evidence(Task& task, const std::shared_ptr<const Evidence>& evidence, Method method,
+                           bool is_exact) {
+  const Property& property = *task.property;
   const Trace& shown = evidence->trace();
   const bool is_least = property.question.is_least;
   const auto passes = [&](Value figure) { return is_least ? shown.figure < figure : shown.figure > figure; };
@@ -233,9 +236,7 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
   if (is_better && !is_exact) task.attained = shown.figure;
   if (property.is_bound() && shown.loop) task.infinite = true;
   if (shown.claim != Claim::Bound)
-    settle(
-        task,
-        {.holds = shown.claim == Claim::Witness, .method = space.credit().execution, .is_final = is_exact});
+    settle(task, {.holds = shown.claim == Claim::Witness, .method = method, .is_final = is_exact});
   if (!is_exact && !is_better && shown.claim == Claim::Bound) return;
   task.evidence = evidence;
   if (property.question.limit == nullptr || is_least || shown.claim != Claim::Violation) return;
@@ -243,6 +244,22 @@ void Ledger::take_trace(Task& task, Space& space, const Finding& finding) {
     const Purpose same{&property, shown.arguments, shown.claim, shown.figure};
     if (auto cut = try_to_finish(protocol_, std::move(*shorter), same)) task.evidence = std::move(cut);
   }
+}
+
+bool Ledger::take_run(Task& task, Trace trace, Method method) {
+  const auto evidence = finish_run(protocol_, *task.property, task.arguments, std::move(trace));
+  if (evidence) take_evidence(task, evidence, method, false);
+  return evidence != nullptr;
+}
+
+void Ledger::take_end(Task& task, std::optional<Value> end, Method method) {
+  const bool is_news = task.proved != end || !end;
+  task.proved = end;
+  task.infinite = !end;
+  if (end == 0 && !task.property->question.is_least) task.attained = 0;
+  if (end && breaks_limit(protocol_, *task.property, task.arguments, *end)) return;
+  settle(task, {.holds = true, .method = method});
+  if (is_news) task.decision->method = method;
 }
 
 void Ledger::decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence) {

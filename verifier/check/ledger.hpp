@@ -65,6 +65,10 @@ class Ledger {
   void prove(Task& task, Space& space, Method method);
   /// For a method that is no Space. A witness or a violation must come with its evidence.
   void decide(Task& task, Task::Decision decision, std::shared_ptr<const Evidence> evidence = nullptr);
+  /// Of a bound, likewise: a trace that ends with a run. Returns false if no way to go on is found.
+  bool take_run(Task& task, Trace trace, Method method);
+  /// Of a bound: the end that no run passes. With none, `at least` has no complete run.
+  void take_end(Task& task, std::optional<Value> end, Method method);
   /// Notes, in each open task, why something did not settle it.
   void note(const std::string& attempt);
 
@@ -76,6 +80,8 @@ class Ledger {
  private:
   void take_up(Task& task, Space& space);
   void take_trace(Task& task, Space& space, const Finding& finding);
+  void take_evidence(Task& task, const std::shared_ptr<const Evidence>& evidence, Method method,
+                     bool is_exact);
   static void note_premises(Task& task, Space& space);
   bool is_violated(const Property* property) const;
   std::vector<std::vector<const Task*>> by_property() const;

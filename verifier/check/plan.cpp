@@ -24,6 +24,7 @@ void by_envelope(Stages& run) {
   if (!run.knows_its_size()) run.views();
   run.short_search();
   run.large_exact();
+  run.solve_bounds();
   run.long_search();
 }
 
@@ -32,6 +33,7 @@ void on_a_graph(Stages& run) {
   run.exact_of_unknown_size();
   run.views();
   run.short_search();
+  run.solve_bounds();
   run.long_search();
   run.weak_fairness();
 }
@@ -57,6 +59,12 @@ void envelope_alone(Stages& run) {
   run.has_ages() ? run.envelope_without_search() : run.explore_without_ages();
   if (run.has_ages() && !run.has_envelope()) run.weak_fairness();
   run.prove_by_configurations();
+}
+
+void sat_alone(Stages& run) {
+  if (!run.find_starts() || !run.has_ages()) return;
+  run.solve_bounds();
+  run.weak_fairness();
 }
 
 void quick(Stages& run) {
@@ -104,11 +112,12 @@ constexpr Thresholds kAFewSeconds{.most_cells = 4e8,
                                   .view_work = 0,
                                   .most_seed_work = 2e7};
 
-constexpr std::array<Plan, 6> kPlans = {
+constexpr std::array<Plan, 7> kPlans = {
     {{"auto", automatic, {}, "; try fewer agents, smaller cover times, or more --memory"},
      {"exact", exact_alone, kToTheEnd, "; try without '--engine exact'"},
      {"envelope", envelope_alone, kToTheEnd, "; try without '--engine envelope'"},
      {"views", [](Stages& run) { run.views_alone(); }, kOnlyViews, "; try without '--engine views'"},
+     {"sat", sat_alone, kToTheEnd, "; try without '--engine sat'"},
      {kQuickEngine, quick, kAboutASecond, ""},
      {kRefutingEngine, refuting, kAFewSeconds, ""}}};
 

@@ -34,6 +34,9 @@ class Stages {
   void views();
   void weak_fairness();
 
+  /// In by_sat.cpp.
+  void solve_bounds();
+
   // In seeding.cpp.
   /// Comes first. From any start it settles no_errors too. Returns whether anything is left to do.
   bool find_starts();
@@ -74,6 +77,7 @@ class Stages {
   void scan_configurations();
   void prove_by_views();
   void search_early();
+  void solve_bound(Task& task);
 
   void prepare();
   void seeds_by_views(Universe& universe);

@@ -56,6 +56,10 @@ class Bits {
     for (std::size_t i = 0; i < a.words_.size(); ++i) a.words_[i] &= b.words_[i];
     return a;
   }
+  friend Bits operator|(Bits a, const Bits& b) {
+    for (std::size_t i = 0; i < a.words_.size(); ++i) a.words_[i] |= b.words_[i];
+    return a;
+  }
   friend Bits operator-(Bits a, const Bits& b) {
     for (std::size_t i = 0; i < a.words_.size(); ++i) a.words_[i] &= ~b.words_[i];
     return a;

@@ -317,15 +317,19 @@ Set Envelope::preimage(const Set* to, const Set& within, const EdgeMask& along) 
   return within.only(sources);
 }
 
-bool Envelope::same(const Set& a, const Set& b) const {
+Bits Envelope::differing(const Set& a, const Set& b) const {
   POPCHECK_ASSERT(!format_.has_ages || a.empty() || b.empty() || (a.contents && b.contents));
-  if (a.nodes != b.nodes) return false;
-  std::atomic<bool> differ = false;
-  parallel_for_each(format_.has_ages ? a.nodes : Bits(), [&](NodeId node) {
-    if (!std::equal(ages_in(a, node), ages_in(a, node) + age_count(nodes_[node].size()), ages_in(b, node)))
-      differ = true;
+  return nodes_where(a.nodes | b.nodes, [&](NodeId node) {
+    if (a.nodes[node] != b.nodes[node]) return true;
+    return format_.has_ages &&
+           !std::equal(ages_in(a, node), ages_in(a, node) + age_count(nodes_[node].size()), ages_in(b, node));
   });
-  return !differ;
+}
+
+Set Envelope::gathered(const Bits& nodes, FunctionRef<const Set&(NodeId)> source) const {
+  Flow ages = flow(&nodes, nullptr);
+  parallel_for_each(nodes, [&](NodeId node) { ages.offer(node, ages_in(source(node), node)); });
+  return ages.result();
 }
 
 Set Envelope::recurrent(const Set& set, const Acceptance& accepted) {

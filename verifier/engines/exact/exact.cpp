@@ -14,7 +14,7 @@ namespace {
 
 class LayerGuide final : public Guide {
  public:
-  explicit LayerGuide(const Exact& engine) : engine_(engine), columns_(engine.graph().nodes()) {}
+  explicit LayerGuide(const Exact& engine) : engine_(engine) {}
 
   void add(Spread::Layer&& layer, std::uint32_t distance) {
     for (auto& [node, rows] : layer) columns_[node].emplace_back(distance, std::move(rows));
@@ -24,16 +24,19 @@ class LayerGuide final : public Guide {
     const Exact::Cells cells = engine_.locate(state);
     std::optional<std::uint32_t> least;
     for (const NodeId node : cells.nodes) {
+      const auto column = columns_.find(node);
+      if (column == columns_.end()) continue;
       const auto found = std::ranges::find_if(
-          columns_[node], [&](const auto& part) { return part.second.span().contains(cells.row); });
-      if (found != columns_[node].end()) least = std::min(found->first, least.value_or(found->first));
+          column->second, [&](const auto& part) { return part.second.span().contains(cells.row); });
+      if (found != column->second.end()) least = std::min(found->first, least.value_or(found->first));
     }
     return least;
   }
 
  private:
   const Exact& engine_;
-  std::vector<std::vector<std::pair<std::uint32_t, RowSet>>> columns_;  // their rows, by distance
+  std::unordered_map<NodeId, std::vector<std::pair<std::uint32_t, RowSet>>>
+      columns_;  // their rows, by distance
 };
 
 // Along a period, a node may go through its edges once for each that it gets. So the square of their number
@@ -214,13 +217,13 @@ Set Exact::common(const Set& a, const Set& b) const {
   });
 }
 
-bool Exact::same(const Set& a, const Set& b) const {
-  if (a.nodes != b.nodes) return false;
-  std::atomic<bool> differ = false;
-  parallel_for_each(a.nodes, [&](NodeId node) {
-    if (rows_in(a, node) != rows_in(b, node)) differ = true;
-  });
-  return !differ;
+Bits Exact::differing(const Set& a, const Set& b) const {
+  return nodes_where(a.nodes | b.nodes, [&](NodeId node) { return rows_in(a, node) != rows_in(b, node); });
+}
+
+Set Exact::gathered(const Bits& nodes, FunctionRef<const Set&(NodeId)> source) const {
+  return matrix_.make_set(nodes,
+                          [&](NodeId node, RowBuffer& rows) { rows.add(rows_in(source(node), node)); });
 }
 
 Set Exact::recurrent(const Set& set, const Acceptance& accepted) {

@@ -36,7 +36,8 @@ class Exact final : public Space {
   Set image(const Set& from, const Set& within, const EdgeMask* along) override;
   Set preimage(const Set* to, const Set& within, const EdgeMask& along) override;
   Set common(const Set& a, const Set& b) const override;
-  bool same(const Set& a, const Set& b) const override;
+  Bits differing(const Set& a, const Set& b) const override;
+  Set gathered(const Bits& nodes, FunctionRef<const Set&(NodeId)> source) const override;
 
   Set recurrent(const Set& set, const Acceptance& accepted) override;
   Set component(const Set& set, const Acceptance& accepted) override;

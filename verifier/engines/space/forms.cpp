@@ -10,6 +10,17 @@
 namespace popcheck {
 namespace {
 
+// More take much memory, and a limit should not cost the figure.
+constexpr std::size_t kMostLegsInAdvance = 10'000;
+
+// It reads no variable, only what every configuration has alike.
+Value limit_of(Protocol& protocol, const Property& property, const std::vector<Value>& arguments) {
+  Configuration blank;
+  for (int agent = 0; agent < protocol.agents(); ++agent)
+    blank.push_back(protocol.intern(protocol.stepper().semantics().blank(agent)));
+  return protocol.stepper().evaluate({&property, property.question.limit, arguments}, blank);
+}
+
 // One property, with its arguments, in one space. Copies of it live on in the findings' trace makers.
 class Inquiry {
  public:
@@ -76,20 +87,23 @@ class Inquiry {
     const SharedSteps counted = select_steps(*space_, region, step_is(true, condition(asked_.counted)));
     const bool is_least = asked_.is_least;
     const auto measure = is_least ? shortest_complete_run : longest_run;
-    const auto runs = std::make_shared<Runs>(measure(*space_, region, counted, wants_trace));
-    Finding result{.found = runs->figure ? breaks_limit(*runs->figure) : !is_least,
+    const auto runs = std::make_shared<Runs>(measure(*space_, region, counted, wants_trace ? kMostLegsInAdvance : 0));
+    Finding result{.found = runs->figure
+                                ? breaks_limit(space_->protocol(), *property_, arguments_, *runs->figure)
+                                : !is_least,
                    .figure = runs->figure,
                    .vacuous = region.empty()};
     if (region.empty() || (is_least && !runs->figure)) return result;
-    result.trace = [=, *this](std::size_t budget) -> std::shared_ptr<const Evidence> {
+    result.trace = [=, *this, found = result.found](std::size_t budget) -> std::shared_ptr<const Evidence> {
       if (!runs->figure && space_->precision() != Precision::Over)
         return loop_in(region, {.through = counted}, {}).trace(budget);
-      const std::vector<Leg> legs = wants_trace ? runs->legs : measure(*space_, region, counted, true).legs;
+      if (space_->precision() != Precision::Exact && !found && runs->figure > static_cast<Value>(kMostLegsInAdvance))
+        return nullptr;  // it would only be the other end of a range
+      const std::vector<Leg> legs = !runs->legs.empty() ? runs->legs : measure(*space_, region, counted, kAllLegs).legs;
       std::optional<Trace> trace =
           follow(*space_, is_least ? complete_run(region, legs) : long_run(region, legs), budget);
       if (!trace) return nullptr;
-      const Purpose purpose = purpose_of_run(*trace);
-      return try_to_finish(space_->protocol(), std::move(*trace), purpose);
+      return finish_run(space_->protocol(), *property_, arguments_, std::move(*trace));
     };
     return result;
   }
@@ -101,20 +115,6 @@ class Inquiry {
   }
   Condition condition(const Node* code) const { return {property_, code, arguments_}; }
   Set states(const Node* code) const { return all().only(space_->where(all(), condition(code))); }
-
-  bool breaks_limit(Value count) const {
-    if (asked_.limit == nullptr) return false;
-    return asked_.is_least ? count < limit() : count > limit();
-  }
-
-  // It reads no variable, only what every configuration has alike.
-  Value limit() const {
-    Protocol& protocol = space_->protocol();
-    Configuration blank;
-    for (int agent = 0; agent < protocol.agents(); ++agent)
-      blank.push_back(protocol.intern(protocol.stepper().semantics().blank(agent)));
-    return protocol.stepper().evaluate(condition(asked_.limit), blank);
-  }
 
   template <class MakeRoute>
   Finding finding(bool found, MakeRoute make_route) const {
@@ -140,7 +140,8 @@ class Inquiry {
     if (!legs.back().cross) {
       legs.pop_back();
     } else if (asked_.limit != nullptr) {  // the envelope sees no end, so its last layer repeats
-      legs.resize(std::max<Value>(std::ssize(legs), std::clamp<Value>(limit(), 0, 100) + 1), legs.back());
+      const Value limit = limit_of(space_->protocol(), *property_, arguments_);
+      legs.resize(std::max<Value>(std::ssize(legs), std::clamp<Value>(limit, 0, 100) + 1), legs.back());
     }
     std::optional<Set> goal = legs.empty() ? std::optional(region) : std::nullopt;
     return {.legs = std::move(legs), .goal = std::move(goal), .part_will_do = true};
@@ -152,19 +153,6 @@ class Inquiry {
         *space_, outside, [](Stepper&, auto, const Step&, auto after) { return !after.empty(); });
     legs.insert(legs.begin(), {.entry = outside, .within = outside, .cross = any_step});
     return {std::move(legs), outside, {}};
-  }
-
-  // A search may have got further than it was asked to, or less far.
-  Purpose purpose_of_run(const Trace& trace) const {
-    Value figure = 0;
-    Protocol& protocol = space_->protocol();
-    const auto at = [&](std::size_t taken) { return protocol.intern(trace.at(taken)); };
-    Stepper& stepper = protocol.stepper();
-    for (std::size_t i = trace.steps.size(); i > 0 && stepper.holds(condition(asked_.region), at(i - 1));
-         --i) {
-      if (stepper.holds(condition(asked_.counted), at(i - 1), trace.steps[i - 1].step, at(i))) ++figure;
-    }
-    return {property_, arguments_, breaks_limit(figure) ? Claim::Violation : Claim::Bound, figure};
   }
 
   Space* space_;
@@ -190,6 +178,28 @@ Finding examine(Space& space, const Property& property, const std::vector<Value>
     case Question::Kind::Bound: break;
   }
   return inquiry.bound(wants_trace);
+}
+
+bool breaks_limit(Protocol& protocol, const Property& bound, const std::vector<Value>& arguments,
+                  Value count) {
+  if (bound.question.limit == nullptr) return false;
+  const Value limit = limit_of(protocol, bound, arguments);
+  return bound.question.is_least ? count < limit : count > limit;
+}
+
+// A search may have got further than it was asked to, or less far.
+std::shared_ptr<const Evidence> finish_run(Protocol& protocol, const Property& bound,
+                                           const std::vector<Value>& arguments, Trace trace) {
+  const Condition region{&bound, bound.question.region, arguments};
+  const Condition counted{&bound, bound.question.counted, arguments};
+  const auto at = [&](std::size_t taken) { return protocol.intern(trace.at(taken)); };
+  Stepper& stepper = protocol.stepper();
+  Value figure = 0;
+  for (std::size_t i = trace.steps.size(); i > 0 && stepper.holds(region, at(i - 1)); --i) {
+    if (stepper.holds(counted, at(i - 1), trace.steps[i - 1].step, at(i))) ++figure;
+  }
+  const Claim claim = breaks_limit(protocol, bound, arguments, figure) ? Claim::Violation : Claim::Bound;
+  return try_to_finish(protocol, std::move(trace), {&bound, arguments, claim, figure});
 }
 
 std::vector<const Premise*> unmet_premises(const Property& property,

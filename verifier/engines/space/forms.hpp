@@ -27,6 +27,12 @@ struct Finding {
 Finding examine(Space& space, const Property& property, const std::vector<Value>& arguments, bool wants_trace,
                 bool from_seeds = false);
 
+bool breaks_limit(Protocol& protocol, const Property& bound, const std::vector<Value>& arguments,
+                  Value count);
+/// For a trace that ends with a run of the bound. Null if no way to go on is found.
+std::shared_ptr<const Evidence> finish_run(Protocol& protocol, const Property& bound,
+                                           const std::vector<Value>& arguments, Trace trace);
+
 /// Those of the property's premises that are worth a warning.
 std::vector<const Premise*> unmet_premises(const Property& property,
                                            FunctionRef<bool(const Premise&)> is_met);

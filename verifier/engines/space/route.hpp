@@ -47,15 +47,23 @@ void add_loop(Space& space, Path& path, const Set& component, const Acceptance& 
 /// In runs.cpp: counting steps along runs.
 struct Runs {
   std::optional<Value> figure;
-  /// If they were asked for: one for each counted step, and then one more that does not cross. A leg may lack
+  /// One for each counted step, and then one more that does not cross. A leg may lack
   /// the states that lie on no run with the figure.
   std::vector<Leg> legs;
+  std::size_t most_legs = 0;  // if there would be more, it keeps none
+
+  void add(Leg leg) {
+    legs.push_back(std::move(leg));
+    if (legs.size() > most_legs) legs.resize(most_legs = 0);
+  }
 };
 
+constexpr std::size_t kAllLegs = ~std::size_t{0};
+
 /// The most counted steps in a run of steps that start in `region`; no figure if there is no most.
-Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, bool keep_legs);
+Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, std::size_t most_legs);
 
 /// The fewest in a run that enters `region` and leaves it, if there is one. Its last leg crosses out.
-Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted, bool keep_legs);
+Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted, std::size_t most_legs);
 
 }  // namespace popcheck

@@ -1,23 +1,57 @@
 // Layer k has the states that a run reaches with k counted steps behind it, so the count needs no place in a
 // state, and any engine's sets will do. The most steps of a run is the last layer that is not empty, and the
 // fewest of a complete run is the first layer from which the region can be left.
+#include "engines/space/front.hpp"
 #include "engines/space/route.hpp"
 #include "support/components.hpp"
 
 namespace popcheck {
 namespace {
 
+constexpr Value kWholeLayers = 64;  // later ones come from a Front, if few of their nodes change
+
+// A run that attains the figure is, after k counted steps, in a state that layer k has and the next has not.
+Runs count_by_front(Space& space, Front& front, const SharedSteps& counted, Value count, Runs runs) {
+  const std::size_t whole_legs = runs.legs.size();
+  for (; front.has_changed(); ++count) {
+    front.advance();
+    const Set& last = front.was();
+    const bool goes_on = !front.is_empty() || !space.preimage(nullptr, last, counted->mask).empty();
+    if (!runs.legs.empty()) {
+      Set entry = space.image(runs.legs.back().within, last, &counted->mask);
+      runs.add({std::move(entry), last, nullptr, goes_on ? counted : nullptr});
+    }
+    if (goes_on) continue;
+    runs.figure = count;
+    return runs;
+  }
+  if (runs.legs.empty()) return runs;
+  const Set lasting = front.layer();
+  runs.legs.resize(whole_legs);
+  runs.add({lasting, lasting, nullptr, counted});
+  return runs;
+}
+
 // A run may start anywhere in the region, so "k steps" includes "more than k", and the layers shrink. They
-// end empty, or else they stop changing, and then there is no bound. Layer k is kept to `within(k)`.
-Runs count_layers(Space& space, FunctionRef<Set(Value)> within, const SharedSteps& counted, bool keep_legs) {
-  Runs runs;
+// end empty, or else they stop changing, and then there is no bound. With a course, layer k is kept to its
+// nodes for k.
+Runs count_layers(Space& space, const Set& region, const Digraph* course, const SharedSteps& counted,
+                  std::size_t most_legs) {
+  const auto within = [&](Value count) {
+    if (course == nullptr) return region;
+    Set some{Bits(space.graph().nodes()), region.contents};
+    for (const NodeId node : count < course->size() ? course->from(count) : std::span<const NodeId>())
+      some.nodes.set(node);
+    return some;
+  };
+  Runs runs{.most_legs = most_legs};
   Set entry = within(0);
   Set layer = entry;
   for (Value count = 0;; ++count) {
     const Set allowed = within(count + 1);
     Set next_entry = space.image(layer, allowed, &counted->mask);
     const bool goes_on = !next_entry.empty() || !space.preimage(nullptr, layer, counted->mask).empty();
-    if (keep_legs) runs.legs.push_back({entry, layer, nullptr, goes_on ? counted : nullptr});
+    runs.add({entry, layer, nullptr, goes_on ? counted : nullptr});
     if (!goes_on) {
       runs.figure = count;
       return runs;
@@ -25,6 +59,11 @@ Runs count_layers(Space& space, FunctionRef<Set(Value)> within, const SharedStep
     entry = std::move(next_entry);
     Set next = space.reach(entry, allowed, nullptr);
     if (space.same(next, layer)) return runs;
+    if (course == nullptr && count % kWholeLayers == kWholeLayers - 1 &&
+        4 * space.differing(layer, next).count() < next.nodes.count()) {
+      Front front(space, region, counted->mask, false, layer, next);
+      return count_by_front(space, front, counted, count + 1, std::move(runs));
+    }
     layer = std::move(next);
   }
 }
@@ -74,44 +113,41 @@ std::optional<std::vector<std::uint32_t>> most_ahead(const Graph& graph, const B
 
 // The graph alone often has the figure. A run that attains it is, after k steps, at a node with just the rest
 // ahead, so in a search for such a run each node lies in one layer only.
-Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, bool keep_legs) {
-  if (const auto ahead = most_ahead(space.graph(), region.nodes, counted->mask)) {
-    Value most = 0;
-    region.nodes.for_each([&](NodeId node) { most = std::max<Value>(most, (*ahead)[node]); });
-    const auto on_course = [&](Value count) {
-      return region.only(
-          nodes_where(region.nodes, [&](NodeId node) { return (*ahead)[node] == most - count; }));
-    };
-    if (Runs runs = count_layers(space, on_course, counted, keep_legs); runs.figure == most) return runs;
+Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, std::size_t most_legs) {
+  if (auto ahead = most_ahead(space.graph(), region.nodes, counted->mask)) {
+    std::uint32_t most = 0;
+    region.nodes.for_each([&](NodeId node) { most = std::max(most, (*ahead)[node]); });
+    region.nodes.for_each([&](NodeId node) { (*ahead)[node] = most - (*ahead)[node]; });
+    const Digraph course = members_of(region.nodes, *ahead);
+    if (Runs runs = count_layers(space, region, &course, counted, most_legs); runs.figure == most)
+      return runs;
   }
-  return count_layers(
-      space, [&](Value) { return region; }, counted, keep_legs);
+  return count_layers(space, region, nullptr, counted, most_legs);
 }
 
-Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted, bool keep_legs) {
+// Here layer k has the states with k counted steps or fewer, and a shortest run takes those that are new.
+Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted, std::size_t most_legs) {
   const SharedSteps uncounted =
       select_steps(space, region, [counted](Stepper& stepper, auto before, const Step& step, auto after) {
         return !after.empty() && !counted->test(stepper, before, step, after);
       });
   const Set outside = space.reached().without(region.nodes);
-  Runs runs;
+  Runs runs{.most_legs = most_legs};
   Set entry = space.image(outside, region, nullptr);
   if (space.image(space.reach(entry, region, nullptr), outside, nullptr).empty()) return runs;
 
-  // Only an envelope's layers can go round without ever leaving; a repeat of a remembered one shows it.
-  Set remembered;
-  for (Value count = 0; !entry.empty(); ++count) {
-    const Set layer = space.reach(entry, region, &uncounted->mask);
-    if (count > 0 && space.same(layer, remembered)) break;
-    if ((count & (count - 1)) == 0) remembered = layer;
+  Front front(space, region, counted->mask, true, region.without(region.nodes),
+              space.reach(entry, region, &uncounted->mask));
+  for (Value count = 0; front.has_changed(); front.advance(), ++count) {
+    const Set& layer = front.is();
+    if (!runs.legs.empty()) entry = space.image(runs.legs.back().within, layer, &counted->mask);
+    runs.add({entry, layer, uncounted, counted});
     for (const SharedSteps& last : {uncounted, counted}) {
       if (space.image(layer, outside, &last->mask).empty()) continue;
-      if (keep_legs) runs.legs.push_back({entry, layer, uncounted, last});
+      if (!runs.legs.empty()) runs.legs.back().cross = last;
       runs.figure = count + (last == counted ? 1 : 0);
       return runs;
     }
-    if (keep_legs) runs.legs.push_back({entry, layer, uncounted, counted});
-    entry = space.image(layer, region, &counted->mask);
   }
   return runs;
 }

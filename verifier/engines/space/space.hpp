@@ -147,7 +147,11 @@ class Space {
   /// With no `to`, the states that can take one of the edges at all.
   virtual Set preimage(const Set* to, const Set& within, const EdgeMask& along) = 0;
   virtual Set common(const Set& a, const Set& b) const = 0;
-  virtual bool same(const Set& a, const Set& b) const = 0;
+  /// The nodes in which they have not the same states.
+  virtual Bits differing(const Set& a, const Set& b) const = 0;
+  bool same(const Set& a, const Set& b) const { return a.nodes == b.nodes && differing(a, b).none(); }
+  /// Each of the nodes with the states that it has in its own source, which must have it.
+  virtual Set gathered(const Bits& nodes, FunctionRef<const Set&(NodeId)> source) const = 0;
 
   /// Every state on an accepted cycle inside the set, and perhaps some that such cycles reach.
   virtual Set recurrent(const Set& set, const Acceptance& accepted) = 0;

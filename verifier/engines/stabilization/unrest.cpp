@@ -95,11 +95,11 @@ Slowest slowest_in(Space& space, const Unrest& unrest) {
       select_steps(space, region, [](Stepper& stepper, auto before, const Step& step, auto) {
         return is_counted(stepper, before, step);
       });
-  const Runs runs = longest_run(space, region, counted, true);
+  const Runs runs = longest_run(space, region, counted, kAllLegs);
   Slowest result{.counted = runs.figure};
   if (!runs.figure) return result;
   result.total =
-      counted->mask == meetings->mask ? runs.figure : longest_run(space, region, meetings, false).figure;
+      counted->mask == meetings->mask ? runs.figure : longest_run(space, region, meetings, 0).figure;
   if (runs.figure > 0) result.trace = trace_along(space, region, runs.legs, counted, breaking);
   return result;
 }

@@ -1,5 +1,8 @@
-
+// What a user can do about what is left open.
+#include "check/plan.hpp"
+#include "check/request.hpp"
 #include "check/stages.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 #include "system/schedule/automaton.hpp"
 
@@ -27,6 +30,19 @@ std::string rough_size(double bytes) {
   return format_estimate(std::min(bytes, 1e300)) + " bytes";
 }
 
+// With about as much slack for each pair, but no more than twice what it needs.
+Setup with_fewer(const Protocol& protocol, int agents) {
+  Setup setup = protocol.model().setup;
+  setup.agents = agents;
+  setup.cover.clear();
+  if (protocol.model().setup.cover.empty()) return setup;
+  const std::int64_t pairs = pair_count(agents) * (protocol.model().has_ordered_pairs ? 2 : 1);
+  const std::int64_t scaled =
+      std::ranges::max(protocol.model().setup.cover) * pairs / protocol.topology().size();
+  setup.cover.assign(agents, static_cast<int>(std::clamp(scaled, pairs, 2 * pairs)));
+  return setup;
+}
+
 }  // namespace
 
 std::string Stages::remedy(const Symmetry& symmetry, const std::string& options) const {
@@ -45,6 +61,50 @@ std::string Stages::remedy(const Symmetry& symmetry, const std::string& options)
   return fmt::format("'--engine exact{}' would give the figure, for {} {} of memory and {} on one core",
                      options, columns ? "roughly" : "at least", format_bytes(bytes),
                      duration(cells / kCellsPerSecond));
+}
+
+void Stages::try_smaller() {
+  constexpr int kMostAgents = 5;
+  const Model& model = case_.protocol.model();
+  std::vector<std::string> open;
+  for (const Task& task : ledger_.tasks()) {
+    if (ledger_.wants(task, Wanted::Open) && !has_item(open, task.property->name))
+      open.push_back(task.property->name);
+  }
+  if (open.empty() || ledger_.all_violated() || !at_.tries_smaller || model.convergence != nullptr ||
+      !std::exchange(may_try_smaller_, false))
+    return;
+  std::erase(open, kNoErrors);
+  for (int agents = 3; agents <= std::min(model.agents(), kMostAgents) && !open.empty(); ++agents) {
+    const Setup setup = with_fewer(case_.protocol, agents);
+    if (agents == model.agents() &&
+        (setup.cover.empty() || setup.cover[0] >= std::ranges::max(model.setup.cover)))
+      break;
+    std::vector<PropertyResult> results;
+    try {
+      limits::attempt([&] {
+        const std::shared_ptr<const Model> small = instantiate(model.program, setup);
+        Case one(
+            small,
+            {.fairness = case_.options.fairness, .start = case_.options.start, .engine = kRefutingEngine},
+            select_properties(*small, open));
+        results = one.ledger.results(follow_plan(one));
+      });
+    } catch (const InputError&) {  // the model has no meaning there
+      continue;
+    }
+    open.clear();
+    for (const PropertyResult& result : results) {
+      if (result.verdict == Verdict::Inconclusive || result.name == kNoErrors) continue;
+      open.push_back(result.name);
+      for (Task& task : ledger_.tasks()) {
+        if (task.property->name != result.name) continue;
+        task.in_smaller = fmt::format("it {} with '--agents {}{}'",
+                                      result.verdict == Verdict::Holds ? "holds" : "is violated", agents,
+                                      setup.cover.empty() ? "" : fmt::format(" --cover {}", setup.cover[0]));
+      }
+    }
+  }
 }
 
 void Stages::advise_on_ranges() {

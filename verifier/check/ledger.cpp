@@ -286,7 +286,8 @@ std::vector<PropertyResult> Ledger::results(std::string_view advice) const {
         .name = property.name, .form = property.form, .verdict = task.verdict(), .evidence = task.evidence});
     if (task.decision) result.engine = task.decision->method.engine;
     result.how = task.decision ? std::string(task.decision->method.how)
-                               : join(task.attempts, "; ") + std::string(advice);
+                               : join(task.attempts, "; ") +
+                                     (task.in_smaller.empty() ? std::string(advice) : "; " + task.in_smaller);
     result.is_vacuous = std::ranges::all_of(own, &Task::vacuous);
     if (property.is_bound()) result.bound = combined_bound(own);
     result.by_configurations = errors == Verdict::Holds && std::ranges::all_of(own, [](const Task* one) {

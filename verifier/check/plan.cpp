@@ -39,12 +39,14 @@ void on_a_graph(Stages& run) {
 }
 
 void automatic(Stages& run) {
-  if (!run.find_starts()) return;
+  run.induction_if_huge();
+  if (!run.find_starts()) return run.last_resorts();
   if (!run.has_ages()) {
     without_ages(run);
   } else {
     run.has_envelope() ? by_envelope(run) : on_a_graph(run);
   }
+  run.last_resorts();
   run.prove_by_configurations();
 }
 
@@ -65,6 +67,11 @@ void sat_alone(Stages& run) {
   if (!run.find_starts() || !run.has_ages()) return;
   run.solve_bounds();
   run.weak_fairness();
+}
+
+void induction_alone(Stages& run) {
+  run.prepare();
+  run.induction();
 }
 
 void quick(Stages& run) {
@@ -96,28 +103,42 @@ struct Plan {
   std::string_view advice;
 };
 
-constexpr Thresholds kToTheEnd{.futile_graph = kUnlimited, .view_work = 0, .most_seed_work = 0};
+constexpr Thresholds kToTheEnd{.futile_graph = kUnlimited,
+                               .view_work = 0,
+                               .most_seed_work = 0,
+                               .proof_effort = 0,
+                               .tries_smaller = false};
 constexpr Thresholds kOnlyViews{.large_graph = kUnlimited,
                                 .view_work = kUnlimited,
                                 .least_seed_work = 1e10,
                                 .most_seed_work = 1e10,
-                                .most_seeds = 3'000'000};
-constexpr Thresholds kAboutASecond{
-    .most_cells = 2e7, .most_nodes = 400'000, .least_rows = 0, .most_orbits = 2e8, .most_seed_work = 0};
+                                .most_seeds = 3'000'000,
+                                .proof_effort = 0,
+                                .tries_smaller = false};
+constexpr Thresholds kAboutASecond{.most_cells = 2e7,
+                                   .most_nodes = 400'000,
+                                   .least_rows = 0,
+                                   .most_orbits = 2e8,
+                                   .most_seed_work = 0,
+                                   .proof_effort = 0,
+                                   .tries_smaller = false};
 
 constexpr Thresholds kAFewSeconds{.most_cells = 4e8,
                                   .most_nodes = 400'000,
                                   .least_rows = 0,
                                   .most_listed = 2e8,
                                   .view_work = 0,
-                                  .most_seed_work = 2e7};
+                                  .most_seed_work = 2e7,
+                                  .proof_effort = 0,
+                                  .tries_smaller = false};
 
-constexpr std::array<Plan, 7> kPlans = {
+constexpr std::array<Plan, 8> kPlans = {
     {{"auto", automatic, {}, "; try fewer agents, smaller cover times, or more --memory"},
      {"exact", exact_alone, kToTheEnd, "; try without '--engine exact'"},
      {"envelope", envelope_alone, kToTheEnd, "; try without '--engine envelope'"},
      {"views", [](Stages& run) { run.views_alone(); }, kOnlyViews, "; try without '--engine views'"},
      {"sat", sat_alone, kToTheEnd, "; try without '--engine sat'"},
+     {"induction", induction_alone, {.proof_effort = 1}, "; try without '--engine induction'"},
      {kQuickEngine, quick, kAboutASecond, ""},
      {kRefutingEngine, refuting, kAFewSeconds, ""}}};
 

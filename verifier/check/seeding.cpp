@@ -7,6 +7,7 @@
 #include "engines/space/walker.hpp"
 #include "engines/views/seeds.hpp"
 #include "support/limits.hpp"
+#include "support/text.hpp"
 
 namespace popcheck {
 namespace {
@@ -68,35 +69,54 @@ void mark_reachable(Case& one, const std::vector<Pair>& period) {
 }  // namespace
 
 void Stages::prepare() {
+  if (is_prepared_) return;
   Protocol& protocol = case_.protocol;
   period_ = require_acceptable(protocol);
   if (has_ages()) sampler_.emplace(protocol, ledger_, case_.options.start, period_);
   if (at_.most_orbits < kUnlimited &&
       Universe(protocol).size().approximate() > at_.most_orbits * protocol.symmetry().order())
     throw GaveUp(Cause::TooLarge, "there are many configurations");
+  is_prepared_ = true;
+}
+
+// A fair cycle is where any execution ends up, so the starts may as well be drawn.
+void Stages::search_from_anywhere(std::size_t budget) {
+  attempt([&] {
+    Universe universe(case_.protocol);
+    Starts drawn(case_.protocol.agents());
+    for (Random random(sampler_->tried()); drawn.size() < 12;) drawn.add(universe.draw(random));
+    sampler_->run(drawn, budget, Wanted::Open);
+  });
 }
 
 void Stages::seeds_by_views(Universe& universe) {
   const double orbits = case_.result.covered->approximate() / case_.protocol.symmetry().order();
-  case_.starts = views::find_seeds(case_.protocol, universe, at_.most_seeds,
-                                   std::clamp(orbits, at_.least_seed_work, at_.most_seed_work));
-  case_.result.seeds = case_.starts->size();
+  seeds_ = std::make_shared<views::Seeds>(case_.protocol, universe, at_.most_seeds,
+                                          std::clamp(orbits, at_.least_seed_work, at_.most_seed_work));
+  case_.starts = std::move(seeds_->listed);
+  if (case_.starts) return void(case_.result.seeds = case_.starts->size());
+  ledger_.note(
+      fmt::format("views leave more than {} configurations that a fair cycle may pass, which differ in {}",
+                  with_commas(at_.most_seeds), listed(seeds_->loose_variables())));
 }
 
 bool Stages::find_starts() {
+  if (is_prepared_ && !ledger_.any(Wanted::Open)) return false;
   const bool is_prepared = attempt([&] {
     prepare();
     if (!case_.from_any()) return void(case_.starts = case_.first_configurations());
     Universe universe(case_.protocol);
     if (!case_.survey(universe)) return;
-    if (at_.most_seed_work > 0) limits::attempt([&] { seeds_by_views(universe); });
-    // The seeds that are left may be more than the memory holds.
-    if (at_.most_seed_work > 0 && sampler_ && case_.result.seeds.value_or(at_.most_seeds) > at_.many_seeds &&
-        case_.result.covered->approximate() > at_.most_seed_work * case_.protocol.symmetry().order()) {
-      Starts drawn(case_.protocol.agents());
-      for (Random random(0); drawn.size() < 12;) drawn.add(universe.draw(random));
-      sampler_->run(drawn, at_.short_search, Wanted::Open);
-      if (ledger_.all_violated()) return;
+    if (at_.most_seed_work > 0) {
+      const std::optional<GaveUp> obstacle = limits::attempt([&] { seeds_by_views(universe); });
+      // The seeds that are left may be more than the memory holds.
+      const bool is_large =
+          case_.result.covered->approximate() > at_.most_seed_work * case_.protocol.symmetry().order();
+      if (is_large && obstacle) ledger_.note(obstacle->what());
+      if (is_large && sampler_ && case_.result.seeds.value_or(at_.most_seeds) > at_.many_seeds)
+        search_from_anywhere(at_.short_search);
+      if (is_large && !case_.starts) last_resorts();
+      if (is_large && !ledger_.any(Wanted::Open)) return void(case_.starts.reset());
     }
     if (case_.starts) return;
     if (case_.result.covered->approximate() > at_.most_listed * case_.protocol.symmetry().order())
@@ -116,6 +136,7 @@ void Stages::views_alone() {
     if (case_.survey(universe)) seeds_by_views(universe);
   });
   if (case_.starts && wants_seeds()) attempt([&] { ask_envelope_of_seeds(true); }, kEnvelope);
+  views();
 }
 
 bool Stages::is_tiny() const {

@@ -15,8 +15,9 @@ namespace popcheck {
 bool Stages::attempt(FunctionRef<void()> stage, std::string_view name) {
   const std::optional<GaveUp> obstacle = limits::attempt(stage);
   if (!obstacle) return true;
-  give_up(name, obstacle->what());
-  if (obstacle->cause() == Cause::Time || obstacle->cause() == Cause::Interrupt) throw GaveUp(*obstacle);
+  const bool is_end = obstacle->cause() == Cause::Time || obstacle->cause() == Cause::Interrupt;
+  if (!std::exchange(has_ended_, is_end)) give_up(name, obstacle->what());  // a stage may lie within another
+  if (is_end) throw GaveUp(*obstacle);
   return false;
 }
 
@@ -32,7 +33,7 @@ bool Stages::finish(Exploration graph, std::string_view name) {
     const bool needs_more = any_task(
         [&](const Task& task) { return ledger_.wants(task, Wanted::Unfinished) && !is_open_to_views(task); });
     if (!has_ages() || case_.protocol.agents() < at_.views_first_agents ||
-        (needs_more && !even_if_more_is_wanted) || case_.from_any() || at_.view_work == 0 ||
+        (needs_more && !even_if_more_is_wanted) || (case_.from_any() && !seeds_) || at_.view_work == 0 ||
         !std::exchange(may_try_views_, false))
       return false;
     limits::attempt([&] { prove_by_views(); });
@@ -47,6 +48,11 @@ bool Stages::finish(Exploration graph, std::string_view name) {
   if (is_settled_by_views(false)) return false;
   if (graph.run(at_.futile_graph)) return true;
   if (is_settled_by_views(true)) return false;
+  if (ledger_.any(Wanted::Open) && has_ages()) {
+    last_resorts();
+    if (!ledger_.any(Wanted::Unfinished)) return false;
+    limits::begin_phase("exploring");
+  }
   while (!ledger_.all_violated()) {
     if (!graph.step()) return true;
   }
@@ -205,7 +211,8 @@ void Stages::long_search() {
 }
 
 void Stages::views() {
-  if (!case_.from_any() && any_task([&](const Task& task) { return is_open_to_views(task); }) &&
+  if ((!case_.from_any() || seeds_) && at_.view_work > 0 &&
+      any_task([&](const Task& task) { return is_open_to_views(task); }) &&
       std::exchange(may_try_views_, false))
     attempt([&] { prove_by_views(); });
 }
@@ -213,7 +220,8 @@ void Stages::views() {
 void Stages::prove_by_views() {
   constexpr Task::Decision kProved{.holds = true,
                                    .method = {.engine = "views", .how = "by views of two agents"}};
-  views::Reach reach(case_.protocol, *case_.starts, at_.view_work);
+  views::Reach reach = case_.from_any() ? views::Reach(*seeds_, at_.view_work)
+                                        : views::Reach(case_.protocol, *case_.starts, at_.view_work);
   case_.result.views = reach.views();
   case_.saw_every_step = true;
   ledger_.decide(ledger_.no_errors(), kProved);
@@ -225,8 +233,19 @@ void Stages::prove_by_views() {
       return !reach.is_always(*premise.met, asked.on_steps, Certainty::Never);
     });
     ledger_.decide(task, kProved);
+    task.by_configurations = case_.from_any();
   }
   ledger_.note("views prove only invariants that cannot fail without failing on one or two agents");
+}
+
+void Stages::last_resorts() {
+  if (!is_prepared_ || ledger_.no_errors().verdict() == Verdict::Violated) return;
+  if (case_.starts || seeds_) views();
+  try_smaller();
+  induction();
+  if (case_.from_any() && !case_.starts && sampler_ && at_.tries_smaller &&
+      std::exchange(may_search_early_, false))
+    search_from_anywhere(at_.long_search);
 }
 
 // Every execution that keeps the cover times is weakly fair, so what holds of all those holds here too.

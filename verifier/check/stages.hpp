@@ -6,6 +6,10 @@
 #include "check/sampling.hpp"
 #include "check/thresholds.hpp"
 
+namespace popcheck::views {
+struct Seeds;
+}
+
 namespace popcheck {
 
 class Stages {
@@ -33,11 +37,19 @@ class Stages {
   void random_run();
   void views();
   void weak_fairness();
+  /// For what is open when the usual engines have failed, or are about to take very long.
+  void last_resorts();
 
   /// In by_sat.cpp.
   void solve_bounds();
 
+  // In by_induction.cpp.
+  void induction();
+  void induction_if_huge();
+
   // In seeding.cpp.
+  /// Refuses cover times that cannot be kept. find_starts() does so too.
+  void prepare();
   /// Comes first. From any start it settles no_errors too. Returns whether anything is left to do.
   bool find_starts();
   /// Asks what holds from the seeds at zero ages, unless the exact engine will be quick and settle more.
@@ -50,6 +62,8 @@ class Stages {
 
   /// In advice.cpp: for the bounds that are left as ranges, a note on what their figures would take.
   void advise_on_ranges();
+  /// Likewise: for each property that is open, a note on the largest small population that has a verdict.
+  void try_smaller();
 
  private:
   static constexpr std::string_view kEnvelope = "the envelope";
@@ -61,6 +75,7 @@ class Stages {
   bool is_open_to_views(const Task& task) const {
     return ledger_.wants(task, Wanted::Open) && task.property->question.kind == Question::Kind::Safety;
   }
+  bool is_open_to_induction(const Task& task) const;
   bool is_worth_a_search() const { return columns_ || !ledger_.all_violated(); }
   bool needs_no_edges() const;
   static double columns_of(const Space& space) {
@@ -79,7 +94,7 @@ class Stages {
   void search_early();
   void solve_bound(Task& task);
 
-  void prepare();
+  void search_from_anywhere(std::size_t budget);
   void seeds_by_views(Universe& universe);
   bool is_tiny() const;
   bool wants_seeds() const;
@@ -93,10 +108,12 @@ class Stages {
   const Thresholds at_;
   std::vector<Pair> period_;  // that keeps the cover times
   std::optional<Sampler> sampler_;
+  std::shared_ptr<views::Seeds> seeds_;
   std::optional<double> columns_;         // that the exact engine would need, as the envelope tells
   std::optional<double> likely_columns_;  // the same, where it is only for advice
   std::size_t seeds_tried_ = 0;  // how many there were when the envelope last started from them at zero ages
-  bool may_try_views_ = true, may_search_early_ = true;
+  bool may_try_views_ = true, may_search_early_ = true, may_try_induction_ = true, may_try_smaller_ = true;
+  bool is_prepared_ = false, has_ended_ = false;
 };
 
 }  // namespace popcheck

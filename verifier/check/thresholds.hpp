@@ -39,6 +39,11 @@ struct Thresholds {
   double most_seed_work = 5e8;   // 0 for no views from any start
   std::size_t most_seeds = 300'000;
   std::size_t many_seeds = 200;  // with more, a search from some random configurations comes first
+
+  double proof_effort = 0.2;  // of that of `prove`; 0 for no induction
+  double large_survey = 5e8;  // pairs of local states: with more, induction comes first from any start,
+  double many_ages = 5000;    // and with more agents times cover time than this, from a clean one too
+  bool tries_smaller = true;  // whether to say which smaller population has a verdict
 };
 
 }  // namespace popcheck

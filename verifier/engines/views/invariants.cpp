@@ -5,14 +5,10 @@
 #include "engines/views/invariants.hpp"
 
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck::views {
 namespace {
-
-const Mask* everything(LocalId /*base*/) {
-  static const Mask kAll = Mask::everything();
-  return &kAll;
-}
 
 using Values = std::vector<std::pair<Mobile, Value>>;
 
@@ -33,7 +29,7 @@ std::pair<Value, Value> two_greatest(const Values& values, const Neighbours& nei
 }  // namespace
 
 Reach::Reach(Protocol& protocol, const Starts& starts, double work)
-    : steps_(protocol, work), set_(steps_, everything), before_(protocol.agents()), after_(before_) {
+    : steps_(protocol, work), before_(protocol.agents()), after_(before_) {
   limits::begin_phase("closing the views");
   const Model& model = protocol.model();
   for (std::size_t i = 0; i < starts.size(); ++i) {
@@ -46,14 +42,31 @@ Reach::Reach(Protocol& protocol, const Starts& starts, double work)
       for (auto y = count > 1 ? counts.find(x) : counts.upper_bound(x); y != counts.end(); ++y)
         views.push_back({x, y->first});
     }
-    set_.add(model.has_base ? start[0] : kNoBase, views);
+    set_.add(model.has_base ? start[0] : kNoBase, view_steps_.make(views, Mask::everything()));
+  }
+  set_.close_fully();
+}
+
+Reach::Reach(const Seeds& seeds, double work)
+    : steps_(seeds.steps),
+
+      before_(steps_.protocol().agents()),
+      after_(before_) {
+  limits::begin_phase("closing the views");
+  steps_.allow(work);
+  std::map<std::uint32_t, SharedViews> fresh;
+  for (const Sheet& sheet : seeds.sheets) {
+    SharedViews& own = fresh[sheet.views->serial];
+    const auto at_zero_ages = [](const PairView& view) { return PairView{view.x, view.y}; };
+    if (!own) own = view_steps_.make(mapped(sheet.views->all, at_zero_ages), Mask::everything());
+    set_.add(sheet.base, own);
   }
   set_.close_fully();
 }
 
 std::uint64_t Reach::views() const {
   std::uint64_t total = 0;
-  for (const Sheet& sheet : set_.sheets()) total += sheet.views.size();
+  for (const Sheet& sheet : set_.sheets()) total += sheet.views->all.size();
   return total;
 }
 
@@ -130,7 +143,7 @@ bool Reach::is_so_of_steps(const Sheet& sheet, FunctionRef<bool(const Step&, boo
       remove(agent);
     });
   });
-  for (const PairView& view : sheet.views) {
+  for (const PairView& view : sheet.views->all) {
     steps_.meet(view.x, view.y, [&](Mobile x, Mobile y) {
       const int first = place(view.x, x);
       const int second = place(view.y, y);
@@ -150,7 +163,7 @@ bool Reach::is_always(const Node& condition, bool on_steps, Certainty wanted) {
   };
   return std::ranges::all_of(set_.sheets(), [&](const Sheet& sheet) {
     limits::check();
-    neighbours_.read(sheet.views);
+    neighbours_.read(sheet.views->all);
     possible_ = {neighbours_.present()};
     if (sheet.base != kNoBase) before_[0] = after_[0] = range_of(sheet.base);
     return on_steps ? is_so_of_steps(sheet, test) : test({}, false);

@@ -1,7 +1,7 @@
 // Invariants, proved by the views of all that some starts reach.
 #pragma once
 
-#include "engines/views/view_set.hpp"
+#include "engines/views/seeds.hpp"
 #include "system/instance/range_evaluator.hpp"
 #include "system/protocol/starts.hpp"
 
@@ -11,6 +11,8 @@ class Reach final : private Crowd {
  public:
   /// Throws GaveUp unless it shows that no step has a fault. `work` is in steps of a view.
   Reach(Protocol& protocol, const Starts& starts, double work);
+  /// From all that their views cover, at zero ages.
+  Reach(const Seeds& seeds, double work);
 
   std::uint64_t views() const;
   /// Whether the condition surely has that value in every reachable configuration, or of every step from one.
@@ -28,7 +30,8 @@ class Reach final : private Crowd {
   bool is_so_of_steps(const Sheet& sheet, FunctionRef<bool(const Step&, bool changed)> test);
 
   LocalSteps steps_;
-  ViewSet set_;
+  ViewSteps view_steps_{steps_};
+  ViewSet set_{view_steps_};
   Neighbours neighbours_;
   std::vector<StateRange> before_, after_;
   std::vector<Mask> possible_;  // for one more agent: at first, and after each that has been placed

@@ -16,7 +16,8 @@ LocalSteps::LocalSteps(Protocol& protocol, double work)
       stepper_(protocol.stepper()),
       work_(work),
       base_cover_(cover_of(protocol, 0)),
-      may_move_(kMaxMobiles, Mask::everything()),
+      tried_(kMaxMobiles),
+      fates_(kMaxMobiles),
       scratch_(protocol.agents()) {
   const Model& model = protocol.model();
   if (!model.has_local_steps())
@@ -59,6 +60,18 @@ Mobile LocalSteps::add(LocalId id) {
   if (id >= numbers_.size()) numbers_.resize(id + 1);
   numbers_[id] = size();
   return size() - 1;
+}
+
+void LocalSteps::try_meetings(Mobile x, const Mask& others) {
+  Fates& fates = fates_[x];
+  others.for_each([&](Mobile z) {
+    meet(x, z, [&](Mobile after, Mobile) {
+      if (after == x) return;
+      const auto known = std::ranges::find(fates, after, &Fates::value_type::first);
+      (known != fates.end() ? *known : fates.emplace_back(after, Mask())).second.set(z);
+    });
+    tried_[x].set(z);
+  });
 }
 
 std::span<const Outcome> LocalSteps::take(const Step& step, LocalId first, LocalId second) {

@@ -35,6 +35,13 @@ class Mask {
     return both;
   }
 
+  friend Mask operator-(const Mask& a, const Mask& b) {
+    Mask rest;
+    for (std::size_t i = 0; i < rest.words_.size(); ++i) rest.words_[i] = a.words_[i] & ~b.words_[i];
+    return rest;
+  }
+  std::span<const Word> words() const { return words_; }
+
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (std::uint32_t i = 0; i < words_.size(); ++i)
@@ -54,6 +61,7 @@ class LocalSteps {
   Protocol& protocol() const { return protocol_; }
   /// In steps of a view.
   void spend(std::size_t work);
+  void allow(double work) { work_ = work; }
 
   [[noreturn]] static void too_many_states();
   Mobile size() const { return static_cast<Mobile>(ids_.size()); }
@@ -75,8 +83,13 @@ class LocalSteps {
   int cover(Mobile x) const { return kinds_[kind_of_[x]].cover; }
   int base_cover() const { return base_cover_; }
 
-  /// The states that are not known to leave x as it is when they meet it.
-  const Mask& may_move(Mobile x) const { return may_move_[x]; }
+  /// Each other state that a meeting can bring x into, with the states that do so: all such among `others`,
+  /// and perhaps more. The result lasts until the next call.
+  using Fates = std::vector<std::pair<Mobile, Mask>>;
+  const Fates& fates(Mobile x, const Mask& others) {
+    if ((others - tried_[x]).any()) try_meetings(x, others - tried_[x]);
+    return fates_[x];
+  }
 
   // Each of these visits the outcomes. `visit` must not take a step itself.
 
@@ -84,13 +97,10 @@ class LocalSteps {
   void meet(Mobile x, Mobile y, const Visit& visit) {
     const int a = agents_of(x)[0];
     const int b = agents_of(y)[kind_of_[x] == kind_of_[y] ? 1 : 0];
-    bool moves = false;
     for (const Outcome& to : take(Step::meeting(a, b), id(a < b ? x : y), id(a < b ? y : x))) {
       const Mobile own = number(a < b ? to.first : to.second);
-      moves |= own != x;
       visit(own, number(a < b ? to.second : to.first));
     }
-    if (!moves) may_move_[x].reset(y);
   }
 
   template <class Visit>
@@ -123,6 +133,7 @@ class LocalSteps {
   };
 
   Mobile add(LocalId id);
+  void try_meetings(Mobile x, const Mask& others);
   std::span<const Outcome> take(const Step& step, LocalId first, LocalId second);
 
   Protocol& protocol_;
@@ -134,7 +145,8 @@ class LocalSteps {
   std::vector<LocalId> ids_;
   std::vector<Mobile> numbers_;  // by LocalId: one more than its number, or 0
   std::vector<std::size_t> kind_of_;
-  std::vector<Mask> may_move_;
+  std::vector<Mask> tried_;  // by Mobile: those whose meetings with it are in its fates
+  std::vector<Fates> fates_;
   Configuration scratch_;
 };
 

@@ -1,6 +1,7 @@
 #include "system/protocol/local_sweep.hpp"
 
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace popcheck {
@@ -66,6 +67,8 @@ LocalSpace::LocalSpace(const Protocol& protocol, LocalId shape, double most)
   }
   size_ = static_cast<std::uint32_t>(size);
 }
+
+std::vector<std::uint32_t> LocalSpace::radices() const { return mapped(digits_, &Digit::radix); }
 
 LocalState LocalSpace::at(std::uint32_t number) const {
   LocalState state;

@@ -15,6 +15,8 @@ class LocalSpace {
   LocalSpace(const Protocol& protocol, LocalId shape, double most = 1U << 27U);
 
   std::uint32_t size() const { return size_; }
+  /// Of its variables, the weightiest first.
+  std::vector<std::uint32_t> radices() const;
   LocalState at(std::uint32_t number) const;
   void write(std::uint32_t number, LocalState& state) const;
   std::uint32_t number_of(std::span<const Value> state) const;

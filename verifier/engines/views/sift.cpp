@@ -4,7 +4,7 @@
 // fewer ways, and more components fall apart; this is repeated until none does.
 #include <unordered_map>
 
-#include "engines/views/seeds.hpp"
+#include "engines/views/strata.hpp"
 #include "support/components.hpp"
 
 namespace popcheck::views {
@@ -82,9 +82,9 @@ class Sieve {
         for (const auto& [to, states] : by_others) {
           if ((states & others).any()) add(node(to, x));
         }
-        (others & steps_.may_move(x)).for_each([&](Mobile z) {
-          steps_.meet(x, z, [&](Mobile after, Mobile) { add(node(place, after)); });
-        });
+        for (const auto& [after, by] : steps_.fates(x, others)) {
+          if ((by & others).any()) add(node(place, after));
+        }
       }
       steps_.spend(width_ + 2 * (made.targets.size() - made.first[node(place, 0)]));
     }

@@ -1,0 +1,122 @@
+// The prover as a stage. Its cost does not grow with the population, but is seconds at best, so it comes
+// first only where the others have no hope.
+#include "check/stages.hpp"
+#include "engines/induction/search.hpp"
+#include "kernel/proof/checker.hpp"
+#include "support/limits.hpp"
+#include "support/lists.hpp"
+#include "support/parallel.hpp"
+
+namespace popcheck {
+namespace {
+
+// This population and the smaller ones that are no more unequal, from which the search takes its guesses.
+std::string up_to(const Setup& setup) {
+  std::string where = fmt::format("{} <= n and n <= {}", std::min(setup.agents, 3), setup.agents);
+  if (setup.cover.empty()) return where;
+  const auto [least, most] = std::ranges::minmax(setup.cover);
+  return fmt::format(
+      "{} and cv_max <= {} and {}", where, most,
+      least == most ? "cv_min == cv_max" : fmt::format("{} * cv_max <= {} * cv_min", least, most));
+}
+
+struct Attempt {
+  const Property* property;
+  std::shared_ptr<const proof::Proof> proof;
+  std::optional<GaveUp> obstacle;
+};
+
+std::shared_ptr<const proof::Proof> proof_of(const proof::Theorem& theorem, bool reads_cover, double effort) {
+  const auto fails = [](std::string_view why) { return GaveUp(Cause::NotApplicable, std::string(why)); };
+  try {
+    proof::Searched found = proof::find_certificate(theorem, reads_cover, effort);
+    if (!found.certificate) throw fails(found.obstacle);
+    found.certificate->theorem = theorem;  // the search is not trusted to have kept it
+    return proof::check_certificate(*found.certificate);
+  } catch (const proof::Flaw& flaw) {
+    throw fails(flaw.what());
+  } catch (const InputError& error) {  // in a smaller population, or for want of Z3
+    throw fails(error.diagnostic().message);
+  }
+}
+
+}  // namespace
+
+bool Stages::is_open_to_induction(const Task& task) const {
+  const Model& model = case_.protocol.model();
+  return ledger_.wants(task, Wanted::Open) && !task.property->is_bound() && !task.property->needs_witness() &&
+         !model.edges && model.setup.design_for.empty() && model.convergence == nullptr &&
+         model.has_local_steps() && !model.reads_ids;
+}
+
+void Stages::induction() {
+  constexpr Task::Decision kProved{.holds = true,
+                                   .method = {.engine = "induction", .how = "proved by induction"}};
+  std::vector<Attempt> attempts;
+  for (const Task& task : ledger_.tasks()) {
+    // Any proof covers no_errors.
+    const bool is_covered =
+        !attempts.empty() && (task.property->is_built_in() || attempts.back().property == task.property);
+    if (is_open_to_induction(task) && !is_covered) attempts.push_back({task.property});
+  }
+  if (attempts.empty() || at_.proof_effort == 0 || ledger_.all_violated() ||
+      !std::exchange(may_try_induction_, false))
+    return;
+  limits::begin_phase("looking for a proof by induction");
+  const Model& model = case_.protocol.model();
+  const auto prove = [&](Attempt& one) {
+    const proof::Theorem theorem{model.program,       up_to(model.setup),     case_.options.fairness,
+                                 case_.options.start, model.setup.parameters, model.setup.inits,
+                                 one.property->name};
+    one.obstacle =
+        limits::attempt([&] { one.proof = proof_of(theorem, !model.setup.cover.empty(), at_.proof_effort); });
+  };
+  std::optional<GaveUp> limit =
+      limits::attempt([&] { parallel_for(attempts.size(), 1, [&](std::size_t i) { prove(attempts[i]); }); });
+  for (Task& task : ledger_.tasks()) {
+    const auto own = std::ranges::find_if(attempts, [&](const Attempt& one) {
+      return one.property == task.property || (task.property->is_built_in() && one.proof);
+    });
+    if (own == attempts.end() || !ledger_.wants(task, Wanted::Open)) continue;
+    if (own->obstacle && !is_limit(own->obstacle->cause()))
+      task.attempts.push_back(fmt::format("induction found no proof: {}", own->obstacle->what()));
+    if (!own->proof) continue;
+    ledger_.decide(task, kProved);
+    task.by_configurations = own->proof->certificate().by_configurations;
+  }
+  for (const Attempt& one : attempts) {
+    if (one.obstacle && is_limit(one.obstacle->cause())) limit = one.obstacle;
+    if (one.proof && (!one.property->premises.empty() || one.property->waits_from_a_condition())) {
+      case_.result.notes.push_back(fmt::format(
+          "induction does not tell whether the conditions of '{}' are ever true; a smaller check does",
+          one.property->name));
+    }
+  }
+  if (limit) attempt([&] { throw GaveUp(*limit); }, "the search for a proof");
+}
+
+// A proof settles no bound, so it saves the other engines' work only if nothing else is asked.
+void Stages::induction_if_huge() {
+  const Protocol& protocol = case_.protocol;
+  const auto is_for_others = [&](const Task& task) { return !is_open_to_induction(task); };
+  if (!has_ages() || (any_task(is_for_others) && !case_.from_any())) return;
+  const double ages = static_cast<double>(protocol.agents()) * std::ranges::max(protocol.topology().cover());
+  const auto states = [](const Role& role) {
+    double count = 1;
+    for (const Slot& slot : role.slots) count *= slot.fixed ? 1 : static_cast<double>(slot.type->size());
+    return count;
+  };
+  const Model& model = protocol.model();
+  const double survey = states(model.mobile) * states(model.has_base ? model.base : model.mobile);
+  if (survey <= at_.large_survey || (!case_.from_any() && ages <= at_.many_ages) ||
+      !attempt([&] { prepare(); }))
+    return;
+  if (case_.from_any()) {
+    search_from_anywhere(at_.short_search);
+  } else if (attempt([&] { case_.starts = case_.first_configurations(); })) {
+    random_run();
+  }
+  induction();
+}
+
+}  // namespace popcheck

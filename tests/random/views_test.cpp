@@ -6,8 +6,9 @@
 #include <fmt/format.h>
 
 #include "agreement.hpp"
-#include "engines/views/seeds.hpp"
+#include "engines/views/invariants.hpp"
 #include "harness.hpp"
+#include "support/limits.hpp"
 
 namespace popcheck::testing {
 namespace {
@@ -21,19 +22,43 @@ struct Share {
 };
 
 struct ViewTally {
-  Share invariants, from_any, by_configurations, narrowed;
+  Share invariants, from_any, by_configurations, narrowed, unlisted;
   std::size_t proofs = 0;
   std::map<std::pair<int, bool>, std::size_t> sizes;  // by agents, and whether there are cover times
 };
 
+// An eager search does what only large models otherwise need.
+views::Seeds::Effort effort_of(bool is_eager) { return {100'000, 1e9, is_eager ? 0U : 500U, is_eager}; }
+
+// With no envelope, as where the seeds are too many to list.
+void compare_closure(const std::shared_ptr<const Model>& model, const CheckOptions& options,
+                     const Reference& reference, bool is_eager, ViewTally& tally) {
+  Protocol protocol(model, options.fairness, options.symmetry);
+  Universe universe(protocol);
+  universe.survey();
+  limits::attempt([&] {
+    views::Reach reach(views::Seeds(protocol, universe, effort_of(is_eager)), 1e9);
+    for (const Property& property : model->properties) {
+      const auto truth = reference.properties.find(property.name);
+      if (!property.is_invariant() || truth == reference.properties.end()) continue;
+      const bool is_proved = reach.is_always(*property.question.condition, property.question.on_steps,
+                                             popcheck::Certainty::Always);
+      expect(!is_proved || truth->second.by_configurations,
+             "the views of the seeds wrongly prove " + property.name);
+      if (truth->second.by_configurations) tally.unlisted.add(is_proved);
+    }
+  });
+}
+
 // Empty if a step has an error.
-std::set<Snapshot> seeds_of(const std::shared_ptr<const Model>& model, Fairness fairness, bool symmetry) {
+std::set<Snapshot> seeds_of(const std::shared_ptr<const Model>& model, Fairness fairness, bool symmetry,
+                            bool is_eager) {
   Protocol protocol(model, fairness, symmetry);
   Universe universe(protocol);
   std::set<Snapshot> all;
   if (universe.survey()) return all;
   try {
-    const Starts seeds = views::find_seeds(protocol, universe, 100'000, 1e9);
+    const Starts seeds = views::Seeds(protocol, universe, effort_of(is_eager)).listed.value();
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       for_each_arrangement(protocol.symmetry(), Symmetry::none(model->agents()), seeds[i],
                            [&](const Configuration& seed) { all.insert(protocol.snapshot(seed)); });
@@ -61,7 +86,7 @@ bool compare_views(const RandomCase& random, std::uint64_t seed, ViewTally& tall
   Reference::Extras extras{.by_configurations = from_any};
   const std::size_t most_states = seed % 101 == 0 ? 70'000 : 1'200;
   try {
-    if (from_any) extras.seeds = seeds_of(model, options.fairness, options.symmetry);
+    if (from_any) extras.seeds = seeds_of(model, options.fairness, options.symmetry, seed % 2 == 0);
   } catch (const ModelError&) {  // no configuration satisfies 'init'
     return false;
   }
@@ -71,6 +96,7 @@ bool compare_views(const RandomCase& random, std::uint64_t seed, ViewTally& tall
   if (!extras.seeds.empty()) {
     expect(reference->seeds_cut_every_fair_cycle, "a fair cycle passes no seed");
     tally.narrowed.add(2 * extras.seeds.size() <= reference->covered);
+    if (model->convergence == nullptr) compare_closure(model, options, *reference, seed % 2 == 0, tally);
   }
 
   options.engine = "views";
@@ -120,6 +146,7 @@ TEST_CASE("views agree with the reference on random models") {
   };
   require("true invariants that views prove from a clean start", tally.invariants, 70);
   require("true properties that views prove from any start", tally.from_any, 70);
+  require("true invariants that the views of the seeds prove", tally.unlisted, 70);
   require("true in the paper's sense, and said to be", tally.by_configurations, 90);
   require("the seeds are at most half of all configurations", tally.narrowed, 30);
 }

@@ -11,6 +11,7 @@ void Stages::solve_bound(Task& task) {
   const sat::Configurations all(protocol, *case_.starts, task.agents);
   const sat::RunGraph graph = runs_of_bound(protocol, all, *task.property, task.arguments, case_.from_any());
   task.vacuous |= graph.is_vacuous;
+  if (graph.has_endless_run(period_)) return;  // no formula is long enough
   sat::Range range{task.proved, task.attained};
   const std::optional<GaveUp> obstacle = limits::attempt([&] {
     find_best_run(protocol, graph, range,

@@ -64,7 +64,8 @@ void envelope_alone(Stages& run) {
 }
 
 void sat_alone(Stages& run) {
-  if (!run.find_starts() || !run.has_ages()) return;
+  if (!run.find_starts()) return;
+  if (!run.has_ages()) return run.explore_without_ages();
   run.solve_bounds();
   run.weak_fairness();
 }
@@ -101,6 +102,7 @@ struct Plan {
   void (*follow)(Stages&);
   Thresholds thresholds;
   std::string_view advice;
+  std::string_view limitation;
 };
 
 constexpr Thresholds kToTheEnd{.futile_graph = kUnlimited,
@@ -136,9 +138,15 @@ constexpr std::array<Plan, 8> kPlans = {
     {{"auto", automatic, {}, "; try fewer agents, smaller cover times, or more --memory"},
      {"exact", exact_alone, kToTheEnd, "; try without '--engine exact'"},
      {"envelope", envelope_alone, kToTheEnd, "; try without '--engine envelope'"},
-     {"views", [](Stages& run) { run.views_alone(); }, kOnlyViews, "; try without '--engine views'"},
-     {"sat", sat_alone, kToTheEnd, "; try without '--engine sat'"},
-     {"induction", induction_alone, {.proof_effort = 1}, "; try without '--engine induction'"},
+     {"views", [](Stages& run) { run.views_alone(); }, kOnlyViews, "; try without '--engine views'",
+      "views refute nothing, and find no witness"},
+     {"sat", sat_alone, kToTheEnd, "; try without '--engine sat'",
+      "the SAT solver settles only bounds on runs that soon end"},
+     {"induction",
+      induction_alone,
+      {.proof_effort = 1},
+      "; try without '--engine induction'",
+      "induction refutes nothing, and takes no bound, witness, graph, stamp, id or oracle"},
      {kQuickEngine, quick, kAboutASecond, ""},
      {kRefutingEngine, refuting, kAFewSeconds, ""}}};
 
@@ -158,8 +166,8 @@ std::string_view follow_plan(Case& one) {
   limits::attempt([&] { plan->follow(stages); });  // time can run out in any stage, which has then said so
   stages.mark_implied();
   stages.advise_on_ranges();
-  if (plan->name != "views") return stages.has_ages() && one.starts ? plan->advice : "";
-  one.ledger.note("views refute nothing, and find no witness");
+  if (plan->limitation.empty()) return stages.has_ages() && one.starts ? plan->advice : "";
+  one.ledger.note(std::string(plan->limitation));
   return plan->advice;
 }
 

@@ -12,14 +12,7 @@ constexpr std::size_t kLeastCost = 2000;  // of a schedule, in configurations; a
 
 // Evenly spread, and chosen by value, so that the choice does not depend on the numbering.
 Starts some_of(Protocol& protocol, const Starts& starts) {
-  std::vector<Configuration> all;
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    limits::check();
-    sort_classes(protocol.symmetry(), all.emplace_back(starts[i]), protocol.by_value());
-  }
-  std::ranges::sort(all, [&](const Configuration& a, const Configuration& b) {
-    return std::ranges::lexicographical_compare(a, b, protocol.by_value());
-  });
+  const std::vector<Configuration> all = in_order(protocol, starts, protocol.symmetry());
   Starts chosen(protocol.agents());
   for (std::size_t i = 0; i < all.size(); i += all.size() / kMaxStarts + 1) chosen.add(all[i]);
   return chosen;

@@ -91,8 +91,9 @@ void Stages::search_from_anywhere(std::size_t budget) {
 
 void Stages::seeds_by_views(Universe& universe) {
   const double orbits = case_.result.covered->approximate() / case_.protocol.symmetry().order();
-  seeds_ = std::make_shared<views::Seeds>(case_.protocol, universe, at_.most_seeds,
-                                          std::clamp(orbits, at_.least_seed_work, at_.most_seed_work));
+  seeds_ = std::make_shared<views::Seeds>(
+      case_.protocol, universe,
+      views::Seeds::Effort{at_.most_seeds, std::clamp(orbits, at_.least_seed_work, at_.most_seed_work)});
   case_.starts = std::move(seeds_->listed);
   if (case_.starts) return void(case_.result.seeds = case_.starts->size());
   ledger_.note(

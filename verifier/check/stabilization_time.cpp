@@ -13,6 +13,8 @@ constexpr std::size_t kShortSearchSteps = 10'000;
 constexpr std::size_t kLongSearchSteps = 1'000'000;
 constexpr int kLongSearches = 20;
 
+constexpr double kManyRows = 1e6;  // of the age automaton
+
 // Sorts the selected properties into `time`.
 std::vector<const Property*> timed_properties(const Model& model, const CheckOptions& options,
                                               StabilizationTime& time) {
@@ -37,6 +39,7 @@ std::vector<const Property*> timed_properties(const Model& model, const CheckOpt
 
 StabilizationMeter::StabilizationMeter(std::shared_ptr<const Model> model, const CheckOptions& options)
     : protocol_(std::move(model), options.fairness, options.symmetry),
+      prefers_sat_(options.engine == "sat"),
       time_{.at_least = 0},
       unrest_(timed_properties(protocol_.model(), options, time_)) {
   limits::attempt([&] {
@@ -50,32 +53,49 @@ StabilizationMeter::StabilizationMeter(std::shared_ptr<const Model> model, const
   });
 }
 
-void StabilizationMeter::search(std::size_t steps) {
-  limits::begin_phase("looking for a slow execution");
-  std::optional<Trace> trace = search_->run(steps);
-  if (auto evidence = trace ? unrest_.evidence(protocol_, std::move(*trace)) : nullptr) {
-    time_.at_least = evidence->trace().figure;
-    time_.evidence = std::move(evidence);
-  }
+bool StabilizationMeter::take(Trace trace) {
+  std::shared_ptr<const Evidence> evidence = unrest_.evidence(protocol_, std::move(trace));
+  if (!evidence) return false;
+  if (evidence->trace().figure < time_.at_least) return true;
+  time_.at_least = evidence->trace().figure;
+  time_.evidence = std::move(evidence);
+  return true;
 }
 
+void StabilizationMeter::search(std::size_t steps) {
+  limits::begin_phase("looking for a slow execution");
+  if (std::optional<Trace> trace = search_->run(steps)) take(std::move(*trace));
+}
+
+Slowest StabilizationMeter::by_ages(Universe& universe) {
+  if (StepTables::suit(protocol_, universe)) return slowest_by_tables(protocol_, universe, unrest_);
+  const Starts all = universe.all();
+  const std::unique_ptr<Space> space = exact_space(protocol_, AgeAutomaton::kMaxRows);
+  space->explore(all).run();
+  limits::begin_phase("measuring the stabilization time");
+  return slowest_in(*space, unrest_);
+}
+
+// A SAT solver comes first where the ages are many, and the other method follows if it gives up.
 void StabilizationMeter::measure() {
   Universe universe(protocol_);
-  Slowest slowest;
-  if (StepTables::suit(protocol_, universe)) {
-    slowest = slowest_by_tables(protocol_, universe, unrest_);
-  } else {
-    const Starts all = universe.all();
-    const std::unique_ptr<Space> space = exact_space(protocol_, AgeAutomaton::kMaxRows);
-    space->explore(all).run();
-    limits::begin_phase("measuring the stabilization time");
-    slowest = slowest_in(*space, unrest_);
+  std::optional<Slowest> slowest;
+  const auto by_sat = [&] {
+    slowest =
+        slowest_by_sat(protocol_, universe, unrest_, [&](Trace trace) { return take(std::move(trace)); });
+  };
+  if (protocol_.has_ages() &&
+      (prefers_sat_ ||
+       AgeAutomaton::estimate_rows(protocol_.topology(), Symmetry::none(protocol_.agents())) > kManyRows))
+    limits::attempt(by_sat);
+  if (!slowest) {
+    slowest = by_ages(universe);
+    time_.evidence = slowest->trace ? unrest_.evidence(protocol_, std::move(*slowest->trace)) : nullptr;
   }
-  POPCHECK_ASSERT(!slowest.counted || slowest.counted >= time_.at_least);
-  time_.evidence = slowest.trace ? unrest_.evidence(protocol_, std::move(*slowest.trace)) : nullptr;
+  POPCHECK_ASSERT(!slowest->counted || slowest->counted >= time_.at_least);
   time_.settled = true;
-  time_.at_least = time_.counted = slowest.counted;
-  time_.total = slowest.total;
+  time_.at_least = time_.counted = slowest->counted;
+  time_.total = slowest->total;
 }
 
 StabilizationTime StabilizationMeter::finish(const CheckResult& result) {
@@ -94,6 +114,16 @@ StabilizationTime StabilizationMeter::finish(const CheckResult& result) {
   if (time_.obstacle.empty()) {
     if (const std::optional<GaveUp> obstacle = limits::attempt([&] { measure(); }))
       time_.obstacle = obstacle->what();
+  }
+  // A fair loop on which some fair action is always enabled has no meeting that counts.
+  const auto is_open = [&](const std::string& name) {
+    return result.find(name)->verdict == Verdict::Inconclusive;
+  };
+  if (time_.settled && time_.counted && !time_.total && std::ranges::any_of(time_.about, is_open)) {
+    time_.obstacle = "it is not known whether the system stabilizes at all";
+    time_.settled = false;
+    time_.counted.reset();
+    return time_;
   }
   limits::attempt([&] {
     for (int round = 0; round < kLongSearches && search_ && !time_.settled; ++round) search(kLongSearchSteps);

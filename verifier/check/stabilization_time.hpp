@@ -18,9 +18,12 @@ class StabilizationMeter {
 
  private:
   void search(std::size_t steps);
+  bool take(Trace trace);
+  Slowest by_ages(Universe& universe);
   void measure();
 
   Protocol protocol_;
+  bool prefers_sat_;
   StabilizationTime time_;
   Unrest unrest_;
   std::optional<SlowSearch> search_;

@@ -112,8 +112,8 @@ class Bisection {
   }
 
   void run() {
-    const std::size_t window = std::ranges::max(protocol_.topology().cover());
-    for (prelude_ = pasts_.empty() ? 0 : window; attained_ < proved_; prelude_ *= 2) {
+    for (prelude_ = pasts_.empty() ? 0 : window_; attained_ < proved_; prelude_ *= 2) {
+      if (prelude_ > (graph_.starts.empty() ? 4 * window_ : patience_)) break;
       Unrolling formula(protocol_.topology(), graph_, prelude_, allowance_);
       narrow(formula, pasts_.empty());
       if (!graph_.starts.empty() && !pasts_.empty()) narrow(formula, true);
@@ -161,6 +161,8 @@ class Bisection {
       if (!is_real && times->unborn == 0)
         score = std::max(score, Along(topology, graph_, *times, prelude_, pasts_).score());
       if (score >= wanted) return score;
+      if (formula.length() > patience_)
+        throw GaveUp(Cause::TooLarge, "the SAT solver finds no end to the runs");
       formula.lengthen();
     }
     return std::nullopt;
@@ -173,6 +175,9 @@ class Bisection {
   Value sign_;
   Value attained_, proved_;    // as scores
   std::vector<Vertex> pasts_;  // where a prelude may begin
+  const std::size_t window_ = std::ranges::max(protocol_.topology().cover());
+  // A run that makes any headway has passed every configuration by then, twice.
+  const std::size_t patience_ = 2 * window_ * (graph_.configurations.size() + 1);
   std::size_t prelude_ = 0;
   Allowance allowance_ = kAllowance;
 };

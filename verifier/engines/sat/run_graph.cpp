@@ -3,7 +3,6 @@
 #include "engines/space/path.hpp"
 #include "support/digraph.hpp"
 #include "support/limits.hpp"
-#include "support/text.hpp"
 
 namespace popcheck::sat {
 
@@ -14,24 +13,16 @@ bool Configurations::are_many(const Protocol& protocol, double count) {
   return count * protocol.topology().size() > kMostSteps;
 }
 
+void Configurations::require_few(const Protocol& protocol, double count) {
+  limits::check();
+  if (are_many(protocol, count))
+    throw GaveUp(Cause::NotApplicable, "there are too many configurations for a SAT solver");
+}
+
 Configurations::Configurations(Protocol& protocol, const Starts& starts, std::span<const int> apart) {
-  const auto require_few = [&](std::size_t count) {
-    limits::check();
-    if (are_many(protocol, static_cast<double>(count)))
-      throw GaveUp(Cause::NotApplicable, "there are too many configurations for a SAT solver");
-  };
-  const Symmetry finer = protocol.symmetry().setting_apart(apart);
-  std::vector<Configuration> first;
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    for_each_arrangement(protocol.symmetry(), finer, starts[i], [&](const Configuration& start) {
-      sort_classes(finer, first.emplace_back(start), protocol.by_value());
-      require_few(first.size());
-    });
-  }
-  std::ranges::sort(first, [&](const Configuration& a, const Configuration& b) {
-    return std::ranges::lexicographical_compare(a, b, protocol.by_value());
-  });
-  for (const Configuration& start : first) numbers.intern(start);
+  require_few(protocol, static_cast<double>(starts.size()));
+  for (const Configuration& start : in_order(protocol, starts, protocol.symmetry().setting_apart(apart)))
+    numbers.intern(start);
   initial = size();
 
   std::vector<Step> steps = all_meetings(protocol.topology());
@@ -46,7 +37,7 @@ Configurations::Configurations(Protocol& protocol, const Starts& starts, std::sp
         stepper.apply(after, step, outcome);
         if (!after.empty()) own.push_back({step, numbers.intern(after).id});
       }
-      require_few(size());
+      require_few(protocol, size());
     }
   }
 }
@@ -61,6 +52,39 @@ void RunGraph::trim() {
   const auto is_lost = [&](Vertex at) { return distance[std::min(at, end)] == kNoVertex; };
   for (std::vector<Arc>& own : arcs) std::erase_if(own, [&](const Arc& arc) { return is_lost(arc.target); });
   std::erase_if(starts, is_lost);
+}
+
+// A point is a vertex with a time in the period.
+bool RunGraph::has_endless_run(const std::vector<Pair>& period) const {
+  constexpr std::size_t kMostPoints = 2'000'000;
+  const std::size_t times = period.size();
+  const std::size_t end = arcs.size() * times;
+  if (end > kMostPoints || times < 2) return false;
+  const std::size_t begin = end + 1;
+  std::vector<popcheck::Arc> forward;
+  std::vector<popcheck::Arc> lasting;
+  for (std::size_t from = 0; from < end; ++from) {
+    const std::size_t time = from % times;
+    if (starts.empty() && !is_in_run(from / times)) forward.emplace_back(begin, from);
+    for (const Arc& arc : arcs[from / times]) {
+      if (arc.step.is_meeting() && Pair{arc.step.first, arc.step.second} != period[time]) continue;
+      const std::size_t later = arc.step.is_meeting() ? (time + 1) % times : time;
+      forward.emplace_back(from, arc.target == kEnd ? end : arc.target * times + later);
+      if (is_in_run(from / times) && arc.score >= 0) lasting.push_back(forward.back());
+    }
+  }
+  for (const Vertex start : starts) {
+    for (std::size_t time = 0; time < times; ++time) forward.emplace_back(begin, start * times + time);
+  }
+  const std::vector<std::uint32_t> ahead = distances_from(Digraph::of(begin + 1, forward), begin);
+  for (auto& [from, to] : forward) std::swap(from, to);
+  const std::vector<std::uint32_t> behind = distances_from(Digraph::of(begin + 1, forward), end);
+  const std::vector<std::uint32_t> component = strong_components(Digraph::of(begin + 1, lasting));
+  return std::ranges::any_of(lasting, [&](const popcheck::Arc& arc) {
+    const auto [from, to] = arc;
+    return ahead[from] != kNoVertex && behind[from] != kNoVertex && component[from] == component[to] &&
+           from % times != to % times;
+  });
 }
 
 // A longest run begins as early as it can, and may as well end with a counted step.

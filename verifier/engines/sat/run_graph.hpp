@@ -19,6 +19,7 @@ struct Configurations {
 
   /// Whether so many are too many, whatever their steps.
   static bool are_many(const Protocol& protocol, double count);
+  static void require_few(const Protocol& protocol, double count);
 
   std::uint32_t size() const { return numbers.size(); }
 
@@ -46,6 +47,9 @@ struct RunGraph {
 
   /// Comes last. Leaves out what leads to no end.
   void trim();
+  /// Whether this one schedule, repeated, allows runs of any length whose scores do not fall without end. If
+  /// it is too long to tell, they are taken not to exist.
+  bool has_endless_run(const std::vector<Pair>& period) const;
   bool is_in_run(Vertex at) const { return !has_prelude || at == kEnd || at % 2 == 1; }
 
   const Configurations& configurations;

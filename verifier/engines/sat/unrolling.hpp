@@ -26,6 +26,7 @@ class Unrolling {
   std::optional<Timetable> solve(Value score, bool is_real);
   /// Follows the runs for half as long again.
   void lengthen();
+  std::size_t length() const { return horizon_ - prelude_; }
   /// Doubles how long the cover times must be kept after that, to rule out more dead ends.
   void look_further();
 

@@ -14,20 +14,24 @@ namespace popcheck {
 namespace {
 
 using Index = StepTables::Index;
+using Digits = StepTables::Digits;
 
 constexpr double kMaxRows = 2e6;
 
+// Traces are on concrete agents.
 struct Point {
-  Index index;
+  Digits digits;
   Row row;
   bool operator==(const Point&) const = default;
-  bool operator<(const Point& other) const { return std::tie(index, row) < std::tie(other.index, other.row); }
+  bool operator<(const Point& other) const {
+    return std::tie(digits, row) < std::tie(other.digits, other.row);
+  }
 };
 
 struct Arrow {
   Point from;
   std::size_t step;
-  Index to;
+  Digits to;
 };
 
 class Measure {
@@ -60,7 +64,7 @@ class Measure {
     std::vector<Arrow> way{end ? *end : *find_unrest(layer, nullptr, false)};
     for (std::size_t k = last_; k > 0; --k) go_back(k, way);
     Path path;
-    tables_.write(way.back().from.index, path.start.agents);
+    tables_.write(way.back().from.digits, path.start.agents);
     for (auto arrow = way.rbegin(); arrow != way.rend(); ++arrow)
       tables_.write(arrow->to, path.moves.emplace_back(Move{tables_.steps()[arrow->step]}).after.agents);
     return trace_of(protocol_, path);
@@ -68,65 +72,70 @@ class Measure {
 
  private:
   bool is_meeting(std::size_t step) const { return step < static_cast<std::size_t>(graph_.pairs); }
-  Row row_after(Row row, std::size_t step) const {
-    return is_meeting(step) ? graph_.next[std::size_t{row} * graph_.pairs + step] : row;
-  }
+  Row row_after(Row row, std::size_t step) const { return is_meeting(step) ? graph_.after(row, step) : row; }
 
-  // It passes over the cells that `calm` has too.
+  // It passes over what `calm` has too.
   std::optional<Arrow> find_unrest(const Layer& layer, const Layer* calm, bool must_count) {
-    const std::span<const Cell> passed = calm != nullptr ? std::span(*calm) : std::span<const Cell>();
+    const std::span<const Stretch> passed = calm != nullptr ? std::span(*calm) : std::span<const Stretch>();
     auto known = passed.begin();
-    for (const Cell& cell : layer) {
-      limits::check();
-      if (known != passed.end() && known->index == cell.index &&
-          (known++->rows == cell.rows || !unrest_.has_conditions_on_steps()))
-        continue;
-      if (const std::optional<Arrow> found = unrest_from(cell, must_count)) return found;
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Arrow> unrest_from(const Cell& cell, bool must_count) {
-    Stepper& stepper = protocol_.stepper();
-    tables_.write(cell.index, before_);
-    const bool is_bad = unrest_.is_in(stepper, before_);
-    if (!is_bad && !unrest_.has_conditions_on_steps()) return std::nullopt;
-    tables_.decode(cell.index, digits_);
-    if (must_count && !layers_.counts_meetings(digits_)) return std::nullopt;
-    for (std::size_t step = 0; step < tables_.steps().size() && (is_meeting(step) || !must_count); ++step) {
-      if (is_meeting(step) && layers_.rows().after(cell.rows, static_cast<int>(step)) == RowSets::kEmpty)
-        continue;
-      for (const std::uint32_t shift : tables_.shifts(step, digits_)) {
-        tables_.write(cell.index + shift, after_);
-        if (!is_bad && !unrest_.is_of(stepper, before_, tables_.steps()[step], after_)) continue;
-        Row row = 0;
-        while (!layers_.rows().contains(cell.rows, row) || row_after(row, step) == RowGraph::kNone) ++row;
-        return Arrow{{cell.index, row}, step, cell.index + shift};
+    for (const auto [begin, end, rows] : layer) {
+      for (Index index = begin; index < end; ++index) {
+        while (known != passed.end() && known->end <= index) ++known;
+        if (known != passed.end() && known->begin <= index &&
+            (known->rows == rows || !unrest_.has_conditions_on_steps()))
+          continue;
+        if (std::optional<Arrow> found = unrest_from(index, rows, must_count)) return found;
       }
     }
     return std::nullopt;
   }
 
+  std::optional<Arrow> unrest_from(Index index, RowSets::Id rows, bool must_count) {
+    limits::check();
+    Stepper& stepper = protocol_.stepper();
+    tables_.orbits().decode(index, digits_);
+    tables_.write(digits_, before_);
+    const bool is_bad = unrest_.is_in(stepper, before_);
+    if (!is_bad && !unrest_.has_conditions_on_steps()) return std::nullopt;
+    if (must_count && !layers_.counts_meetings(digits_)) return std::nullopt;
+    for (std::size_t step = 0; step < tables_.steps().size() && (is_meeting(step) || !must_count); ++step) {
+      if (is_meeting(step) && layers_.rows().after(rows, static_cast<int>(step)) == RowSets::kEmpty) continue;
+      for (const Digits& to : tables_.after(step, digits_)) {
+        tables_.write(to, after_);
+        if (!is_bad && !unrest_.is_of(stepper, before_, tables_.steps()[step], after_)) continue;
+        Row row = 0;
+        while (!layers_.rows().contains(rows, row) || row_after(row, step) == RowGraph::kNone) ++row;
+        return Arrow{{digits_, row}, step, to};
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Where agents have equal states, any of the renamings that sort them may have brought the state there.
+  bool has(const Layer& layer, const Point& point) {
+    const RowSets::Id rows = rows_at(layer, tables_.orbits().index(point.digits));
+    for (std::size_t i = 0; rows != RowSets::kEmpty && i < renamings_.size(); ++i) {
+      permute<std::uint32_t>(renamings_[i], point.digits, digits_);
+      if (tables_.orbits().place(digits_).renaming == 0 &&
+          layers_.rows().contains(rows, i == 0 ? point.row : graph_.after(point.row, graph_.pairs + i)))
+        return true;
+    }
+    return false;
+  }
+
   // The steps to this state: counted ones from layer k - 1, and others from layer k.
-  std::vector<std::pair<Arrow, bool>> arrows_to(Point to, std::size_t k) {
+  std::vector<std::pair<Arrow, bool>> arrows_to(const Point& to, std::size_t k) {
     std::vector<std::pair<Arrow, bool>> arrows;
-    StepTables::Digits digits;
-    tables_.decode(to.index, digits);
     for (std::size_t step = 0; step < tables_.steps().size(); ++step) {
       std::vector<Row> rows;
       for (Row row = 0; row < graph_.rows; ++row) {
         if (row_after(row, step) == to.row) rows.push_back(row);
       }
-      for (const std::uint32_t shift :
-           rows.empty() ? std::span<const std::uint32_t>() : tables_.shifts_back(step, digits)) {
-        const Index from = to.index + shift;
-        tables_.decode(from, digits_);
-        const bool counts = is_meeting(step) && layers_.counts_meetings(digits_);
-        const Layer& layer = layers_.all()[counts ? k - 1 : k];
-        const auto cell = std::ranges::lower_bound(layer, from, {}, &Cell::index);
+      for (const Digits& from : rows.empty() ? std::vector<Digits>() : tables_.before(step, to.digits)) {
+        const bool counts = is_meeting(step) && layers_.counts_meetings(from);
         for (const Row row : rows) {
-          if (cell != layer.end() && cell->index == from && layers_.rows().contains(cell->rows, row))
-            arrows.emplace_back(Arrow{{from, row}, step, to.index}, counts);
+          if (has(layers_.all()[counts ? k - 1 : k], {from, row}))
+            arrows.emplace_back(Arrow{{from, row}, step, to.digits}, counts);
         }
       }
     }
@@ -162,7 +171,8 @@ class Measure {
   std::size_t last_ = 0;  // layer with unrest
   std::optional<Value> figure_;
   Configuration before_, after_;
-  StepTables::Digits digits_;
+  Digits digits_;
+  std::vector<Permutation> renamings_ = tables_.orbits().renamings();
 };
 
 Bits barred_in(Protocol& protocol, const StepTables& tables, const std::optional<Starts>& legitimate) {
@@ -181,13 +191,16 @@ Bits barred_in(Protocol& protocol, const StepTables& tables, const std::optional
 }  // namespace
 
 Slowest slowest_by_tables(Protocol& protocol, Universe& universe, const Unrest& unrest) {
-  const RowGraph graph(protocol.topology(), kMaxRows);
+  std::optional<AgeAutomaton> automaton;
+  if (protocol.has_ages())
+    automaton.emplace(protocol.topology(), Symmetry::none(protocol.agents()), kMaxRows);
   std::optional<Starts> legitimate;
   if (unrest.legitimate()) legitimate = universe.satisfying(*unrest.legitimate());
   limits::begin_phase("measuring the stabilization time");
   Slowest slowest{.counted = 0, .total = 0};
   for (const Configuration& family : universe.families()) {
     StepTables tables(protocol, universe, family);
+    const RowGraph graph(protocol.topology(), automaton ? &*automaton : nullptr, tables.orbits().renamings());
     const Bits barred = barred_in(protocol, tables, legitimate);
     std::optional<Measure> counted;
     std::optional<Value> total;

@@ -9,15 +9,20 @@ namespace popcheck {
 
 // Sets of rows of the age automaton, by number. Few distinct ones occur, so their operations are remembered.
 
-/// The meetings between rows. Without deadlines there is one row.
+/// Maps from rows to rows: first the meetings, and then the renamings of agents. Without deadlines there is
+/// one row.
 struct RowGraph {
   static constexpr Row kNone = ~Row{0};
 
-  RowGraph(const Topology& topology, double max_rows);
+  /// The automaton has no symmetry. It is null without deadlines.
+  RowGraph(const Topology& topology, const AgeAutomaton* automaton,
+           const std::vector<Permutation>& renamings);
+
+  Row after(Row row, std::size_t map) const { return next[std::size_t{row} * maps + map]; }
 
   Row rows = 1;
-  int pairs;
-  std::vector<Row> next;  // by row and pair
+  int pairs, maps;
+  std::vector<Row> next;  // by row and map
 };
 
 /// For one thread.
@@ -31,9 +36,12 @@ class RowSets {
   Id all() const { return all_; }
   bool contains(Id set, Row row) const { return (sets_[set][row / 64] >> (row % 64) & 1U) != 0; }
 
-  Id after(Id set, int pair) {
-    const std::size_t at = std::size_t{set} * graph_.pairs + pair;
-    return at < images_.size() && images_[at] != kUnknown ? images_[at] : compute_image(set, pair);
+  Id after(Id set, int map) {
+    const std::size_t at = std::size_t{set} * graph_.maps + map;
+    return at < images_.size() && images_[at] != kUnknown ? images_[at] : compute_image(set, map);
+  }
+  Id renamed(Id set, std::uint32_t renaming) {
+    return renaming == 0 ? set : after(set, graph_.pairs + static_cast<int>(renaming));
   }
 
   Id join(Id a, Id b) {
@@ -49,7 +57,7 @@ class RowSets {
     Id a = kEmpty, b = kEmpty, both = kEmpty;
   };
 
-  Id compute_image(Id set, int pair);
+  Id compute_image(Id set, int map);
   Id compute_union(Id a, Id b);
 
   const RowGraph& graph_;
@@ -63,13 +71,19 @@ class RowSets {
 // Layer k has the states that an execution can be in after k counted meetings or more. It may start anywhere,
 // so the layers shrink, and soon are far smaller than the set of all states. In the end they stop changing.
 
-struct Cell {
-  StepTables::Index index;
+/// Adjacent orbits with the same rows. There are many such, since the lead's last variables seldom matter.
+struct Stretch {
+  StepTables::Index begin, end;
   RowSets::Id rows;
-  bool operator==(const Cell&) const = default;
+  bool operator==(const Stretch&) const = default;
 };
 
-using Layer = std::vector<Cell>;  // by index
+using Layer = std::vector<Stretch>;  // in order
+
+inline RowSets::Id rows_at(const Layer& layer, StepTables::Index index) {
+  const auto found = std::ranges::upper_bound(layer, index, {}, &Stretch::end);
+  return found != layer.end() && found->begin <= index ? found->rows : RowSets::kEmpty;
+}
 
 class Layers {
  public:
@@ -87,7 +101,9 @@ class Layers {
 
  private:
   void add(StepTables::Index index, RowSets::Id rows);
-  void meet(const Cell& cell, const StepTables::Digits& digits);
+  void take(std::size_t step, RowSets::Id rows);
+  void meet(RowSets::Id rows);
+  void for_each_counting(const Layer& layer, const auto& visit);
   Layer closed();
 
   const StepTables& tables_;
@@ -95,6 +111,7 @@ class Layers {
   const Bits& barred_;
   bool counts_all_;
   RowSets rows_;
+  Cursor cursor_{tables_};
   std::vector<Layer> layers_;
 
   // The set that is being built.

@@ -4,37 +4,33 @@
 
 namespace popcheck {
 
-constexpr double kMaxConfigurations = 3e8;  // in all families
+constexpr double kMaxOrbits = 3e8;  // in all families
 constexpr double kMaxEntries = 1e8;
-constexpr double kMaxLoss = 24;  // the tables know no symmetry
+constexpr double kMaxRenamings = 120;
 
 bool StepTables::suit(Protocol& protocol, const Universe& universe) {
-  if (!protocol.model().has_local_steps() || protocol.symmetry().order() > kMaxLoss) return false;
-  double configurations = 0;
+  if (!protocol.model().has_local_steps() || protocol.symmetry().order() > kMaxRenamings) return false;
+  double all = 0;
   for (const Configuration& family : universe.families()) {
-    double product = 1;
+    const Orbits orbits(protocol, family);
     double sum = 0;
     double entries = 0;
-    for (const LocalId shape : family) {
-      const double size = LocalSpace(protocol, shape).size();
-      product *= size;
-      entries += size * sum;
-      sum += size;
+    for (int agent = 0; agent < protocol.agents(); ++agent) {
+      entries += orbits.radix(agent) * sum;
+      sum += orbits.radix(agent);
     }
-    configurations += product;
-    if (entries > kMaxEntries || configurations > kMaxConfigurations) return false;
+    all += orbits.size();
+    if (entries > kMaxEntries || all > kMaxOrbits) return false;
   }
   return true;
 }
 
 StepTables::StepTables(Protocol& protocol, Universe& universe, const Configuration& family)
-    : protocol_(protocol), weights_(family.size()), steps_(all_meetings(protocol.topology())) {
+    : protocol_(protocol), orbits_(protocol, family), steps_(all_meetings(protocol.topology())) {
   for (const LocalId shape : family) {
     states_.push_back(&universe.variations(shape));
-    radices_.push_back(spaces_.emplace_back(protocol, shape).size());
+    spaces_.emplace_back(protocol, shape);
   }
-  for (std::size_t agent = family.size(); agent-- > 0;)
-    weights_[agent] = std::exchange(size_, size_ * radices_[agent]);
   for (const Step& action : all_actions(protocol.model())) {
     if (protocol.model().actions[action.action].fair) fair_.push_back(steps_.size());
     steps_.push_back(action);
@@ -43,29 +39,22 @@ StepTables::StepTables(Protocol& protocol, Universe& universe, const Configurati
   parallel_for(steps_.size(), 1, [&](std::size_t i) { forward_[i] = tabulate(steps_[i]); });
 }
 
-// What the step's agents contribute to an index.
-StepTables::Index StepTables::part_of(const Step& step, std::uint32_t entry) const {
-  if (!step.is_meeting()) return entry * weights_[step.first];
-  return entry / radices_[step.second] * weights_[step.first] +
-         entry % radices_[step.second] * weights_[step.second];
-}
-
 Digraph StepTables::tabulate(const Step& step) const {
   CompiledSemantics& semantics = protocol_.stepper().compiled();
   std::vector<const Value*> view(states_.size());
   Digraph table;
-  for (const LocalId first : *states_[step.first]) {
-    for (const LocalId second : step.is_meeting() ? std::span(*states_[step.second]) : std::span(&first, 1)) {
+  for (const LocalId second :
+       std::span(*states_[step.second]).first(step.is_meeting() ? spaces_[step.second].size() : 1)) {
+    for (const LocalId first : *states_[step.first]) {
       limits::check();
-      view[step.first] = protocol_.state(first).data();
       view[step.second] = protocol_.state(second).data();
+      view[step.first] = protocol_.state(first).data();
       const std::size_t outcomes = semantics.take(view, step);
       POPCHECK_ASSERT(!semantics.fault());
       for (std::size_t i = 0; i < outcomes; ++i) {
-        Index part = spaces_[step.first].number_of(semantics.first(i)) * weights_[step.first];
-        if (step.is_meeting())
-          part += spaces_[step.second].number_of(semantics.second(i)) * weights_[step.second];
-        table.targets.push_back(part - part_of(step, table.size()));
+        const std::uint32_t other =
+            step.is_meeting() ? spaces_[step.second].number_of(semantics.second(i)) : 0;
+        table.targets.push_back(other << bits_of(step) | spaces_[step.first].number_of(semantics.first(i)));
       }
       if (table.targets.size() > kNoVertex / 2)
         throw GaveUp(Cause::TooLarge, "the steps have too many outcomes");
@@ -75,36 +64,75 @@ Digraph StepTables::tabulate(const Step& step) const {
   return table;
 }
 
-std::span<const std::uint32_t> StepTables::shifts_back(std::size_t step, const Digits& digits) {
+std::vector<Orbits::Digits> StepTables::changed(const std::vector<Digraph>& tables, std::size_t step,
+                                                const Digits& digits) const {
+  std::vector<Digits> all;
+  unpack(tables[step], steps_[step], digits, [&](std::uint32_t first, std::uint32_t second) {
+    all.emplace_back(digits)[steps_[step].second] = second;
+    all.back()[steps_[step].first] = first;
+  });
+  return all;
+}
+
+std::vector<Orbits::Digits> StepTables::before(std::size_t step, const Digits& digits) {
   for (std::size_t i = backward_.size(); i < steps_.size(); ++i) {
     const Digraph& table = forward_[i];
-    Digits after;
+    const std::uint32_t radix = orbits_.radix(steps_[i].first);
+    const unsigned bits = bits_of(steps_[i]);
     std::vector<Arc> arcs;
     for (std::uint32_t from = 0; from < table.size(); ++from) {
-      for (const std::uint32_t shift : table.from(from)) {
-        decode(part_of(steps_[i], from) + shift, after);
-        arcs.emplace_back(entry(steps_[i], after), 0 - shift);
-      }
+      for (const std::uint32_t to : table.from(from))
+        arcs.emplace_back(entry(steps_[i], to & ((1U << bits) - 1), to >> bits),
+                          from / radix << bits | from % radix);
     }
     backward_.push_back(Digraph::of(table.size(), arcs));
   }
-  return backward_[step].from(entry(steps_[step], digits));
+  return changed(backward_, step, digits);
 }
 
-void StepTables::write(Index index, Configuration& configuration) const {
-  decode(index, configuration);
-  for (std::size_t agent = 0; agent < states_.size(); ++agent)
-    configuration[agent] = (*states_[agent])[configuration[agent]];
+void StepTables::write(const Digits& digits, Configuration& configuration) const {
+  configuration.resize(digits.size());
+  for (std::size_t agent = 0; agent < digits.size(); ++agent)
+    configuration[agent] = (*states_[agent])[digits[agent]];
 }
 
 std::optional<StepTables::Index> StepTables::index_of(ConfigurationView configuration) const {
-  Index index = 0;
+  Digits digits;
   for (std::size_t agent = 0; agent < states_.size(); ++agent) {
-    const std::uint32_t digit = spaces_[agent].number_of(protocol_.state(configuration[agent]));
-    if ((*states_[agent])[digit] != configuration[agent]) return std::nullopt;
-    index += digit * weights_[agent];
+    digits.push_back(spaces_[agent].number_of(protocol_.state(configuration[agent])));
+    if ((*states_[agent])[digits.back()] != configuration[agent]) return std::nullopt;
   }
-  return index;
+  return orbits_.index(digits);
+}
+
+Cursor::Cursor(const StepTables& tables) : tables_(tables), targets_(tables.steps().size()) {
+  enter(0);
+  with_digit_.resize(digits_.size());
+  for (int agent = 1; has_lead_ && agent < std::ssize(digits_); ++agent)
+    with_digit_[agent].resize(tables.orbits().radix(agent));
+}
+
+void Cursor::enter(Index index) {
+  limits::check();
+  block_ = index - index % block_size_;
+  tables_.orbits().decode(index, digits_);
+}
+
+Orbits::Place Cursor::place_with(int agent, std::uint32_t digit) {
+  (scratch_ = digits_)[agent] = digit;
+  return tables_.orbits().place(scratch_);
+}
+
+void Cursor::find_targets(std::size_t number) {
+  const Step& step = tables_.steps()[number];
+  auto& [block, places] = targets_[number];
+  block = block_;
+  places.clear();
+  tables_.for_each_outcome(number, digits_, [&, &places = places](std::uint32_t first, std::uint32_t second) {
+    (scratch_ = digits_)[step.second] = second;
+    scratch_[step.first] = first;
+    places.push_back(tables_.orbits().place(scratch_));
+  });
 }
 
 }  // namespace popcheck

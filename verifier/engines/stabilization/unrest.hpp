@@ -1,4 +1,4 @@
-// What a stabilization time is the time of, and three ways to find it.
+// What a stabilization time is the time of, and four ways to find it.
 #pragma once
 
 #include <optional>
@@ -55,6 +55,11 @@ Slowest slowest_in(Space& space, const Unrest& unrest);
 
 /// In by_tables.cpp. For a protocol that StepTables suit, and that has no faults.
 Slowest slowest_by_tables(Protocol& protocol, Universe& universe, const Unrest& unrest);
+
+/// In by_sat.cpp. Under cover times, for a protocol with no faults. Each trace that is the slowest so far
+/// goes to `witness`, which says whether the schedule can go on.
+Slowest slowest_by_sat(Protocol& protocol, Universe& universe, const Unrest& unrest,
+                       FunctionRef<bool(Trace)> witness);
 
 /// In by_search.cpp: a lower bound, by climbing from random executions to longer ones.
 class SlowSearch {

@@ -17,8 +17,7 @@ constexpr std::size_t kWidestLayer = 64;  // in states of the base station, beyo
 constexpr int kMostLayers = 4096;
 constexpr std::size_t kAlwaysSifted = 20'000;  // nodes
 constexpr std::size_t kMostSifted = 4'000'000;
-constexpr std::size_t kProbed = 24;     // states of a cut, to see how good it is
-constexpr std::size_t kFewSeeds = 500;  // with more, they are taken through further rounds
+constexpr std::size_t kProbed = 24;  // states of a cut, to see how good it is
 constexpr int kMostRounds = 4;
 
 struct Layer {
@@ -52,7 +51,7 @@ class Search {
     });
   }
 
-  std::vector<Sheet> run() {
+  std::vector<Sheet> run(bool prefers_wide) {
     const Acceptance fair = Acceptance::fair(protocol_);
     Strata strata(steps_, space_, graph_);
     std::vector<Sheet> all;
@@ -72,7 +71,7 @@ class Search {
         append(work, strata.among(stratum));
         continue;
       }
-      std::vector<Cut> cuts = strata.cuts(stratum);
+      std::vector<Cut> cuts = strata.cuts(stratum, prefers_wide);
       const auto [cut, depth] = most_promising(cuts, stratum, alive);
       append(all, narrowest_after(cut->states, depth, stratum, alive).sheets);
       append(work, cut->rest);
@@ -210,8 +209,8 @@ bool keep_recurring(ViewSteps& steps, std::vector<Sheet>& sheets) {
 
 }  // namespace
 
-Seeds::Seeds(Protocol& protocol, Universe& universe, std::size_t most_listed, double work)
-    : steps(protocol, work), listed(protocol.agents()) {
+Seeds::Seeds(Protocol& protocol, Universe& universe, const Effort& effort)
+    : steps(protocol, effort.work), listed(protocol.agents()) {
   if (!protocol.model().has_base)
     throw GaveUp(Cause::NotApplicable, "from any start, views need a base station");
   limits::begin_phase("finding seeds by views");
@@ -224,24 +223,24 @@ Seeds::Seeds(Protocol& protocol, Universe& universe, std::size_t most_listed, do
   std::set<LocalId> shapes;
   for (const Configuration& family : universe.families()) {
     if (!shapes.insert(family[0]).second) continue;
-    Search search(view_steps, universe, family[0], most_listed);
-    std::vector<Sheet> found = search.run();
+    Search search(view_steps, universe, family[0], effort.most_listed);
+    std::vector<Sheet> found = search.run(effort.prefers_wide);
     const auto are_more_than = [&](std::size_t most) {
       std::size_t count = 0;
       return std::ranges::any_of(
           found, [&](const Sheet& sheet) { return (count += search.count(sheet, most + 1)) > most; });
     };
-    steps.allow(work);
+    steps.allow(effort.work);
     limits::attempt([&] {
       for (int round = 0;
-           round < kMostRounds && are_more_than(kFewSeeds) && keep_recurring(view_steps, found);)
+           round < kMostRounds && are_more_than(effort.few) && keep_recurring(view_steps, found);)
         ++round;
     });
-    steps.allow(work);
+    steps.allow(effort.work);
     append(sheets, found);
-    if (listed && are_more_than(most_listed - known.size())) listed.reset();
+    if (listed && are_more_than(effort.most_listed - known.size())) listed.reset();
     for (const Sheet& sheet : listed ? std::span(found) : std::span<Sheet>())
-      search.enumerate(sheet, most_listed + 1, &visit);
+      search.enumerate(sheet, effort.most_listed + 1, &visit);
   }
   POPCHECK_ASSERT(!listed || listed->size() > 0);  // there is a fair execution
 }

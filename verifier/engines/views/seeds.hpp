@@ -7,9 +7,17 @@
 namespace popcheck::views {
 
 struct Seeds {
-  /// The universe must have been surveyed, with no fault. Throws GaveUp where views do not apply, or take
-  /// more than `work` steps of a view.
-  Seeds(Protocol& protocol, Universe& universe, std::size_t most_listed, double work);
+  /// Any values are sound.
+  struct Effort {
+    std::size_t most_listed;
+    double work;                // in steps of a view
+    std::size_t few = 500;      // with more seeds, they are taken through further rounds
+    bool prefers_wide = false;  // cuts, even where one state would do
+  };
+
+  /// The universe must have been surveyed, with no fault. Throws GaveUp where views do not apply, or take too
+  /// much work.
+  Seeds(Protocol& protocol, Universe& universe, const Effort& effort);
 
   /// The names of the variables in which they differ.
   std::vector<std::string> loose_variables() const;

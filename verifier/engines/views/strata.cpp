@@ -92,7 +92,7 @@ Cut Strata::cut_at(const Stratum& stratum, const Digraph& part, const Bits& plac
   return cut;
 }
 
-std::vector<Cut> Strata::cuts(const Stratum& stratum) {
+std::vector<Cut> Strata::cuts(const Stratum& stratum, bool prefers_wide) {
   const Digraph part = inside(stratum);
   const auto halves = [&](const Cut& cut) {
     return std::ranges::all_of(cut.rest,
@@ -104,7 +104,7 @@ std::vector<Cut> Strata::cuts(const Stratum& stratum) {
   places.set(std::ranges::max_element(entries) - entries.begin());
   std::vector<Cut> found;
   Cut single = cut_at(stratum, part, places);
-  if (stratum.size() > kCutOneByOne && !halves(single)) {
+  if (prefers_wide || (stratum.size() > kCutOneByOne && !halves(single))) {
     std::size_t tried = 0;
     for (const std::vector<std::uint32_t>& some : arrivals(space_, stratum, part)) {
       if (++tried > kMostCutsTried || found.size() == kMostCutsKept) break;

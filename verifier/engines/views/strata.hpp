@@ -32,7 +32,7 @@ class Strata {
   std::vector<Stratum> of_all() const;
   std::vector<Stratum> among(const Stratum& states);
   /// One to three, the most promising first.
-  std::vector<Cut> cuts(const Stratum& stratum);
+  std::vector<Cut> cuts(const Stratum& stratum, bool prefers_wide);
 
  private:
   Digraph inside(const Stratum& states);

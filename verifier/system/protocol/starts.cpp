@@ -123,4 +123,18 @@ void combine(Protocol& protocol, const StateLists& lists, Combinations combinati
   });
 }
 
+std::vector<Configuration> in_order(Protocol& protocol, const Starts& starts, const Symmetry& finer) {
+  std::vector<Configuration> all;
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    limits::check();
+    for_each_arrangement(protocol.symmetry(), finer, starts[i], [&](const Configuration& start) {
+      sort_classes(finer, all.emplace_back(start), protocol.by_value());
+    });
+  }
+  std::ranges::sort(all, [&](const Configuration& a, const Configuration& b) {
+    return std::ranges::lexicographical_compare(a, b, protocol.by_value());
+  });
+  return all;
+}
+
 }  // namespace popcheck

@@ -42,6 +42,10 @@ void for_each_configuration(Protocol& protocol, const StateLists& lists,
 void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, ConfigurationView configuration,
                           FunctionRef<void(const Configuration&)> visit);
 
+/// The orbits of `finer` among the starts, each as its least member, in an order that depends on values
+/// alone.
+std::vector<Configuration> in_order(Protocol& protocol, const Starts& starts, const Symmetry& finer);
+
 // What the ways to list or draw initial configurations share.
 
 /// Each agent's declared initial states. Agents that have the same share a list.

@@ -9,12 +9,14 @@ from dataclasses import dataclass, replace
 import baselines
 from cases import SAFETY, STATES, as_the_peers, require_reduced_states
 from measure import GB, MB, Failure, measure
+from mutants import mutants
 from result import HOLDS, INCONCLUSIVE, VIOLATED, Result
 from subject import CONSTRUCTED, Popcheck
 from table import Table, Target, duration, figure
 from targets import Yardstick, faster, memory_within, speedup
 
 TEN_AGENTS = f"check mutex --agents 10 --cover 45 {SAFETY}"
+ANY = "--start any --property safety"
 DIJKSTRA = "check dijkstra_mutex.pop --agents 5 --fairness weak --property exclusion"
 
 
@@ -28,6 +30,9 @@ class Bench:
     def r(self) -> Yardstick:
         assert self.yardstick, "the group must be declared with needs_r"
         return self.yardstick
+
+    def limits(self, times: int) -> str:
+        return f"--timeout {round(self.r.seconds * times)}s --memory 4G"
 
     def against_r(self, arguments: str, verdict: str, times: int = 1, over: int = 1, memory: float = 0) -> Result:
         """Adds a run that must take at most R * times / over, and fit in `memory` if that is given.
@@ -221,6 +226,52 @@ def views(bench: Bench) -> None:
 
 
 @group(needs_r=True)
+def variants(bench: Bench) -> None:
+    """Safety where no one state of the base station is a cut, or its states are too many to list."""
+    five = "--agents 5 --cover 14"
+    for arguments, times in (
+        ("variants/mutex_clock_last --agents 7 --cover 24", 1),
+        (f"variants/mutex_estimating {five}", 1),
+        (f"variants/gme_clock_last -D max_estimate=28 {five}", 2),
+        ("mutex --cover 15,15,20,25,30,30", 4),
+        ("mutex --agents 16 --cover 240", 1),
+    ):
+        bench.against_r(f"check {arguments} {ANY}", HOLDS, times=times, memory=4 * GB)
+    bench.against_r("check mutex --agents 32 --cover 992 --property safety", HOLDS, over=2, memory=4 * GB)
+
+
+@group(needs_r=True, slow=True)
+def open_variants(bench: Bench) -> None:
+    """Safety from any start where no method has a verdict yet. Each is stopped at its target."""
+    for model, times in (("mutex -D relay=everyone", 1), ("timeout_token", 2)):
+        result = bench.popcheck.run(f"check {model} --agents 5 --cover 14 {ANY} {bench.limits(times)}")
+        bench.table.add(result, None, bench.r.ratio(result), [Target("a verdict", result.verdict != INCONCLUSIVE)])
+
+
+@group(needs_r=True, slow=True)
+def changed_algorithms(bench: Bench) -> None:
+    """Safety from any start of 50 small random changes to Algorithms 1 and 2. A run-time error is a verdict."""
+    settled = []
+    for mutant in mutants(50, seed=1):
+        bench.popcheck.add_model(mutant.name, mutant.text)
+        result = bench.popcheck.run(f"check {mutant.name} --agents 5 --cover 14 {ANY} {bench.limits(1)}")
+        settled.append(result.verdict != INCONCLUSIVE)
+        targets = [Target(f"≥ 45 verdicts (there are {sum(settled)})", sum(settled) >= 45)] if len(settled) == 50 else []
+        bench.table.add(replace(result, label=f"{mutant.name}: `{mutant.change}`"), None, bench.r.ratio(result), targets)
+
+
+@group(needs_r=True)
+def exact_times(bench: Bench) -> None:
+    """Worst-case times, where the automaton of ages is too large."""
+    for arguments, over, meetings in (("ring_rumour.pop --agents 8 --cover 16", 10, 59),
+                                      ("ring_rumour.pop --agents 12 --cover 24", 1, 137),
+                                      ("gathering.pop --cover 15,10,20,20,20 --property time", 4, 23)):
+        result = bench.against_r(f"check {arguments}", HOLDS, over=over, memory=4 * GB)
+        bound = result.json["properties"][0]["bound"]
+        bench.table.require(bound["lower"] == bound["upper"] == meetings, f"{result.label}: it is not {meetings}")
+
+
+@group(needs_r=True)
 def proofs(bench: Bench) -> None:
     """Algorithms 1 and 2 for every population."""
     equal, unequal = "--where 'n >= 3 and cv_min == cv_max'", "--where 'n >= 3'"
@@ -236,9 +287,9 @@ def proofs(bench: Bench) -> None:
 @group(needs_r=True)
 def stabilization_time(bench: Bench) -> None:
     """The exact stabilization time of Algorithm 1."""
-    for cover, over, meetings in (("4,4,4", 20, 43), ("6,6,6", 2, 88)):
+    for cover, times, over, meetings in (("4,4,4", 1, 20, 43), ("6,6,6", 1, 2, 88), ("6,6,6,6", 4, 1, 69)):
         result = bench.against_r(f"check mutex --cover {cover} --start any --stabilization-time {SAFETY}", HOLDS,
-                                 over=over, memory=4 * GB)
+                                 times=times, over=over, memory=4 * GB)
         bench.table.require(result.json["stabilization_time"] == meetings, f"{result.label}: it is not {meetings}")
 
 

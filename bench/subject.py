@@ -45,6 +45,9 @@ class Popcheck:
             raise Failure(f"there is no {path}; 'scripts/build popcheck_{suffix}' makes it")
         return path
 
+    def add_model(self, name: str, text: str) -> None:
+        (self._directory / name).write_text(text)
+
     def version(self) -> str:
         return measure_once([self._program, "--version"], self._directory).output.strip()
 

@@ -58,8 +58,8 @@ class Inits(ProgramTest):
             with self.subTest(init):
                 report = self.report(f"check m.pop --agents 60 --fairness weak --init '{init}'")
                 self.assertEqual(report["configurations"], count)
-        self.assertIn("would take", self.popcheck("check m.pop --agents 60 --fairness weak --init 'some(x | x.v == 0)'",
-                                                  3).stdout)
+        many = "check m.pop --agents 60 --fairness weak --init 'some(x | x.v == 0)' --engine exact"
+        self.assertIn("would take", self.popcheck(many, 3).stdout)
 
     def test_replay_finds_the_inputs_of_an_arbitrary_start(self):
         self.write("m.pop", "agent { v: 0..9 = any; fixed f: bool = any }\ninit all(x | x.v == 9 and x.f)\n"

@@ -20,7 +20,7 @@ class Limits(ProgramTest):
         for command in ("check mutex --agents 5 --cover 11 --engine exact", ENDLESS + " --engine envelope",
                         "check mutex --agents 4 --cover 20 --engine exact", "check wide.pop --cover 3,3",
                         "check mutex --agents 6 --cover 15 --start any --engine envelope",
-                        "check mutex --cover 4,4,4 --start any --stabilization-time --property one_token"):
+                        "check mutex --agents 4 --cover 6 --start any --stabilization-time --property one_token"):
             with self.subTest(command):
                 _, status, usage = os.wait4(self.start(command + " --memory 200M --json out.json").pid, 0)
                 self.assertEqual(os.waitstatus_to_exitcode(status), 3)
@@ -47,13 +47,12 @@ class Limits(ProgramTest):
 
     def test_a_violation_outlives_the_limit(self):
         self.write("deep.pop", "agent { v: 0..100000 = 0 }\nrule r(x, y) { x.v = min(x.v + 1, 100000) }\n"
-                               "property small(x): always x.v < 3\nproperty fine: always true")
+                               "property small(x): always x.v < 3\nproperty fine: reachable false")
         for options in ("--cover 4,4,4", "--cover 4,4,4 --engine exact", "--agents 3 --fairness weak"):
             with self.subTest(options):
                 limit = "--timeout 60s" if SANITIZED else "--memory 300M"
                 report = self.report(f"check deep.pop {options} {limit} --traces out", 1)
-                self.assertEqual(verdicts(report),
-                                 {"small": "violated", "fine": "inconclusive", "no_errors": "inconclusive"})
+                self.assertEqual([verdicts(report)[name] for name in ("small", "fine")], ["violated", "inconclusive"])
                 self.popcheck("replay out/small.json")
 
     def test_memory_changes_a_result_only_when_it_runs_out(self):
@@ -86,7 +85,7 @@ class Limits(ProgramTest):
         self.assertEqual(self.read_json("out.json")["verdict"], "inconclusive")
 
     def test_what_cannot_fit_is_refused_with_its_size(self):
-        self.write("any.pop", "agent { v: 0..1000000000 = any }\nproperty p: always true")
+        self.write("any.pop", "agent { v: 0..1000000000 = any }\nproperty p: reachable true")
         self.write("loops.pop", "agent { v: bool = false }\nproperty p: always true\n"
                                 "rule r(x, y) { for i: 0..999999 { for j: 0..999999 { x.v = true } } }")
         for command, phrases in [
@@ -94,7 +93,7 @@ class Limits(ProgramTest):
             ("check any.pop --cover 3,3,3", ["1,000,000,001 initial states", "smaller ranges"]),
             ("check any.pop --cover 3,3,3 --start any", ["1,000,000,001 local states"]),
             ("check loops.pop --cover 3,3,3", ["loops.pop:3:", "16,777,216 rounds"]),
-            ("check classic/broadcast --agents 300 --fairness weak", ["at most 250 agents", "simulate"]),
+            ("check classic/majority4 --agents 300 --fairness global", ["at most 250 agents", "simulate"]),
         ]:
             with self.subTest(command):
                 text = " ".join(self.popcheck(command, 3).stdout.split())
@@ -102,7 +101,7 @@ class Limits(ProgramTest):
                     self.assertIn(phrase, text)
 
     def test_a_limit_is_named_and_no_other(self):
-        report = self.report("check mutex --agents 251 --cover 1000000", 3)
+        report = self.report("check mutex --agents 251 --cover 1000000 --property used", 3)
         self.assertRegex(report["properties"][0]["how"], "^at most 250 agents[^;]*; 'popcheck simulate' takes more$")
         report = self.report("check mutex --agents 5 --cover 13 --engine exact --memory 1G", 3)
         self.assertRegex(report["properties"][0]["how"], r"they take about .* \(see --memory\)")

@@ -62,8 +62,13 @@ void Stages::induction() {
   if (attempts.empty() || at_.proof_effort == 0 || ledger_.all_violated() ||
       !std::exchange(may_try_induction_, false))
     return;
-  limits::begin_phase("looking for a proof by induction");
   const Model& model = case_.protocol.model();
+  // A proof would not notice that there is no start.
+  const auto find_a_start = [&] {
+    case_.from_any() ? void(Universe(case_.protocol)) : void(first_starts(case_.protocol));
+  };
+  if (!case_.starts && !model.inits.empty() && !attempt(find_a_start)) return;
+  limits::begin_phase("looking for a proof by induction");
   const auto prove = [&](Attempt& one) {
     const proof::Theorem theorem{model.program,       up_to(model.setup),     case_.options.fairness,
                                  case_.options.start, model.setup.parameters, model.setup.inits,
@@ -96,10 +101,15 @@ void Stages::induction() {
 }
 
 // A proof settles no bound, so it saves the other engines' work only if nothing else is asked.
+bool Stages::is_all_open_to_induction() const {
+  return !any_task([&](const Task& task) {
+    return ledger_.wants(task, Wanted::Unfinished) && !is_open_to_induction(task);
+  });
+}
+
 void Stages::induction_if_huge() {
   const Protocol& protocol = case_.protocol;
-  const auto is_for_others = [&](const Task& task) { return !is_open_to_induction(task); };
-  if (!has_ages() || (any_task(is_for_others) && !case_.from_any())) return;
+  if (!has_ages() || !any_task([&](const Task& task) { return is_open_to_induction(task); })) return;
   const double ages = static_cast<double>(protocol.agents()) * std::ranges::max(protocol.topology().cover());
   const auto states = [](const Role& role) {
     double count = 1;
@@ -108,9 +118,10 @@ void Stages::induction_if_huge() {
   };
   const Model& model = protocol.model();
   const double survey = states(model.mobile) * states(model.has_base ? model.base : model.mobile);
-  if (survey <= at_.large_survey || (!case_.from_any() && ages <= at_.many_ages) ||
-      !attempt([&] { prepare(); }))
-    return;
+  const bool is_all = is_all_open_to_induction();
+  const bool is_huge = case_.from_any() ? survey > (is_all ? 1 : 3) * at_.large_survey
+                                        : is_all && survey > at_.large_survey && ages > at_.many_ages;
+  if (!is_huge || !attempt([&] { prepare(); })) return;
   if (case_.from_any()) {
     search_from_anywhere(at_.short_search);
   } else if (attempt([&] { case_.starts = case_.first_configurations(); })) {

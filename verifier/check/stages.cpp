@@ -49,7 +49,7 @@ bool Stages::finish(Exploration graph, std::string_view name) {
   if (graph.run(at_.futile_graph)) return true;
   if (is_settled_by_views(true)) return false;
   if (ledger_.any(Wanted::Open) && has_ages()) {
-    last_resorts();
+    is_all_open_to_induction() ? last_resorts() : try_smaller();
     if (!ledger_.any(Wanted::Unfinished)) return false;
     limits::begin_phase("exploring");
   }
@@ -239,7 +239,8 @@ void Stages::prove_by_views() {
 }
 
 void Stages::last_resorts() {
-  if (!is_prepared_ || ledger_.no_errors().verdict() == Verdict::Violated) return;
+  if (!is_prepared_ || !ledger_.any(Wanted::Open) || ledger_.no_errors().verdict() == Verdict::Violated)
+    return;
   if (case_.starts || seeds_) views();
   try_smaller();
   induction();

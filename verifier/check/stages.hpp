@@ -76,6 +76,7 @@ class Stages {
     return ledger_.wants(task, Wanted::Open) && task.property->question.kind == Question::Kind::Safety;
   }
   bool is_open_to_induction(const Task& task) const;
+  bool is_all_open_to_induction() const;
   bool is_worth_a_search() const { return columns_ || !ledger_.all_violated(); }
   bool needs_no_edges() const;
   static double columns_of(const Space& space) {

@@ -14,10 +14,16 @@ target_link_libraries(popcheck_tests PRIVATE popcheck doctest::doctest nlohmann_
 add_test(NAME unit COMMAND popcheck_tests --source-file=*/unit/*)
 add_test(NAME random COMMAND popcheck_tests --source-file=*/random/*)
 
+set(patience 900)
+if(POPCHECK_SANITIZE)
+  set(patience 9000)
+  set_tests_properties(random PROPERTIES TIMEOUT ${patience})
+endif()
+
 # The rest use the program as its users do.
 function(add_script name script)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B "${script}")
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${patience} SKIP_RETURN_CODE 77 ENVIRONMENT
     "POPCHECK=$<TARGET_FILE:popcheck_cli>;POPCHECK_BUILD_DIR=${PROJECT_BINARY_DIR};POPCHECK_SANITIZE=${POPCHECK_SANITIZE};${ARGN}")
 endfunction()
 

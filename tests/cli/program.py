@@ -67,7 +67,7 @@ class ProgramTest(unittest.TestCase):
         words = shlex.split(command) if isinstance(command, str) else command
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.here, **options}
         done = subprocess.run([POPCHECK, *words], env={**ENVIRONMENT, **(env or {})}, encoding="utf-8",
-                              timeout=800, **options)
+                              timeout=8000 if SANITIZED else 800, **options)
         self.assertNotIn("internal error", done.stderr or "")
         self.assertIn(done.returncode, (0, 1, 2, 3) if code is None else (code,),
                       f"popcheck {command}\n{done.stdout}\n{done.stderr}"[-3000:])

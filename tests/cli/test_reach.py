@@ -54,19 +54,19 @@ class Variants(ProgramTest):
 
     def test_seeds_that_are_too_many_to_list(self):
         self.variant("replace def length(phase: int) = forever")
-        report = self.report(f"check v.pop --agents 5 --cover 10 {ANY}")
+        report = self.report(f"check v.pop --agents 6 --cover 15 {ANY}")
         self.assertEqual((entry(report, "safety")["engine"], report["seeds"]), ("views", None))
-        text = words(self.popcheck("check v.pop --agents 5 --cover 10 --start any --engine views", 3))
+        text = words(self.popcheck("check v.pop --agents 8 --cover 28 --start any --property used --engine views", 3))
         self.assertRegex(text, r"views leave more than [\d,]+ configurations .* differ in .*base\.req_ctr")
 
     def test_stale_clocks_that_take_a_second_round(self):
         self.assertLess(self.report(f"check mutex --cover 10,10,13,16,20 {ANY}")["seeds"], 100)
 
     def test_an_open_property_names_a_smaller_size(self):
-        self.write("m.pop", "agent { v: 0..cv_max * n * n = 0; w: 0..cv_max = 0 }\nproperty p: reachable all(x | x.w == 0)")
-        self.assertIn("it holds with '--agents 3 --cover 3'",
-                      words(self.popcheck("check m.pop --agents 40 --cover 780 --start any", 3)))
-        self.popcheck("check m.pop --agents 3 --cover 3 --start any")
+        self.write("m.pop", "agent { v: 0..(if n > 4 then 1000000000 else 1) = any }\nproperty p: reachable true")
+        self.assertIn("it holds with '--agents 4 --cover 12'",
+                      words(self.popcheck("check m.pop --agents 5 --cover 30", 3)))
+        self.popcheck("check m.pop --agents 4 --cover 12")
 
 
 class Induction(ProgramTest):
@@ -138,7 +138,7 @@ class Times(ProgramTest):
         """Of any five meetings, two to four are the base station's."""
         self.write("m.pop", COUNTER)
         self.assertEqual(self.bound("m.pop --cover 5,5,5 --property most", "most"), 7500)
-        self.assertEqual(self.bound("m.pop --cover 5,5,5 --property least", "least"), 3749)
+        self.assertEqual(self.bound("m.pop --cover 5,5,5 --property least", "least"), 3750)
         self.popcheck("check m.pop --cover 5,5,5 -D K=400 --property too_few --traces out", 1)
         self.popcheck("replay out/too_few.json")
 

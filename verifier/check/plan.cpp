@@ -30,10 +30,12 @@ void by_envelope(Stages& run) {
 
 // On a graph, or with ordered pairs, cover times have no envelope.
 void on_a_graph(Stages& run) {
-  run.exact_of_unknown_size();
+  const bool is_dear = run.has_many_ages();
+  is_dear ? run.weak_fairness(kQuickEngine) : run.exact_of_unknown_size(Wanted::All);
   run.views();
   run.short_search();
   run.solve_bounds();
+  if (is_dear) run.exact_of_unknown_size(Wanted::Unfinished);
   run.long_search();
   run.weak_fairness();
 }
@@ -91,7 +93,7 @@ void refuting(Stages& run) {
     run.consult_envelope(run.build_envelope(), Wanted::Open);
     run.large_exact();
   } else {
-    run.exact_of_unknown_size();
+    run.exact_of_unknown_size(Wanted::All);
   }
   if (run.has_ages()) run.short_search();
   run.random_run();

@@ -183,8 +183,13 @@ void Stages::large_exact() {
     attempt([&] { consult_exact(Wanted::Open, rows, rows); });
 }
 
-void Stages::exact_of_unknown_size() {
-  attempt([&] { consult_exact(Wanted::All, rows_for(at_.most_cells), rows_for(at_.most_cells)); });
+bool Stages::has_many_ages() const {
+  return AgeAutomaton::estimate_rows(case_.protocol.topology(), case_.protocol.symmetry()) > at_.many_rows;
+}
+
+void Stages::exact_of_unknown_size(Wanted wanted) {
+  if (ledger_.any(wanted))
+    attempt([&] { consult_exact(Wanted::All, rows_for(at_.most_cells), rows_for(at_.most_cells)); });
 }
 
 void Stages::exact_of_any_size() {
@@ -246,14 +251,14 @@ void Stages::last_resorts() {
   induction();
   if (case_.from_any() && !case_.starts && sampler_ && at_.tries_smaller &&
       std::exchange(may_search_early_, false))
-    search_from_anywhere(at_.long_search);
+    search_from_anywhere(std::min(at_.long_search, at_.long_search * 10 / case_.protocol.topology().size()));
 }
 
 // Every execution that keeps the cover times is weakly fair, so what holds of all those holds here too.
-void Stages::weak_fairness() {
+void Stages::weak_fairness(const char* plan) {
   constexpr Method kWeakly{.engine = "envelope",
                            .how = "even under weak fairness, which allows more schedules"};
-  if (!ledger_.any(Wanted::Open) || case_.from_any() || case_.from_legitimate()) return;
+  if (!ledger_.any(Wanted::Open) || case_.protocol.model().convergence != nullptr) return;
   std::vector<const Property*> open;
   for (const Task& task : ledger_.tasks()) {
     const Property* property = task.property;
@@ -262,7 +267,9 @@ void Stages::weak_fairness() {
     if ((may_help || property->is_built_in()) && !has_item(open, property)) open.push_back(property);
   }
   if (open.size() == 1 && ledger_.no_errors().decision) return;
-  Case weak(case_.protocol.shared_model(), {.fairness = Fairness::Weak, .symmetry = false}, open);
+  Case weak(case_.protocol.shared_model(),
+            {.fairness = Fairness::Weak, .start = case_.options.start, .engine = plan, .symmetry = false},
+            open);
   follow_plan(weak);
   if (weak.ledger.no_errors().verdict() != Verdict::Holds) return;
   for (Task& task : ledger_.tasks()) {

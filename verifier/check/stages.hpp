@@ -20,6 +20,7 @@ class Stages {
   bool has_envelope() const { return has_ages() && case_.protocol.topology().is_plain(); }
   bool knows_its_size() const { return columns_.has_value(); }
   bool is_small() const { return columns_ && rows_for(at_.small_cells) > 0; }
+  bool has_many_ages() const;
   bool wants_envelope() const;
   bool has_seeds_of_views() const { return case_.result.seeds.has_value(); }
 
@@ -30,13 +31,13 @@ class Stages {
   void envelope_without_search();
   void small_exact();
   void large_exact();
-  void exact_of_unknown_size();
+  void exact_of_unknown_size(Wanted wanted);
   void exact_of_any_size();
   void short_search();
   void long_search();
   void random_run();
   void views();
-  void weak_fairness();
+  void weak_fairness(const char* plan = "auto");
   /// For what is open when the usual engines have failed, or are about to take very long.
   void last_resorts();
 

@@ -21,6 +21,7 @@ struct Thresholds {
   double most_nodes = kUnlimited;  // of any graph
 
   double few_rows = 10'000;          // with so few, the exact engine is quicker than the envelope
+  double many_rows = 3e6;            // on a graph, a SAT solver comes before an automaton with more
   double least_rows = 1000;          // so few cost little more than the columns alone, however many those are
   double most_orbits = kUnlimited;   // of all configurations, from any start
   double most_listed = kUnlimited;   // the same, where views have found no seeds

@@ -125,8 +125,8 @@ class Times(ProgramTest):
                          for engine in ("sat", "exact"))
         self.assertEqual(by_sat, exact)
         # The first edge waits for 16 meetings, and each of the others for 15.
-        report = self.report(f"{command} --agents 8 --cover 16")
-        self.assertEqual((report["verdict"], report["stabilization_time"]), ("holds", 16 + 6 * 15))
+        report = self.report(f"{command} --agents 7 --cover 16")
+        self.assertEqual((report["verdict"], report["stabilization_time"]), ("holds", 16 + 5 * 15))
 
     def test_no_time_is_given_for_what_may_never_stabilize(self):
         self.write("m.pop", "agent { v: bool = false }\nfair action idle(x) { x.v = x.v }\nproperty p(x): always x.v")

@@ -89,6 +89,7 @@ void StabilizationMeter::measure() {
        AgeAutomaton::estimate_rows(protocol_.topology(), Symmetry::none(protocol_.agents())) > kManyRows))
     limits::attempt(by_sat);
   if (!slowest) {
+    limits::check();
     slowest = by_ages(universe);
     time_.evidence = slowest->trace ? unrest_.evidence(protocol_, std::move(*slowest->trace)) : nullptr;
   }

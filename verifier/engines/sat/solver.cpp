@@ -34,6 +34,7 @@ struct Solver::State final : CaDiCaL::Terminator, CaDiCaL::Learner {
 };
 
 Solver::Solver(Allowance& allowance) : state_(std::make_unique<State>(allowance)) {
+  state_->cadical.configure("unsat");  // most of the time goes to the last refutation
   state_->cadical.set("quiet", 1);
   state_->cadical.connect_terminator(state_.get());
   state_->cadical.connect_learner(state_.get());

@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 from batches import CASES, SWEEP, BatchTest
-from program import ENVIRONMENT, POPCHECK, ROOT, gate
+from program import ENVIRONMENT, POPCHECK, ROOT, SANITIZED, gate
 
 PROGRAM = POPCHECK + "-mpi"
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--host", "localhost", "--mca", "plm", "isolated",
@@ -73,7 +73,8 @@ class Cluster(BatchTest):
         self.assertEqual(self.on(2)("--version", 0).stdout, self.popcheck("--version").stdout)
 
     def test_limits_reach_every_rank(self):
-        for option in ("--timeout 1s", "--case-timeout 500ms", "--memory 40M --timeout 3s"):
+        memory = "--memory 600M --timeout 30s" if SANITIZED else "--memory 40M --timeout 3s"
+        for option in ("--timeout 1s", "--case-timeout 500ms", memory):
             self.assertIn(option.split()[0], self.on(3)(f"sweep mutex --agents 10..12 --cover 70 {option}", 3).stdout)
 
     def test_a_signal_to_the_first_rank_ends_all_with_a_report(self):

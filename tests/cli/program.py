@@ -16,6 +16,8 @@ POPCHECK = str(Path(os.environ.get("POPCHECK", ROOT / "build" / "popcheck")).res
 SANITIZED = bool(os.environ.get("POPCHECK_SANITIZE"))
 # A run under GitHub Actions must not write these tests' surprises into the job's own summary.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
+if SANITIZED:  # the leak checker can crash on the thread-local storage of a library that is loaded late, as Z3 is
+    ENVIRONMENT["ASAN_OPTIONS"] = ENVIRONMENT.get("ASAN_OPTIONS", "") + ":intercept_tls_get_addr=0"
 
 
 def verdicts(report):

@@ -142,6 +142,14 @@ class Times(ProgramTest):
         self.popcheck("check m.pop --cover 5,5,5 -D K=400 --property too_few --traces out", 1)
         self.popcheck("replay out/too_few.json")
 
+    def test_an_error_that_only_weak_fairness_reaches(self):
+        self.write("m.pop", """graph(x, y) = abs(x.id - y.id) == 1
+            agent { c: 0..40 = 0 }
+            rule r(x, y) { if x.id == 1 { x.c = if y.id == 0 then min(x.c + 1, 40) else 0 } }
+            property p: always all(x | 100 / (40 - x.c) >= 0)""")
+        self.popcheck("check m.pop --agents 3 --cover 5")
+        self.popcheck("check m.pop --agents 3 --cover 5 --engine sat", 3)
+
     def test_the_gate_takes_the_engines(self):
         self.write("popcheck.toml", gate("agents = 8", "cover = 16", 'engine = "sat"', model=str(RING)))
         self.popcheck("gate popcheck.toml")

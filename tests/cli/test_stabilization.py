@@ -5,7 +5,7 @@ import io
 import json
 import unittest
 
-from program import ProgramTest, entry, gate, verdicts
+from program import SANITIZED, ProgramTest, entry, gate, verdicts
 
 ANY = "--cover 3,3,3 --start any"
 PROOF = f"mutex_proof {ANY} --legitimate legitimate"
@@ -142,7 +142,8 @@ class Time(ProgramTest):
         self.assertEqual(next(csv.DictReader(io.StringIO(text)))["convergence"], "holds")
 
     def test_out_of_reach_there_is_a_lower_bound_with_its_trace(self):
-        report = self.report(f"check mutex --agents 8 --cover 28 --start any {TIMED} --timeout 4s --traces t", 3)
+        limit = f"--timeout {40 if SANITIZED else 4}s"
+        report = self.report(f"check mutex --agents 8 --cover 28 --start any {TIMED} {limit} --traces t", 3)
         self.assertIsNone(report["stabilization_time"])
         self.assertGreater(report["stabilization"]["at_least"], 28)
         self.assertEqual(self.report("replay t/stabilization-time.json")["trace"]["figure"],

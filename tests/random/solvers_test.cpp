@@ -74,13 +74,42 @@ TEST_CASE("the SAT solver agrees with the reference on random models") {
     return seed % 3 == 0 ? with_short_runs(seed) : random_case(seed);
   };
   for_random_models(
-      500, [&](const RandomCase& random, std::uint64_t) { return compare_sat(random, tally); }, make);
-  fmt::print(
-      "{} of {} finite bounds from a clean start are exact, {} of them above 1; {} stabilization times above "
-      "0\n",
-      tally.exact, tally.finite, tally.by_sat, tally.times);
+      300, [&](const RandomCase& random, std::uint64_t) { return compare_sat(random, tally); }, make);
+  fmt::print("{} of {} finite bounds from a clean start are exact, {} of them above 1\n", tally.exact,
+             tally.finite, tally.by_sat);
   CHECK(tally.exact * 2 > tally.finite);
   CHECK(tally.by_sat > 0);
+}
+
+// Few of the usual random models stabilize, and take time to.
+RandomCase with_a_countdown(std::uint64_t seed) {
+  RandomCase random = random_case(seed);
+  random.lines.insert(random.lines.end(),
+                      {"agent { due: 0..1 = 0 }",
+                       "rule drain(x, y) { if x.due == 0 or x.v <= y.v { y.due = 0 } else { x.due = 0 } }",
+                       "property drained: eventually always all(z | z.due == 0)"});
+  random.options.start = Start::Any;
+  random.options.stabilization_time = true;
+  random.options.properties = {"drained"};
+  return random;
+}
+
+TEST_CASE("stabilization times agree with the reference on random models") {
+  SolverTally tally;
+  for_random_models(
+      150,
+      [&](const RandomCase& random, std::uint64_t seed) {
+        const auto model = instantiate(load_program_text("random.pop", random.text()), random.setup);
+        const std::optional<Reference> reference = small_reference(*model, random.options);
+        if (!reference || reference->has_errors || !reference->stabilization_time) return false;
+        CheckOptions options = random.options;
+        options.symmetry = seed % 4 != 0;
+        compare_exactly(check_on(1, model, options), *reference, "auto");
+        compare_sat(random, tally);
+        return true;
+      },
+      with_a_countdown);
+  fmt::print("{} times above 0 with the SAT solver first\n", tally.times);
   CHECK(tally.times > 0);
 }
 

@@ -21,13 +21,12 @@ void Stages::solve_bound(Task& task) {
   if (obstacle) throw GaveUp(*obstacle);
 }
 
-void Stages::solve_bounds() {
+void Stages::solve_bounds(Wanted wanted) {
   if (columns_ && sat::Configurations::are_many(case_.protocol, *columns_)) return;
   for (Task& task : ledger_.tasks()) {
-    if (!task.property->is_bound() || !ledger_.wants(task, Wanted::Unfinished)) continue;
+    if (!task.property->is_bound() || !ledger_.wants(task, wanted) || !solved_.insert(&task).second) continue;
     try {
-      // The other tasks would fare no better.
-      if (!attempt([&] { solve_bound(task); })) return;
+      if (!attempt([&] { solve_bound(task); })) return;  // the other tasks would fare no better
     } catch (const ConditionError&) {  // in a configuration that the cover times may rule out
     }
   }

@@ -24,20 +24,25 @@ void by_envelope(Stages& run) {
   if (!run.knows_its_size()) run.views();
   run.short_search();
   run.large_exact();
-  run.solve_bounds();
+  run.solve_bounds(Wanted::Open);
   run.long_search();
 }
 
 // On a graph, or with ordered pairs, cover times have no envelope.
 void on_a_graph(Stages& run) {
-  const bool is_dear = run.has_many_ages();
-  is_dear ? run.weak_fairness(kQuickEngine) : run.exact_of_unknown_size(Wanted::All);
+  run.has_many_ages() ? run.weak_fairness(kQuickEngine) : run.exact_of_unknown_size(Wanted::All);
   run.views();
   run.short_search();
-  run.solve_bounds();
-  if (is_dear) run.exact_of_unknown_size(Wanted::Unfinished);
+  run.solve_bounds(Wanted::Open);
+  run.exact_of_unknown_size(Wanted::Open);
   run.long_search();
   run.weak_fairness();
+}
+
+// Only when every verdict has had its chance.
+void close_ranges(Stages& run) {
+  run.solve_bounds(Wanted::Unfinished);
+  if (!run.has_envelope()) run.exact_of_unknown_size(Wanted::Unfinished);
 }
 
 void automatic(Stages& run) {
@@ -49,6 +54,7 @@ void automatic(Stages& run) {
     run.has_envelope() ? by_envelope(run) : on_a_graph(run);
   }
   run.last_resorts();
+  if (run.has_ages()) close_ranges(run);
   run.prove_by_configurations();
 }
 
@@ -68,7 +74,7 @@ void envelope_alone(Stages& run) {
 void sat_alone(Stages& run) {
   if (!run.find_starts()) return;
   if (!run.has_ages()) return run.explore_without_ages();
-  run.solve_bounds();
+  run.solve_bounds(Wanted::Unfinished);
   run.weak_fairness();
 }
 

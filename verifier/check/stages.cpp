@@ -188,7 +188,7 @@ bool Stages::has_many_ages() const {
 }
 
 void Stages::exact_of_unknown_size(Wanted wanted) {
-  if (ledger_.any(wanted))
+  if (ledger_.any(wanted) && std::exchange(may_try_exact_, false))
     attempt([&] { consult_exact(Wanted::All, rows_for(at_.most_cells), rows_for(at_.most_cells)); });
 }
 
@@ -270,8 +270,13 @@ void Stages::weak_fairness(const char* plan) {
   Case weak(case_.protocol.shared_model(),
             {.fairness = Fairness::Weak, .start = case_.options.start, .engine = plan, .symmetry = false},
             open);
-  follow_plan(weak);
+  try {
+    follow_plan(weak);
+  } catch (const ConditionError&) {  // in a configuration that the cover times may rule out
+    return ledger_.note("under weak fairness, which allows more schedules, a condition has a run-time error");
+  }
   if (weak.ledger.no_errors().verdict() != Verdict::Holds) return;
+  append(case_.result.notes, weak.result.notes);
   for (Task& task : ledger_.tasks()) {
     for (const Task& same : weak.ledger.tasks()) {
       if (same.property != task.property || same.arguments != task.arguments) continue;

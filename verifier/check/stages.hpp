@@ -42,7 +42,7 @@ class Stages {
   void last_resorts();
 
   /// In by_sat.cpp.
-  void solve_bounds();
+  void solve_bounds(Wanted wanted);
 
   // In by_induction.cpp.
   void induction();
@@ -115,6 +115,8 @@ class Stages {
   std::optional<double> likely_columns_;  // the same, where it is only for advice
   std::size_t seeds_tried_ = 0;  // how many there were when the envelope last started from them at zero ages
   bool may_try_views_ = true, may_search_early_ = true, may_try_induction_ = true, may_try_smaller_ = true;
+  bool may_try_exact_ = true;
+  std::set<const Task*> solved_;  // or given up by the SAT solver
   bool is_prepared_ = false, has_ended_ = false;
 };
 

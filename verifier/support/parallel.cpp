@@ -25,6 +25,13 @@ void happens_before(void*) {}
 void happens_after(void*) {}
 #endif
 
+// A loop that throws ends too.
+template <void (*kNote)(void*)>
+struct AtExit {
+  void* event;
+  ~AtExit() { kNote(event); }
+};
+
 }  // namespace
 
 int default_threads(int sharers) {
@@ -57,17 +64,17 @@ void parallel_ranges(std::size_t size, std::size_t grain, FunctionRef<void(std::
   char begun = 0;
   char ended = 0;
   happens_before(&begun);
+  const AtExit<happens_after> whole{&ended};
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(
         tbb::blocked_range<std::size_t>(0, size, grain),
         [&](const tbb::blocked_range<std::size_t>& range) {
           happens_after(&begun);
+          const AtExit<happens_before> part{&ended};
           run(range.begin(), range.end());
-          happens_before(&ended);
         },
         context);
   });
-  happens_after(&ended);
 }
 
 std::optional<std::size_t> find_first(std::size_t size, FunctionRef<bool(std::size_t)> test) {

@@ -64,6 +64,7 @@ bool RunGraph::has_endless_run(const std::vector<Pair>& period) const {
   std::vector<popcheck::Arc> forward;
   std::vector<popcheck::Arc> lasting;
   for (std::size_t from = 0; from < end; ++from) {
+    limits::check();
     const std::size_t time = from % times;
     if (starts.empty() && !is_in_run(from / times)) forward.emplace_back(begin, from);
     for (const Arc& arc : arcs[from / times]) {

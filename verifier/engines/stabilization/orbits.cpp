@@ -17,7 +17,9 @@ Symmetry symmetry_within(const Symmetry& whole, const Configuration& family) {
 }  // namespace
 
 Orbits::Orbits(const Protocol& protocol, const Configuration& family)
-    : symmetry_(symmetry_within(protocol.symmetry(), family)) {
+    : symmetry_(symmetry_within(protocol.symmetry(), family)),
+      has_lead_(symmetry_.is_alone(0) &&
+                std::ranges::count(protocol.topology().pairs(), 0, &Pair::second) == 0) {
   for (const LocalId shape : family) radices_.push_back(LocalSpace(protocol, shape).size());
   for (const std::vector<int>& members : symmetry_.classes()) {
     const std::uint32_t radix = radices_[members[0]];

@@ -6,7 +6,8 @@
 namespace popcheck {
 
 /// An index is a *block* times the radix of the *lead*, plus the lead's digit. The lead is agent 0, if
-/// symmetry leaves it alone. A block has a multiset of digits for each other class.
+/// symmetry leaves it alone and it is the first agent of all its steps. A block has a multiset of digits for
+/// each other class.
 class Orbits {
  public:
   using Index = std::uint32_t;
@@ -24,7 +25,7 @@ class Orbits {
   double size() const { return size_; }
   const Symmetry& symmetry() const { return symmetry_; }
   std::uint32_t radix(int agent) const { return radices_[agent]; }
-  bool has_lead() const { return symmetry_.is_alone(0); }
+  bool has_lead() const { return has_lead_; }
   std::uint32_t block_size() const { return has_lead() ? radices_[0] : 1; }
   /// By their numbers.
   std::vector<Permutation> renamings() const;
@@ -42,6 +43,7 @@ class Orbits {
   };
 
   Symmetry symmetry_;
+  bool has_lead_;
   std::vector<std::uint32_t> radices_;
   std::vector<Class> classes_;  // but for the lead's
   double size_ = 1;

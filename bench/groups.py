@@ -256,8 +256,9 @@ def changed_algorithms(bench: Bench) -> None:
         bench.popcheck.add_model(mutant.name, mutant.text)
         result = bench.popcheck.run(f"check {mutant.name} --agents 5 --cover 14 {ANY} {bench.limits(1)}")
         settled.append(result.verdict != INCONCLUSIVE)
-        targets = [Target(f"≥ 45 verdicts (there are {sum(settled)})", sum(settled) >= 45)] if len(settled) == 50 else []
-        bench.table.add(replace(result, label=f"{mutant.name}: `{mutant.change}`"), None, bench.r.ratio(result), targets)
+        enough = Target(f"≥ 45 verdicts (there are {sum(settled)})", sum(settled) >= 45)
+        bench.table.add(replace(result, label=f"{mutant.name}: `{mutant.change}`"), None, bench.r.ratio(result),
+                        [enough] if len(settled) == 50 else [])
 
 
 @group(needs_r=True)

@@ -28,7 +28,8 @@ def _flat(path: Path, seen: set[Path]) -> str:
         return ""
     seen.add(path)
     text = re.sub(r" *//.*", "", path.read_text())
-    return re.sub(r'^import "(?!properties/)(.*)"$', lambda found: _flat(path.parent / found[1], seen), text, flags=re.M)
+    return re.sub(r'^import "(?!properties/)(.*)"$', lambda found: _flat(path.parent / found[1], seen), text,
+                  flags=re.M)
 
 
 def _in_code(text: str, pattern: str) -> Iterator[re.Match[str]]:

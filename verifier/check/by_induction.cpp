@@ -59,9 +59,9 @@ void Stages::induction() {
         !attempts.empty() && (task.property->is_built_in() || attempts.back().property == task.property);
     if (is_open_to_induction(task) && !is_covered) attempts.push_back({task.property});
   }
-  if (attempts.empty() || at_.proof_effort == 0 || ledger_.all_violated() ||
-      !std::exchange(may_try_induction_, false))
-    return;
+  // From a clean start, no_errors alone may take lemmas, and is not worth a search for those.
+  const bool is_futile = attempts.empty() || (ledger_.all_violated() && !case_.from_any());
+  if (is_futile || at_.proof_effort == 0 || !std::exchange(may_try_induction_, false)) return;
   const Model& model = case_.protocol.model();
   // A proof would not notice that there is no start.
   const auto find_a_start = [&] {

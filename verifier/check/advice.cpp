@@ -84,6 +84,7 @@ void Stages::try_smaller() {
     try {
       limits::attempt([&] {
         const std::shared_ptr<const Model> small = instantiate(model.program, setup);
+        if (case_.from_any() && local_meetings(*small) > at_.brief_survey) return;
         Case one(
             small,
             {.fairness = case_.options.fairness, .start = case_.options.start, .engine = kRefutingEngine},
@@ -99,6 +100,7 @@ void Stages::try_smaller() {
       open.push_back(result.name);
       for (Task& task : ledger_.tasks()) {
         if (task.property->name != result.name) continue;
+        task.fails_in_smaller |= result.verdict == Verdict::Violated;
         task.in_smaller = fmt::format("it {} with '--agents {}{}'",
                                       result.verdict == Verdict::Holds ? "holds" : "is violated", agents,
                                       setup.cover.empty() ? "" : fmt::format(" --cover {}", setup.cover[0]));

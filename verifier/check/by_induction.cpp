@@ -54,10 +54,13 @@ void Stages::induction() {
                                    .method = {.engine = "induction", .how = "proved by induction"}};
   std::vector<Attempt> attempts;
   for (const Task& task : ledger_.tasks()) {
-    // Any proof covers no_errors.
-    const bool is_covered =
-        !attempts.empty() && (task.property->is_built_in() || attempts.back().property == task.property);
-    if (is_open_to_induction(task) && !is_covered) attempts.push_back({task.property});
+    // Any proof covers no_errors. But from any start that needs no lemma, and should not fail with the
+    // others.
+    const bool is_covered = !attempts.empty() && ((task.property->is_built_in() && !case_.from_any()) ||
+                                                  attempts.back().property == task.property);
+    // The theorem has the smaller populations too.
+    if (is_open_to_induction(task) && !is_covered && !task.fails_in_smaller)
+      attempts.push_back({task.property});
   }
   // From a clean start, no_errors alone may take lemmas, and is not worth a search for those.
   const bool is_futile = attempts.empty() || (ledger_.all_violated() && !case_.from_any());
@@ -80,7 +83,8 @@ void Stages::induction() {
       limits::attempt([&] { parallel_for(attempts.size(), 1, [&](std::size_t i) { prove(attempts[i]); }); });
   for (Task& task : ledger_.tasks()) {
     const auto own = std::ranges::find_if(attempts, [&](const Attempt& one) {
-      return one.property == task.property || (task.property->is_built_in() && one.proof);
+      return task.property->is_built_in() ? one.proof || &one == &attempts.back()
+                                          : one.property == task.property;
     });
     if (own == attempts.end() || !ledger_.wants(task, Wanted::Open)) continue;
     if (own->obstacle && !is_limit(own->obstacle->cause()))
@@ -111,13 +115,7 @@ void Stages::induction_if_huge() {
   const Protocol& protocol = case_.protocol;
   if (!has_ages() || !any_task([&](const Task& task) { return is_open_to_induction(task); })) return;
   const double ages = static_cast<double>(protocol.agents()) * std::ranges::max(protocol.topology().cover());
-  const auto states = [](const Role& role) {
-    double count = 1;
-    for (const Slot& slot : role.slots) count *= slot.fixed ? 1 : static_cast<double>(slot.type->size());
-    return count;
-  };
-  const Model& model = protocol.model();
-  const double survey = states(model.mobile) * states(model.has_base ? model.base : model.mobile);
+  const double survey = local_meetings(protocol.model());
   const bool is_all = is_all_open_to_induction();
   const bool is_huge = case_.from_any() ? survey > (is_all ? 1 : 3) * at_.large_survey
                                         : is_all && survey > at_.large_survey && ages > at_.many_ages;
@@ -127,6 +125,7 @@ void Stages::induction_if_huge() {
   } else if (attempt([&] { case_.starts = case_.first_configurations(); })) {
     random_run();
   }
+  try_smaller();
   induction();
 }
 

@@ -24,6 +24,7 @@ struct Task {
   std::optional<Decision> decision;
   std::vector<std::string> attempts;  // that did not settle it
   std::string in_smaller;             // the verdict of a smaller population, in words
+  bool fails_in_smaller = false;
   std::shared_ptr<const Evidence> evidence;
 
   // Of a bound.

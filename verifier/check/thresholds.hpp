@@ -44,6 +44,7 @@ struct Thresholds {
   double proof_effort = 0.2;  // of that of `prove`; 0 for no induction
   double large_survey = 5e8;  // pairs of local states: with more, induction comes first from any start,
   double many_ages = 5000;    // and with more agents times cover time than this, from a clean one too
+  double brief_survey = 1e7;  // the most such pairs in a smaller population that is tried for advice
   bool tries_smaller = true;  // whether to say which smaller population has a verdict
 };
 

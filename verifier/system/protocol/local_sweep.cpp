@@ -90,6 +90,14 @@ std::uint32_t LocalSpace::number_of(std::span<const Value> state) const {
   return static_cast<std::uint32_t>(number);
 }
 
+double local_meetings(const Model& model) {
+  double count = 1;
+  for (const Role* role : {&model.mobile, &model.role_of(0)}) {
+    for (const Slot& slot : role->slots) count *= slot.fixed ? 1 : static_cast<double>(slot.type->size());
+  }
+  return count;
+}
+
 void require_few_meetings(const LocalSpace& first, const LocalSpace& second) {
   const double steps = static_cast<double>(first.size()) * second.size();
   if (steps <= kMaxLocalSteps) return;

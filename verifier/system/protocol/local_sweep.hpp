@@ -47,6 +47,9 @@ using Faulty = std::pair<Configuration, Step>;
 /// `graph` is given, it gets that agent's moves, by their numbers in its LocalSpace.
 std::optional<Faulty> sweep_locally(Protocol& protocol, std::span<const Trial> trials, Digraph* graph);
 
+/// In how many pairs of local states a mobile agent can meet the base station, or if there is none another.
+double local_meetings(const Model& model);
+
 /// Throws GaveUp if it would take too long to try every meeting of two such agents.
 void require_few_meetings(const LocalSpace& first, const LocalSpace& second);
 

@@ -87,7 +87,8 @@ class Inquiry {
     const SharedSteps counted = select_steps(*space_, region, step_is(true, condition(asked_.counted)));
     const bool is_least = asked_.is_least;
     const auto measure = is_least ? shortest_complete_run : longest_run;
-    const auto runs = std::make_shared<Runs>(measure(*space_, region, counted, wants_trace ? kMostLegsInAdvance : 0));
+    const auto runs =
+        std::make_shared<Runs>(measure(*space_, region, counted, wants_trace ? kMostLegsInAdvance : 0));
     Finding result{.found = runs->figure
                                 ? breaks_limit(space_->protocol(), *property_, arguments_, *runs->figure)
                                 : !is_least,
@@ -97,9 +98,11 @@ class Inquiry {
     result.trace = [=, *this, found = result.found](std::size_t budget) -> std::shared_ptr<const Evidence> {
       if (!runs->figure && space_->precision() != Precision::Over)
         return loop_in(region, {.through = counted}, {}).trace(budget);
-      if (space_->precision() != Precision::Exact && !found && runs->figure > static_cast<Value>(kMostLegsInAdvance))
+      if (space_->precision() != Precision::Exact && !found &&
+          runs->figure > static_cast<Value>(kMostLegsInAdvance))
         return nullptr;  // it would only be the other end of a range
-      const std::vector<Leg> legs = !runs->legs.empty() ? runs->legs : measure(*space_, region, counted, kAllLegs).legs;
+      const std::vector<Leg> legs =
+          !runs->legs.empty() ? runs->legs : measure(*space_, region, counted, kAllLegs).legs;
       std::optional<Trace> trace =
           follow(*space_, is_least ? complete_run(region, legs) : long_run(region, legs), budget);
       if (!trace) return nullptr;

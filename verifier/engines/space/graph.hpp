@@ -47,7 +47,11 @@ class Graph {
     std::ranges::copy(more, first + count);
     out_[node] = {first, static_cast<std::uint32_t>(count + more.size())};
   }
-  std::span<const Edge> edges(NodeId node) const { return {out_[node].first, out_[node].count}; }
+  // In a unit as large as a folder, GCC would leave it as a call.
+  [[gnu::always_inline]] std::span<const Edge> edges(NodeId node) const {
+    const Run run = out_[node];
+    return {run.first, run.count};
+  }
 
   /// Ends the growth, and numbers the edges.
   void seal(NodeId nodes);

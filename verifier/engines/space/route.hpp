@@ -64,6 +64,7 @@ constexpr std::size_t kAllLegs = ~std::size_t{0};
 Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, std::size_t most_legs);
 
 /// The fewest in a run that enters `region` and leaves it, if there is one. Its last leg crosses out.
-Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted, std::size_t most_legs);
+Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted,
+                           std::size_t most_legs);
 
 }  // namespace popcheck

@@ -126,7 +126,8 @@ Runs longest_run(Space& space, const Set& region, const SharedSteps& counted, st
 }
 
 // Here layer k has the states with k counted steps or fewer, and a shortest run takes those that are new.
-Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted, std::size_t most_legs) {
+Runs shortest_complete_run(Space& space, const Set& region, const SharedSteps& counted,
+                           std::size_t most_legs) {
   const SharedSteps uncounted =
       select_steps(space, region, [counted](Stepper& stepper, auto before, const Step& step, auto after) {
         return !after.empty() && !counted->test(stepper, before, step, after);

@@ -85,7 +85,7 @@ class Limits(ProgramTest):
         self.assertEqual(self.read_json("out.json")["verdict"], "inconclusive")
 
     def test_what_cannot_fit_is_refused_with_its_size(self):
-        self.write("any.pop", "agent { v: 0..1000000000 = any }\nproperty p: reachable true")
+        self.write("any.pop", "agent { v: 0..1000000000 = any }\nproperty p: reachable false")
         self.write("loops.pop", "agent { v: bool = false }\nproperty p: always true\n"
                                 "rule r(x, y) { for i: 0..999999 { for j: 0..999999 { x.v = true } } }")
         for command, phrases in [
@@ -102,7 +102,8 @@ class Limits(ProgramTest):
 
     def test_a_limit_is_named_and_no_other(self):
         report = self.report("check mutex --agents 251 --cover 1000000 --property used", 3)
-        self.assertRegex(report["properties"][0]["how"], "^at most 250 agents[^;]*; 'popcheck simulate' takes more$")
+        self.assertRegex(report["properties"][0]["how"],
+                         "^at most 250 agents[^;]*; 'popcheck simulate' takes more; it holds with [^;]*$")
         report = self.report("check mutex --agents 5 --cover 13 --engine exact --memory 1G", 3)
         self.assertRegex(report["properties"][0]["how"], r"they take about .* \(see --memory\)")
         self.write("bad.pop", "agent { v: 0..1 = 0 }\nrule r(x, y) { x.v += 1 }\nproperty p: always true")

@@ -18,6 +18,8 @@ MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--host", "localho
           "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo",
           "--mca", "odls_base_sigkill_timeout", "0"]
 SCRIPT = [str(ROOT / "scripts/popcheck-mpirun"), *MPIRUN[1:]]
+if SANITIZED:  # Open MPI does not free all that it takes
+    ENVIRONMENT["ASAN_OPTIONS"] += ":detect_leaks=0"
 KILLS = int(os.environ.get("POPCHECK_KILLS", 8))
 
 

@@ -54,7 +54,7 @@ The package has the program, its models, and a static C++ library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libz3-4)  # it is loaded and not linked, so that does not find it
   # The -dev packages are needed only to link the library.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, graphviz, libcadical-dev, libfmt-dev, libmd-dev, libtbb-dev, libtomlplusplus-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, graphviz, libcadical-dev, libfmt-dev, libmd-dev, libnauty2-dev, libtbb-dev, libtomlplusplus-dev")
   set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/require-deb-tools.cmake")
   include(CPack)
 endif()

@@ -32,7 +32,7 @@ add_library(popcheck::popcheck ALIAS popcheck)
 popcheck_configure(popcheck)
 set_target_properties(popcheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(popcheck PRIVATE TBB::tbb Threads::Threads tomlplusplus::tomlplusplus "${MD_LIBRARY}" "${CADICAL_LIBRARY}"
-                                       ${CMAKE_DL_LIBS})
+                                       "${NAUTY_LIBRARY}" ${CMAKE_DL_LIBS})
 
 # Only the engines gain from full optimisation. The rest compiles in much less time without it.
 set(cool_folders "^(language|kernel/proof|system/instance|engines/(sat|stages)|check|analyses|output|api|apps)")
@@ -62,6 +62,9 @@ foreach(folder IN LISTS folders)
 endforeach()
 target_include_directories(popcheck_words_objects SYSTEM PRIVATE "${MD_INCLUDE_DIR}")
 target_include_directories(popcheck_sat_objects SYSTEM PRIVATE "${CADICAL_INCLUDE_DIR}")
+target_include_directories(popcheck_schedule_objects SYSTEM PRIVATE "${NAUTY_INCLUDE_DIR}")
+# nauty's header takes many short names.
+set_source_files_properties(system/schedule/turns.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Its coroutines hold private types. In a unit of included files, GCC takes their frames for types in a header.
 target_compile_options(popcheck_packed_objects PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Z3 is loaded only when it is needed.

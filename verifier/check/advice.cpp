@@ -52,7 +52,8 @@ std::string Stages::remedy(const Symmetry& symmetry, const std::string& options)
   const std::optional<double> columns = columns_ ? columns_ : likely_columns_;
   const double cells = rows * std::max(columns.value_or(0), at_.least_columns);
   const double bytes = AgeAutomaton::bytes_for(rows) + cells * kBytesPerCell;
-  if (rows > AgeAutomaton::kMaxRows || bytes > kMostBytes || case_.protocol.symmetry().order() > 5040) {
+  if (rows > AgeAutomaton::kMaxRows || bytes > kMostBytes ||
+      AgeAutomaton::usable(case_.protocol.topology(), case_.symmetry()).order() > 5040) {
     return fmt::format(
         "Only the exact engine would give the figure, and at some {} this is beyond it. Fewer agents "
         "or smaller cover times bring it within reach",
@@ -126,9 +127,8 @@ void Stages::advise_on_ranges() {
       most_apart = task.agents;
   }
   if (names.empty()) return;
-  case_.result.notes.push_back(
-      fmt::format("the bound of {} is known only as a range. {}", listed(names),
-                  remedy(case_.protocol.symmetry().setting_apart(most_apart), options)));
+  case_.result.notes.push_back(fmt::format("the bound of {} is known only as a range. {}", listed(names),
+                                           remedy(case_.symmetry().setting_apart(most_apart), options)));
 }
 
 }  // namespace popcheck

@@ -55,7 +55,7 @@ Bound from_every_configuration(Case& one, bool is_least, double most_orbits) {
   std::optional<Value> figure;
   if (!limits::attempt([&] { figure = protocol.has_ages() ? figure_by(exact) : figure_by(envelope); }))
     return {figure, figure, !figure};
-  if (!protocol.has_ages() || !protocol.topology().is_plain()) return {};
+  if (!protocol.has_ages()) return {};
   figure = figure_by(envelope);
   return is_least ? Bound{.lower = figure, .infinite = !figure} : Bound{.upper = figure};
 }

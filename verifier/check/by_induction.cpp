@@ -46,8 +46,8 @@ std::shared_ptr<const proof::Proof> proof_of(const proof::Theorem& theorem, bool
 bool Stages::is_open_to_induction(const Task& task) const {
   const Model& model = case_.protocol.model();
   return ledger_.wants(task, Wanted::Open) && task.property->is_universal() && !task.property->formula &&
-         !model.edges && model.setup.graph.empty() && model.setup.design_for.empty() &&
-         model.convergence == nullptr && model.has_local_steps() && !model.reads_ids;
+         model.setup.graph.empty() && model.setup.design_for.empty() && model.convergence == nullptr &&
+         model.has_local_steps() && !model.reads_ids;
 }
 
 void Stages::induction() {

@@ -3,13 +3,14 @@
 #include "engines/envelope/envelope.hpp"
 #include "engines/exact/exact.hpp"
 #include "engines/space/path.hpp"
+#include "support/lists.hpp"
 
 namespace popcheck {
 
 Case::Case(const std::shared_ptr<const Model>& model, CheckOptions wanted,
            const std::vector<const Property*>& properties)
     : options(std::move(wanted)),
-      protocol(model, options.fairness, options.symmetry),
+      protocol(model, options.fairness, options.symmetry, options.start),
       ledger(protocol, properties, options.attain_bounds),
       result(CheckResult::begin(*model, options.fairness, options.start)) {}
 
@@ -54,7 +55,7 @@ void Case::record(const Counts& counts) {
 
 void Case::ask(Maker make, FunctionRef<bool(const Task&)> is_wanted,
                FunctionRef<void(Task&, Space&)> take_up) {
-  std::shared_ptr<Space> space = make(protocol.symmetry());
+  std::shared_ptr<Space> space = make(symmetry());
   if (!space) return;
   if (options.coverage && !from_any() &&
       (!kept_for_coverage || kept_for_coverage->precision() == Precision::Over))
@@ -81,8 +82,12 @@ void Case::ask(Maker make, FunctionRef<bool(const Task&)> is_wanted,
     const auto entry = later.extract(later.begin());
     if (std::ranges::none_of(entry.mapped(), [&](const Task* task) { return is_wanted(*task); })) continue;
     space.reset();
-    space = make(protocol.symmetry().setting_apart(entry.key()));
+    space = make(whole.setting_apart(entry.key()));
     if (!space) return;
+    // On a graph, setting some agents apart may leave no symmetry, and then the space does for all.
+    if (space->symmetry().order() == 1) {
+      for (const auto& [agents, tasks] : std::exchange(later, {})) append(entry.mapped(), tasks);
+    }
     for (Task* task : entry.mapped()) offer(*task);
   }
 }

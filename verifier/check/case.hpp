@@ -17,6 +17,11 @@ struct Case {
   bool from_any() const { return options.start == Start::Any; }
   bool from_legitimate() const { return !from_any() && protocol.model().convergence != nullptr; }
 
+  /// What its spaces are offered. Coverage reads a space's steps as those of concrete agents.
+  const Symmetry& symmetry() const {
+    return options.coverage ? protocol.symmetry() : protocol.whole_symmetry();
+  }
+
   /// For a start that is not arbitrary. It is an InputError if there is none.
   Starts first_configurations();
   /// For one that is: settles no_errors, and returns whether it holds.

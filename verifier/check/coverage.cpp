@@ -123,7 +123,7 @@ void settle_branches(Case& one, const std::shared_ptr<const Model>& outlined, Ta
   const auto is_settled_in = [&](Space& space) {
     return space.explore(starts).run() && take_steps_of(space, tally);
   };
-  if (!one.kept_for_coverage && one.protocol.has_ages() && one.protocol.topology().is_plain()) {
+  if (!one.kept_for_coverage && one.protocol.has_ages()) {
     if (Envelope envelope(one.protocol, one.protocol.symmetry()); is_settled_in(envelope)) return;
   }
   is_settled_in(*exact_space(one.protocol, at.most_cells / at.least_columns));

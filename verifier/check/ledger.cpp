@@ -14,6 +14,8 @@ constexpr std::size_t kBoundBudget = 15'000;
 
 // Of each class, agents are taken in their order, so that one choice stands for its orbit.
 bool is_representative(const Symmetry& symmetry, const std::vector<int>& agents) {
+  const auto lowers = [&](const Permutation& turn) { return composed(turn, agents) < agents; };
+  if (std::ranges::any_of(symmetry.turns(), lowers)) return false;
   std::vector<std::size_t> used(symmetry.classes().size());
   return std::ranges::all_of(agents, [&](int agent) {
     const std::vector<int>& members = symmetry.classes()[symmetry.class_of(agent)];
@@ -112,7 +114,7 @@ void Ledger::add_tasks(const Property& property) {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (names[i].binding.type->kind == Type::Kind::Agent) agents.push_back(static_cast<int>(arguments[i]));
     }
-    if (!is_representative(protocol_.symmetry(), agents)) continue;
+    if (!is_representative(protocol_.whole_symmetry(), agents)) continue;
     std::ranges::sort(agents);
     agents.erase(std::unique(agents.begin(), agents.end()), agents.end());
     tasks_.push_back({&property, arguments, agents});
@@ -174,7 +176,7 @@ void Ledger::consult(Task& task, Space& space) {
       add_once(task.attempts, obstacle->what());
   } catch (const NeedsAgentsApart&) {
     set_all_apart(task);
-    add_once(task.attempts, "under global fairness it can be settled only without symmetry");
+    add_once(task.attempts, "it can be settled only without symmetry");
   } catch (const ConditionError&) {
     if (space.precision() != Precision::Over) throw;
     add_once(task.attempts, fmt::format("it has a run-time error somewhere in {}", space.credit().name));

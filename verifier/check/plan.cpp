@@ -28,21 +28,17 @@ void by_envelope(Stages& run) {
   run.long_search();
 }
 
-// On a graph, or with ordered pairs, cover times have no envelope.
+// On a graph, or with ordered pairs, ages say less to the envelope. Weak fairness may say more.
 void on_a_graph(Stages& run) {
   run.has_many_ages() ? run.weak_fairness(kQuickEngine) : run.exact_of_unknown_size(Wanted::All);
-  run.views();
-  run.short_search();
-  run.solve_bounds(Wanted::Open);
-  run.exact_of_unknown_size(Wanted::Open);
-  run.long_search();
+  if (run.is_unfinished()) by_envelope(run);
   run.weak_fairness();
 }
 
 // Only when every verdict has had its chance.
 void close_ranges(Stages& run) {
   run.solve_bounds(Wanted::Unfinished);
-  if (!run.has_envelope()) run.exact_of_unknown_size(Wanted::Unfinished);
+  if (!run.is_plain()) run.exact_of_unknown_size(Wanted::Unfinished);
 }
 
 void automatic(Stages& run) {
@@ -51,7 +47,7 @@ void automatic(Stages& run) {
   if (!run.has_ages()) {
     without_ages(run);
   } else {
-    run.has_envelope() ? by_envelope(run) : on_a_graph(run);
+    run.is_plain() ? by_envelope(run) : on_a_graph(run);
   }
   run.last_resorts();
   if (run.has_ages()) close_ranges(run);
@@ -67,7 +63,7 @@ void exact_alone(Stages& run) {
 void envelope_alone(Stages& run) {
   if (!run.find_starts()) return;
   run.has_ages() ? run.envelope_without_search() : run.explore_without_ages();
-  if (run.has_ages() && !run.has_envelope()) run.weak_fairness();
+  if (run.has_ages() && !run.is_plain()) run.weak_fairness();
   run.prove_by_configurations();
 }
 
@@ -86,22 +82,20 @@ void induction_alone(Stages& run) {
 void quick(Stages& run) {
   if (!run.find_starts()) return;
   if (!run.has_ages()) return run.explore_without_ages();
-  if (run.has_envelope()) run.consult_envelope(run.build_envelope(), Wanted::Unfinished);
+  run.consult_envelope(run.build_envelope(), Wanted::Unfinished);
   run.short_search();
-  if (run.has_envelope()) run.large_exact();
+  run.large_exact();
 }
 
 void refuting(Stages& run) {
   if (!run.find_starts()) return;
   if (!run.has_ages()) {
     run.explore_without_ages();
-  } else if (run.has_envelope()) {
+  } else {
     run.consult_envelope(run.build_envelope(), Wanted::Open);
     run.large_exact();
-  } else {
-    run.exact_of_unknown_size(Wanted::All);
+    run.short_search();
   }
-  if (run.has_ages()) run.short_search();
   run.random_run();
 }
 
@@ -154,7 +148,7 @@ constexpr std::array<Plan, 8> kPlans = {
       induction_alone,
       {.proof_effort = 1},
       "; try without '--engine induction'",
-      "induction refutes nothing, and takes no bound, witness, graph, stamp, id or oracle"},
+      "induction refutes nothing, and takes no bound, witness, --graph, stamp, id or oracle"},
      {kQuickEngine, quick, kAboutASecond, ""},
      {kRefutingEngine, refuting, kAFewSeconds, ""}}};
 

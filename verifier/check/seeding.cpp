@@ -143,7 +143,7 @@ void Stages::views_alone() {
 
 bool Stages::is_tiny() const {
   return is_small() &&
-         AgeAutomaton::estimate_rows(case_.protocol.topology(), case_.protocol.symmetry()) <= at_.few_rows;
+         AgeAutomaton::estimate_rows(case_.protocol.topology(), case_.symmetry()) <= at_.few_rows;
 }
 
 bool Stages::wants_seeds() const {
@@ -203,9 +203,8 @@ void Stages::prove_by_configurations() {
   may_search_early_ = false;
   limits::attempt([&] {
     if (!case_.protocol.model().assumption) mark_reachable(case_, period_);
-    if (is_wanted() && has_envelope() && !is_tiny() && seeds_tried_ != case_.starts->size())
-      ask_envelope_of_seeds(true);
-    if (is_wanted() && (is_small() || !has_envelope())) prove_from_seeds(exact, kExactly);
+    if (is_wanted() && !is_tiny() && seeds_tried_ != case_.starts->size()) ask_envelope_of_seeds(true);
+    if (is_wanted() && (is_small() || !is_plain())) prove_from_seeds(exact, kExactly);
   });
 }
 

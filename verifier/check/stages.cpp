@@ -181,12 +181,12 @@ void Stages::small_exact() {
 
 void Stages::large_exact() {
   const double rows = std::max(rows_for(at_.most_cells), at_.least_rows);
-  if (is_worth_a_search() && ledger_.any(Wanted::Open))
+  if (is_worth_a_search() && ledger_.any(Wanted::Open) && std::exchange(may_try_exact_, false))
     attempt([&] { consult_exact(Wanted::Open, rows, rows); });
 }
 
 bool Stages::has_many_ages() const {
-  return AgeAutomaton::estimate_rows(case_.protocol.topology(), case_.protocol.symmetry()) > at_.many_rows;
+  return AgeAutomaton::estimate_rows(case_.protocol.topology(), case_.symmetry()) > at_.many_rows;
 }
 
 void Stages::exact_of_unknown_size(Wanted wanted) {
@@ -197,8 +197,8 @@ void Stages::exact_of_unknown_size(Wanted wanted) {
 void Stages::exact_of_any_size() {
   attempt([&] {
     const Protocol& protocol = case_.protocol;
-    if (case_.from_any() && has_envelope()) {
-      AgeAutomaton::check_size(protocol.topology(), protocol.symmetry(), AgeAutomaton::kMaxRows);
+    if (case_.from_any()) {
+      AgeAutomaton::check_size(protocol.topology(), case_.symmetry(), AgeAutomaton::kMaxRows);
       envelope(protocol.symmetry(), "");  // narrows the starts
     }
     consult_exact(Wanted::All, AgeAutomaton::kMaxRows, AgeAutomaton::kMaxRows);

@@ -17,7 +17,8 @@ class Stages {
   Stages(Case& one, const Thresholds& thresholds) : case_(one), ledger_(one.ledger), at_(thresholds) {}
 
   bool has_ages() const { return case_.protocol.has_ages(); }
-  bool has_envelope() const { return has_ages() && case_.protocol.topology().is_plain(); }
+  bool is_plain() const { return case_.protocol.topology().is_plain(); }
+  bool is_unfinished() const { return ledger_.any(Wanted::Unfinished); }
   bool knows_its_size() const { return columns_.has_value(); }
   bool is_small() const { return columns_ && rows_for(at_.small_cells) > 0; }
   bool has_many_ages() const;

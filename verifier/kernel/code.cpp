@@ -6,7 +6,7 @@ void Usage::add(const Node* code) {
   if (code == nullptr) return;
   if (code->agent != kFrame) {
     base |= code->agent == kBaseSlot;
-    ids |= code->offset == kIdSlot;
+    (code->value == kForAdjacency ? adjacency : ids) |= code->offset == kIdSlot;
     variables |= code->offset >= kFirstVariableSlot;
     if (code->offset == kCoverSlot) cover_time = code;
   }

@@ -29,9 +29,10 @@ constexpr int kFrame = -1;
 // An agent's local state starts with two slots that no step writes. They make it describe its agent, so that
 // agents with equal local states are interchangeable.
 constexpr int kCoverSlot = 0;  // its cover time, or 0
-constexpr int kIdSlot = 1;     // kBaseId; for a mobile agent its id if the model reads ids, and else 0
+constexpr int kIdSlot = 1;     // Model::id_of()
 constexpr int kFirstVariableSlot = 2;
 constexpr Value kBaseId = -1;
+constexpr Value kForAdjacency = 1;  // the value of a node that reads an id only for that
 
 struct Node {
   Op op = Op::Constant;
@@ -53,6 +54,7 @@ struct Usage {
   bool population = false;  // a quantifier over agents
   bool base = false;
   bool ids = false;
+  bool adjacency = false;
   bool clock = false;  // now()
   bool silence = false;
   int lowest_slot = std::numeric_limits<int>::max();  // of the frame, but for the base station's

@@ -177,9 +177,19 @@ struct Model {
 
   bool has_ordered_pairs = false;  // two mobile agents are two edges, with either as the initiator
   std::optional<std::vector<std::pair<int, int>>> edges;  // in order, if some agents cannot meet
+  bool is_connected = true;
+
+  /// For each agent, the first that it can change places with: they have one cover time, the same neighbours
+  /// and the same initial states. Empty if only cover times and the base station tell agents apart.
+  std::vector<int> alike;
+  /// Whether a local state says which of those its agent is like. Such agents then share an id, which does
+  /// for `adjacent`; initial values get the real one.
+  bool states_have_ids = false;
+  std::vector<int> initial_kinds;  // equal for agents with the same initial states; empty if all have
 
   bool reads_silence = false;
   bool reads_ids = false;
+  bool names_agents = false;  // it reads `id` elsewhere than in `adjacent`, the graph and initial values
   bool reads_others = false;  // some step reads an agent that takes no part in it
   bool has_oracle = false;    // the protocol does so, or reads a ghost; faults and history are no part of it
   bool reads_clock = false;
@@ -199,6 +209,9 @@ struct Model {
   int agents() const { return setup.agents; }
   int first_mobile() const { return has_base ? 1 : 0; }
   bool is_base(int agent) const { return has_base && agent == 0; }
+  Value id_of(int agent) const {
+    return is_base(agent) ? kBaseId : (states_have_ids ? alike[agent] - first_mobile() : 0);
+  }
   const Role& role_of(int agent) const { return is_base(agent) ? base : mobile; }
   bool can_take(int agent, const Action& action) const { return action.of_base == is_base(agent); }
   /// Whether a step depends on its own agents alone, and changes no other.

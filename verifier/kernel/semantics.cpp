@@ -269,7 +269,7 @@ LocalState Semantics::blank(int agent) const {
   LocalState state;
   for (const Slot& slot : model_.role_of(agent).slots) state.push_back(slot.type->at(0));
   state[kCoverSlot] = model_.setup.cover.empty() ? 0 : model_.setup.cover[agent];
-  state[kIdSlot] = model_.is_base(agent) ? kBaseId : (model_.reads_ids ? agent - model_.first_mobile() : 0);
+  state[kIdSlot] = model_.id_of(agent);
   return state;
 }
 
@@ -281,7 +281,8 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
                  "variables that start as 'any' smaller ranges",
                  format_estimate(role.initial_states), format_estimate(kMaxInitialStates));
   }
-  const LocalState start = blank(agent);
+  LocalState start = blank(agent);
+  start[kIdSlot] = agent - model_.first_mobile();
   const std::vector<const Value*> agents(model_.agents(), start.data());
   begin(agents, Step::of_action(agent, 0));
   evaluator_.set(kFirstSlot, agent);
@@ -289,7 +290,7 @@ std::vector<LocalState> Semantics::initial_states(int agent) {
   try {
     do {
       evaluator_.run(*role.initialize);
-      states.push_back(work_);
+      states.emplace_back(work_)[kIdSlot] = model_.id_of(agent);
     } while (evaluator_.another_way());
   } catch (const Fault& fault) {
     throw ModelError(fault.at, fault.message);

@@ -62,6 +62,16 @@ class Topology {
     return a < b ? a * agents_ - a * (a + 1) / 2 + b - a - 1 : number(b, a);
   }
 
+  /// That of the pair which an automorphism makes of this one.
+  int image(Pair pair, std::span<const int> places) const {
+    const int same_order = number(places[pair.first], places[pair.second]);
+    return same_order >= 0 ? same_order : number(places[pair.second], places[pair.first]);
+  }
+  /// How many pairs two agents make: 2 if either can be the initiator.
+  int pairs_of(int a, int b) const {
+    return is_plain() ? 1 : (number(a, b) >= 0 ? 1 : 0) + (number(b, a) >= 0 ? 1 : 0);
+  }
+
   /// The rest is only for one that has.
   bool has_deadlines() const { return !cover_.empty(); }
   const std::vector<int>& cover() const { return cover_; }

@@ -7,6 +7,8 @@
 // ages that a state has on a cycle; meetings that are then too late go, and the components are found again.
 // So they are after a node has gone at which an agent could take a strongly fair action that it never takes.
 
+#include <map>
+
 #include "engines/envelope/closure.hpp"
 #include "engines/envelope/flow.hpp"
 #include "engines/space/product.hpp"
@@ -31,6 +33,7 @@ class CycleFinder {
   }
 
   Components run() {
+    const bool has_turns = !space_.symmetry().turns().empty();
     if (protocol_.has_ages()) drop_dead_edges();
     while (!set_.empty()) {
       split();
@@ -43,11 +46,16 @@ class CycleFinder {
       const bool all_flows = !accepted_.is_closed && (protocol_.has_ages() || nodes_.has_crowds());
       const bool has_strong = !accepted_.strong_actions.empty();
       if (!accepted_.is_closed && !all_flows) keep_dutiful_components();
+      if (has_turns && !accepted_.duties.empty()) {
+        if (set_.empty()) break;
+        throw NeedsAgentsApart();
+      }
       if (all_flows || has_strong || !accepted_.duties.empty()) raise(all_flows);
       if (!(protocol_.has_ages() || has_strong) || !drop_dead_edges()) break;
     }
-    if (accepted_.is_closed && space_.product() != nullptr && nodes_.has_crowds())
+    if (accepted_.is_closed && space_.product() != nullptr && space_.symmetry().order() > 1)
       keep_certain(space_, accepted_, component_, live_, set_.nodes);
+    if (accepted_.all_meet && !set_.empty() && blurs_initiators(protocol_, nodes_)) throw NeedsAgentsApart();
     if (!protocol_.has_ages()) set_.contents = nullptr;
     return {std::move(set_), std::move(component_)};
   }
@@ -57,8 +65,7 @@ class CycleFinder {
   bool drop_dead_edges() {
     std::atomic<bool> dropped = false;
     parallel_for_each(set_.nodes, [&](NodeId node) {
-      const Deadlines deadlines(protocol_, nodes_[node],
-                                protocol_.has_ages() ? ages_in(set_, node) : nullptr);
+      const Deadlines deadlines(nodes_, nodes_[node], protocol_.has_ages() ? ages_in(set_, node) : nullptr);
       graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
         if (live_[number] == 0 || (set_.nodes[edge.target] && deadlines.allow(Transfer::of(edge.label))))
           return;
@@ -157,15 +164,55 @@ class CycleFinder {
   void neglected_at(NodeId node, std::vector<std::uint32_t>& labels) const {
     labels.clear();
     std::uint32_t done = kNoVertex;
-    graph_.for_each_numbered(node,
-                             [&](const Edge& edge, std::size_t number) {  // a step's edges stand together
-                               const bool is_listed = !labels.empty() && labels.back() == edge.label;
-                               if (live_[number] != 0) done = edge.label;
-                               if (done == edge.label && is_listed) labels.pop_back();
-                               if (done != edge.label && !is_listed && is_forced(edge.label))
-                                 labels.push_back(edge.label);
-                             });
+    // A step's edges stand together.
+    graph_.for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
+      const std::uint32_t step = Transfer::of(edge.label).with_turn(0).label();
+      const bool is_listed = !labels.empty() && labels.back() == step;
+      if (live_[number] != 0) done = step;
+      if (done == step && is_listed) labels.pop_back();
+      if (done != step && !is_listed && is_forced(step)) labels.push_back(step);
+    });
     std::ranges::sort(labels);
+  }
+
+  // What a step of an edge's source is called in its target.
+  std::uint32_t across(const Edge& edge, std::uint32_t label) const {
+    const unsigned number = Transfer::of(edge.label).turn();
+    if (number == 0) return label;
+    const Permutation& back = space_.symmetry().turns()[number - 1];
+    const auto place = [&](int agent) {
+      return static_cast<int>(std::ranges::find(back, agent) - back.begin());
+    };
+    const Transfer step = Transfer::of(label);
+    return label_of(step.is_meeting() ? meeting_of(protocol_.model(), place(step.first), place(step.second))
+                                      : Step::of_action(place(step.first), step.second_after));
+  }
+
+  // With turns a step changes its name from node to node, so each that the first node neglects is followed.
+  // What one reaches also reaches it, so a search that meets an earlier one ends as that did.
+  bool serves_all_as_it_turns(NodeId first) const {
+    std::vector<std::uint32_t> owed;
+    std::vector<std::uint32_t> here;
+    neglected_at(first, owed);
+    std::map<std::pair<NodeId, std::uint32_t>, std::uint32_t> found_from;
+    return std::ranges::all_of(owed, [&](std::uint32_t start) {
+      std::vector open{std::pair(first, start)};
+      bool is_served = !found_from.emplace(open[0], start).second;
+      for (std::size_t next = 0; next < open.size() && !is_served; ++next) {
+        limits::check();
+        const auto [node, label] = open[next];
+        neglected_at(node, here);
+        is_served = !std::ranges::binary_search(here, label);
+        graph_.for_each(node, Direction::Forward, &live_,
+                        [&, label = label](NodeId target, std::uint32_t own) {
+                          const auto [entry, is_new] =
+                              found_from.emplace(std::pair(target, across({target, own}, label)), start);
+                          if (is_new) open.push_back(entry->first);
+                          is_served |= entry->second != start;
+                        });
+      }
+      return is_served;
+    });
   }
 
   // Where agents keep their places nothing flows: a component is fair unless all its nodes neglect one thing.
@@ -176,6 +223,10 @@ class CycleFinder {
       std::vector<std::uint32_t> always;
       std::vector<std::uint32_t> here;
       for (std::size_t number = begin; number < end; ++number) {
+        if (!space_.symmetry().turns().empty() && !members.from(number).empty()) {
+          is_fair[number] = serves_all_as_it_turns(members.from(number).front()) ? 1 : 0;
+          continue;
+        }
         for (const NodeId node : members.from(number)) {
           neglected_at(node, here);
           if (node == members.from(number).front()) always = here;
@@ -196,6 +247,10 @@ class CycleFinder {
     const unsigned ages = age_count(groups.size());
     entries.assign(ages, kNeverMet);
     if (!protocol_.has_ages()) zero_ages(groups, entries.data());  // a meeting with no edge changes nothing
+    for (unsigned b = 0; protocol_.has_ages() && protocol_.model().edges && b < groups.size(); ++b) {
+      for (unsigned a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a)
+        entries[age_index(a, b)] = nodes_.pairs_of(groups, a, b) == 0 ? 0 : kNeverMet;
+    }
     entries.resize(ages + marks_ * groups.size(), 0);
     for (const Edge& edge : all_flows ? graph_.edges(node) : std::span<const Edge>()) {
       const Transfer transfer = Transfer::of(edge.label);  // an action is enabled where it has an edge
@@ -235,13 +290,13 @@ class CycleFinder {
           --neglected;
       }
     }
-    return neglected == 0 && Deadlines(protocol_, groups, entries).feasible();
+    return neglected == 0 && Deadlines(nodes_, groups, entries).feasible();
   }
 
   void raise(bool all_flows) {
     const AgeFormat format{.has_ages = true, .ticks = protocol_.has_ages(), .marks = marks_};
     Flow flow(
-        protocol_, nodes_, graph_,
+        nodes_, graph_,
         {.format = format, .along = &live_, .obeys_deadlines = false, .mark_of_action = mark_of_action_});
     parallel_for_each(set_.nodes, [&](NodeId node) {
       thread_local std::vector<LeastAge> entries;

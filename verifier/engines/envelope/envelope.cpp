@@ -34,16 +34,6 @@ class NodeGuide final : public Guide {
   NodeMap<std::uint32_t> distances_;
 };
 
-// Each agent is a group of its own, and stays in it.
-std::uint32_t label_of(const Step& step) {
-  const auto first = static_cast<std::uint8_t>(step.first);
-  const auto second = static_cast<std::uint8_t>(step.second);
-  return (step.is_meeting()
-              ? Transfer{first, second, first, second}
-              : Transfer{first, Transfer::kAction, first, static_cast<std::uint8_t>(step.action)})
-      .label();
-}
-
 // Gives the graph the edges among explored nodes in which every agent is set apart. See Envelope::Settings.
 void add_packed_edges(Levels& levels, bool keeps_idle_meetings, Graph& graph) {
   limits::begin_phase("linking the configurations");
@@ -67,7 +57,8 @@ void add_packed_edges(Levels& levels, bool keeps_idle_meetings, Graph& graph) {
           edges.push_back({is_idle ? node : kFaultNode, label_of(step)});
           if (is_idle || outcome.is_fault()) continue;
           unnumbered.push_back(edges.size() - 1);
-          cursor.append_key(step, outcome, targets);
+          edges.back().label =
+              Transfer::of(edges.back().label).with_turn(cursor.append_key(step, outcome, targets)).label();
         }
       });
       if (idle) edges.push_back({node, label_of(*idle)});
@@ -83,18 +74,25 @@ void add_packed_edges(Levels& levels, bool keeps_idle_meetings, Graph& graph) {
   });
 }
 
+Symmetry usable(const Protocol& protocol, const Symmetry& symmetry, const Envelope::Settings& settings) {
+  const Model& model = protocol.model();
+  // Renumbering stamps changes agents that take no part in a step, which an edge's label cannot say.
+  if (model.stamps > 0) return Symmetry::none(protocol.agents());
+  // Only packed nodes can turn. What has to flow along the edges does not follow the turns.
+  const bool can_turn = !protocol.has_ages() && !settings.near && !symmetry.has_crowds() &&
+                        !model.assumption && std::ranges::none_of(model.actions, &Action::strongly);
+  return can_turn ? symmetry : symmetry.without_turns();
+}
+
 }  // namespace
 
-// Renumbering stamps changes agents that take no part in a step, which an edge's label cannot say.
 Envelope::Envelope(Protocol& protocol, const Symmetry& symmetry, Settings settings)
-    : Space(protocol, protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : symmetry,
+    : Space(protocol, usable(protocol, symmetry, settings),
             protocol.has_ages() ? Precision::Over : (settings.near ? Precision::Under : Precision::Exact)),
       nodes_(protocol, Space::symmetry()),
       format_{.has_ages = protocol.has_ages(), .ticks = true},
-      settings_{.near = settings.near,
-                .keeps_idle_meetings = settings.keeps_idle_meetings || protocol.has_ages()} {
-  if (protocol.has_ages() && !protocol.topology().is_plain())
-    throw GaveUp(Cause::NotApplicable, "the envelope needs a complete graph, and pairs that are not ordered");
+      settings_(settings) {
+  settings_.keeps_idle_meetings |= protocol.has_ages() || blurs_initiators(protocol, nodes_);
 }
 
 Envelope::Envelope(const Envelope& inner, std::unique_ptr<Product> product)
@@ -118,7 +116,7 @@ Credit Envelope::credit() const {
 }
 
 Flow Envelope::flow(const Bits* within, const EdgeMask* along) const {
-  return {protocol(), nodes_, graph(), {.format = format_, .within = within, .along = along}};
+  return {nodes_, graph(), {.format = format_, .within = within, .along = along}};
 }
 
 // Returns the nodes that are new, which last until this thread's next call.
@@ -180,8 +178,7 @@ void Envelope::end_without_ages(NodeId initial) {
 }
 
 Exploration Envelope::explore_with_ages(const Starts& starts) {
-  Flow all(protocol(), nodes_, graph(),
-           {.format = format_, .expand = [&](auto expansions) { expand(expansions); }});
+  Flow all(nodes_, graph(), {.format = format_, .expand = [&](auto expansions) { expand(expansions); }});
   Flow first = flow(nullptr, nullptr);
   parallel_for(starts.size(), 256, [&](std::size_t i) {
     for_each_arrangement(protocol().symmetry(), symmetry(), starts[i],
@@ -219,7 +216,7 @@ Exploration Envelope::explore_without_ages(const Starts& starts) {
   });
   const NodeId initial = nodes_.size();
   constexpr std::size_t kBatch = 16384;
-  const Deadlines none(protocol(), {}, nullptr);
+  const Deadlines none(nodes_, {}, nullptr);
   Frontier frontier;
   for (NodeId node = 0; node < nodes_.size(); ++node) frontier.add(node);
   while (frontier.size() > 0 && (!settings_.near || nodes_.size() < *settings_.near)) {
@@ -240,8 +237,10 @@ Exploration Envelope::explore_without_ages(const Starts& starts) {
 }
 
 Counts Envelope::count(const Set& set) const {
-  if (!nodes_.has_crowds())
-    return {.configurations = set.nodes.count(), .states = set.nodes.count(), .stored = set.nodes.count()};
+  if (!nodes_.has_crowds()) {
+    const Count all = nodes_.packed() != nullptr ? nodes_.packed()->count(&set.nodes) : set.nodes.count();
+    return {.configurations = all, .states = all, .stored = set.nodes.count()};
+  }
   // An orbit's size depends only on how each class is divided, so each division is multiplied out once.
   Interner<std::uint32_t> divisions;
   PerThread<std::vector<std::uint32_t>> tallies;  // by division
@@ -250,7 +249,7 @@ Counts Envelope::count(const Set& set) const {
     thread_local std::vector<std::uint32_t> division;
     division.clear();
     for (const Group group : nodes_[node].subspan(nodes_.set_apart()))
-      division.push_back(static_cast<std::uint32_t>(protocol().state(state_of(group))[kCoverSlot]) << 8U |
+      division.push_back(static_cast<std::uint32_t>(nodes_.crowd_of(state_of(group))[0]) << 8U |
                          size_of(group));
     std::ranges::sort(division);
     const auto [number, is_new] = divisions.intern(division);
@@ -283,8 +282,8 @@ void Envelope::configuration(NodeId node, Configuration& result) const {
 
 // A node has just the edges that the ages which it was explored with allow.
 Deadlines Envelope::deadlines_of_edges(const Set& set, NodeId node) const {
-  if (set.contents == reached().contents && !cyclic()) return {protocol(), {}, nullptr};
-  return {protocol(), nodes_[node], ages_in(set, node)};
+  if (set.contents == reached().contents && !cyclic()) return {nodes_, {}, nullptr};
+  return {nodes_, nodes_[node], ages_in(set, node)};
 }
 
 void Envelope::for_each_step(const Set& set, NodeId node, StepVisitor visit) const {

@@ -45,8 +45,7 @@ void Flow::offer(NodeId node, const LeastAge* entries) {
 }
 
 void Flow::set_deadlines(Visit& visit) const {
-  visit.deadlines.emplace(protocol_, visit.groups,
-                          settings_.obeys_deadlines ? visit.entries.data() : nullptr);
+  visit.deadlines.emplace(nodes_, visit.groups, settings_.obeys_deadlines ? visit.entries.data() : nullptr);
 }
 
 // Lower ages allow no fewer meetings, so the same number means the same meetings.

@@ -42,8 +42,8 @@ class Flow {
     std::function<void(std::span<const Expansion>)> expand;
   };
 
-  Flow(const Protocol& protocol, const Multisets& nodes, const Graph& graph, Settings settings)
-      : protocol_(protocol), nodes_(nodes), graph_(graph), settings_(std::move(settings)) {}
+  Flow(const Multisets& nodes, const Graph& graph, Settings settings)
+      : nodes_(nodes), graph_(graph), settings_(std::move(settings)) {}
 
   /// Lowers the node's entries to these. From any thread.
   void offer(NodeId node, const LeastAge* entries);
@@ -97,7 +97,6 @@ class Flow {
   void post(const Visit& visit, bool skip_idle, Worker& worker) const;
   void deliver(Worker& worker);
 
-  const Protocol& protocol_;
   const Multisets& nodes_;
   const Graph& graph_;
   Settings settings_;
@@ -111,6 +110,11 @@ struct Components {
   Set states;                         // with the ages that they have on such cycles
   std::vector<std::uint32_t> number;  // of each one's component, by node
 };
+
+/// Whether weak fairness owes two orders of a pair that share an entry. A cycle that seems fair may not be.
+inline bool blurs_initiators(const Protocol& protocol, const Multisets& nodes) {
+  return protocol.fairness() == Fairness::Weak && protocol.model().has_ordered_pairs && nodes.has_crowds();
+}
 
 /// In cycles.cpp: the strongly connected parts of a set that have such cycles.
 Components find_components(const Space& space, const Multisets& nodes, Graph& graph, const Set& set,

@@ -80,22 +80,23 @@ void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, 
   if (transfer.is_meeting()) after[age_index(transfer.first_after, transfer.second_after)] = 0;
 }
 
-Deadlines::Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ages)
-    : ages_(protocol.has_ages() ? ages : nullptr), urgency_(std::numeric_limits<int>::max()) {
+Deadlines::Deadlines(const Multisets& nodes, Groups groups, const LeastAge* ages)
+    : ages_(nodes.protocol().has_ages() ? ages : nullptr), urgency_(std::numeric_limits<int>::max()) {
   if (ages_ == nullptr) return;
+  const Protocol& protocol = nodes.protocol();
   const int pairs = protocol.topology().size();
   const std::vector<int>& cover = protocol.topology().cover();
   const bool all_alike = protocol.topology().has_one_cover_time();
   for (unsigned g = 0; g < groups.size(); ++g)
     cover_[g] = all_alike ? cover[0] : static_cast<int>(protocol.state(state_of(groups[g]))[kCoverSlot]);
-  const auto for_each_slack = [&](const auto& visit) {
+  const auto for_each_slack = [&](const auto& pairs_of, const auto& visit) {
     const LeastAge* age = ages;
     for (unsigned b = 0; b < groups.size(); ++b) {
       const auto size = static_cast<int>(size_of(groups[b]));
       for (unsigned a = 0; a < b; ++a, ++age)
         visit(*age == kNeverMet ? 0 : std::min(cover_[a], cover_[b]) - *age,
-              size * static_cast<int>(size_of(groups[a])));
-      if (size > 1) visit(*age == kNeverMet ? 0 : cover_[b] - *age, size * (size - 1) / 2);
+              size * static_cast<int>(size_of(groups[a])) * pairs_of(a, b));
+      if (size > 1) visit(*age == kNeverMet ? 0 : cover_[b] - *age, size * (size - 1) / 2 * pairs_of(b, b));
       ++age;
     }
   };
@@ -105,11 +106,16 @@ Deadlines::Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ag
   if (std::ssize(counts) < pairs + 2) counts.resize(pairs + 2);
   int* const due = counts.data();
   int least = pairs + 1;
-  for_each_slack([&](int left, int between) {
-    left = std::clamp(left, 0, pairs + 1);
+  const auto count = [&](int left, int between) {
+    left = between == 0 ? pairs + 1 : std::clamp(left, 0, pairs + 1);
     due[left] += between;
     least = std::min(least, left);
-  });
+  };
+  if (protocol.topology().is_plain()) {
+    for_each_slack([](unsigned, unsigned) { return 1; }, count);
+  } else {
+    for_each_slack([&](unsigned a, unsigned b) { return nodes.pairs_of(groups, a, b); }, count);
+  }
   for (int left = least, total = 0; left <= pairs; ++left) {
     total += std::exchange(due[left], 0);
     if (total >= left) urgency_ = std::min(urgency_, total == left ? left : std::numeric_limits<int>::min());

@@ -1,4 +1,5 @@
 // What the envelope keeps for a node: for each two groups, a lower bound on the ages of their pairs.
+// Ordered pairs share one for both orders. Where two groups cannot meet, it means nothing.
 #pragma once
 
 #include <algorithm>
@@ -38,7 +39,7 @@ void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, 
 /// Which meetings some ages allow. Like Topology::urgency, it allows no fewer when the ages are lower.
 class Deadlines {
  public:
-  Deadlines(const Protocol& protocol, Groups groups, const LeastAge* ages);
+  Deadlines(const Multisets& nodes, Groups groups, const LeastAge* ages);
 
   bool feasible() const { return urgency_ > 0; }
   bool allow_all() const { return urgency_ == std::numeric_limits<int>::max(); }

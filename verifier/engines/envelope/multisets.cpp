@@ -29,7 +29,24 @@ Multisets::Multisets(Protocol& protocol, const Symmetry& symmetry) : protocol_(p
   }
 }
 
-// A local state includes its cover time, so agents of different classes never share a group.
+const std::vector<int>& Multisets::crowd_of(LocalId state) const {
+  if (crowds_.size() == 1) return crowds_[0];
+  const Model& model = protocol_.model();
+  const std::span<const Value> values = protocol_.state(state);
+  return *std::ranges::find_if(crowds_, [&](const std::vector<int>& members) {
+    return values[kIdSlot] == model.id_of(members[0]) &&
+           (model.setup.cover.empty() || values[kCoverSlot] == model.setup.cover[members[0]]);
+  });
+}
+
+int Multisets::pairs_of(Groups groups, unsigned a, unsigned b) const {
+  const auto agent = [&](unsigned number, int member) {
+    return number < apart_.size() ? apart_[number] : crowd_of(state_of(groups[number]))[member];
+  };
+  return protocol_.topology().pairs_of(agent(a, 0), agent(b, 1));
+}
+
+// A local state includes its cover time and id, so agents of different classes never share a group.
 void Multisets::encode(ConfigurationView configuration, std::vector<Group>& groups) const {
   groups.clear();
   Ghosts* ghosts = has_ghosts_ ? &protocol_.stepper().ghosts() : nullptr;
@@ -113,9 +130,7 @@ void Multisets::lay_out(NodeId node, Layout& layout) const {
     auto next = members.begin();
     for (std::size_t g = apart_.size(); g < groups.size(); ++g) {
       const LocalId state = state_of(groups[g]);
-      if (crowds_.size() > 1 &&
-          protocol_.state(state)[kCoverSlot] != protocol_.model().setup.cover[members[0]])
-        continue;
+      if (crowds_.size() > 1 && &crowd_of(state) != &members) continue;
       layout.members[g] = {next[0], next[size_of(groups[g]) > 1 ? 1 : 0]};
       const unsigned size = size_of(groups[g]);
       if (next[size - 1] - next[0] == static_cast<int>(size) - 1) {
@@ -187,7 +202,14 @@ void Multisets::number_targets(NewEdges& found) {
 
 void Multisets::follow(const Step& step, const Edge& edge, Configuration& agents) const {
   if (whole_ != nullptr) return whole_->follow(step, {origins_[edge.target], edge.label}, agents);
-  if (packed_) return packed_->configuration(edge.target, agents);
+  if (packed_) {
+    const unsigned turn = Transfer::of(edge.label).turn();
+    thread_local Configuration least;
+    packed_->configuration(edge.target, turn == 0 ? agents : least);
+    if (turn != 0)
+      protocol_.stepper().renamer().permute(packed_->symmetry().turns()[turn - 1], least, agents);
+    return;
+  }
   const Groups groups = (*this)[edge.target];
   if (crowds_.empty()) {  // a renumbering of stamps may have changed any agent
     std::ranges::transform(groups, agents.begin(), state_of);

@@ -35,7 +35,23 @@ struct Transfer {
   static Transfer of(std::uint32_t label) { return std::bit_cast<Transfer>(label); }
   std::uint32_t label() const { return std::bit_cast<std::uint32_t>(*this); }
   bool is_meeting() const { return second != kAction; }
+  /// Among packed nodes each agent is a group and stays in it. That leaves room for what make_least()
+  /// returns.
+  unsigned turn() const { return first ^ first_after; }
+  Transfer with_turn(unsigned turn) const {
+    return {first, second, static_cast<std::uint8_t>(first ^ turn), second_after};
+  }
 };
+
+/// Among packed nodes.
+inline std::uint32_t label_of(const Step& step) {
+  const auto first = static_cast<std::uint8_t>(step.first);
+  const auto second = static_cast<std::uint8_t>(step.second);
+  return (step.is_meeting()
+              ? Transfer{first, second, first, second}
+              : Transfer{first, Transfer::kAction, first, static_cast<std::uint8_t>(step.action)})
+      .label();
+}
 
 class Multisets {
  public:
@@ -54,6 +70,13 @@ class Multisets {
   Groups operator[](NodeId node) const { return is_plain_ ? nodes_[node] : groups_of(node); }
   bool has_crowds() const { return !crowds_.empty(); }
   unsigned set_apart() const { return static_cast<unsigned>(apart_.size()); }
+
+  const Levels* packed() const { return packed_.get(); }
+  Protocol& protocol() const { return protocol_; }
+  /// The class, of several agents, in which this state is had.
+  const std::vector<int>& crowd_of(LocalId state) const;
+  /// How many of the topology's pairs an agent of one group makes with one of another, or of the same.
+  int pairs_of(Groups groups, unsigned a, unsigned b) const;
 
   NodeId intern(ConfigurationView configuration);
   std::optional<NodeId> find(ConfigurationView configuration) const;

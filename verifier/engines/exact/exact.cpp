@@ -47,9 +47,9 @@ constexpr std::size_t kWorkOfANode = 8192;
 }  // namespace
 
 Exact::Exact(Protocol& protocol, const Symmetry& symmetry, double max_rows)
-    : Space(protocol, symmetry, Precision::Exact),
-      matrix_(std::make_unique<AgeAutomaton>(protocol.topology(), symmetry, max_rows), growing_graph(),
-              static_cast<int>(protocol.model().actions.size())),
+    : Space(protocol, AgeAutomaton::usable(protocol.topology(), symmetry), Precision::Exact),
+      matrix_(std::make_unique<AgeAutomaton>(protocol.topology(), Space::symmetry(), max_rows),
+              growing_graph(), static_cast<int>(protocol.model().actions.size())),
       actions_(all_actions(protocol.model())) {}
 
 Exact::Exact(Protocol& protocol, const Sample& sample)
@@ -87,7 +87,7 @@ void Exact::add_edges(NodeId node, std::uint32_t label, std::vector<Edge>& edges
     after.assign(before.begin(), before.end());
     stepper.apply(after, step, outcome);
     if (step.is_meeting()) {
-      permute<LocalId>(matrix_.automaton().labels()[label].places, after, placed);
+      stepper.renamer().permute(matrix_.automaton().labels()[label].places, after, placed);
       after.swap(placed);
     }
     edges.push_back({std::ranges::equal(after, before) ? node : columns_.intern(after).id, label});
@@ -175,14 +175,14 @@ void Exact::configuration(NodeId node, Configuration& result) const {
 void Exact::for_each_step(const Set& set, NodeId node, StepVisitor visit) const {
   thread_local Configuration after;
   const RowSpan rows = rows_in(set, node);
+  Renamer& renamer = protocol().stepper().renamer();
   graph().for_each_numbered(node, [&](const Edge& edge, std::size_t number) {
     if (edge.target == kDeadNode || !matrix_.can_take(rows, edge.label)) return;
     const Step step = matrix_.step_of(edge.label);
     if (edge.target == kFaultNode) return visit(number, column(node), step, {});
     const ConfigurationView target = column(edge.target);
     if (!step.is_meeting()) return visit(number, column(node), step, target);
-    after.clear();
-    for (const int place : matrix_.automaton().labels()[edge.label].places) after.push_back(target[place]);
+    renamer.undo(matrix_.automaton().labels()[edge.label].places, target, after);
     visit(number, column(node), step, after);
   });
 }
@@ -308,7 +308,7 @@ Exact::Cells Exact::locate(const State& state) const {
   cells.row = matrix_.automaton().find(state.ages, ways).value_or(0);
   Configuration placed;
   for (const Permutation* places : ways) {
-    permute<LocalId>(*places, state.agents, placed);
+    protocol().stepper().renamer().permute(*places, state.agents, placed);
     if (const std::optional<NodeId> node = node_of(explored_.columns_.find(placed), state.phase))
       cells.nodes.push_back(*node);
   }

@@ -138,9 +138,9 @@ Set after_steps(Matrix& matrix, const Set& set, const EdgeMask& steps, Direction
   return spread.result(matrix.graph().nodes());
 }
 
-// The states that, for each agent of a class, follow one where it has taken the action or could not. Meetings
-// permute the agents, so each place in the class has a plane of its own. Under strong fairness only taking it
-// counts, and only a state in which it is enabled need follow that.
+// The states that, for each agent of an orbit, follow one where it has taken the action or could not.
+// Meetings permute the agents, so each place in the orbit has a plane of its own. Under strong fairness only
+// taking it counts, and only a state in which it is enabled need follow that.
 Set after_action(Matrix& matrix, const Set& set, int action, bool is_strong, const std::vector<int>& places,
                  Direction direction) {
   const Graph& graph = matrix.graph();
@@ -193,7 +193,7 @@ Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Acceptance& ac
     rounds.emplace_back(
         [&](const Set& now) { return after_steps(matrix, now, accepted.through->mask, direction); });
   for (const int action : accepted.actions) {
-    for (const std::vector<int>& places : space.symmetry().classes()) {
+    for (const std::vector<int>& places : space.symmetry().orbits()) {
       if (!model.can_take(places[0], model.actions[action])) continue;
       rounds.emplace_back([&, action](const Set& now) {
         return after_action(matrix, now, action, has_item(accepted.strong_actions, action), places,
@@ -209,7 +209,7 @@ Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Acceptance& ac
         [&, mask = std::move(marked)](const Set& now) { return after_steps(matrix, now, mask, direction); });
   });
   for (const Duty* duty : accepted.duties) {
-    for (const std::vector<int>& places : space.symmetry().classes()) {
+    for (const std::vector<int>& places : space.symmetry().orbits()) {
       if (model.is_base(places[0])) continue;
       rounds.emplace_back(
           [&, duty](const Set& now) { return after_duty(space, matrix, now, *duty, places, direction); });

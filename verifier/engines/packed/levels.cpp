@@ -27,7 +27,7 @@ Levels::Levels(Protocol& protocol, Symmetry symmetry, bool all_meetings)
       twins_[members[i]] = members[i - 1];
     }
   }
-  moves_others_ = !twins_.empty() || protocol.model().changes_others();
+  moves_others_ = symmetry_.order() > 1 || protocol.model().changes_others();
 }
 
 // Each class is sorted, so agents that are alike stand together, and the first two of them do for all.
@@ -79,7 +79,7 @@ std::size_t Levels::take_round(std::size_t begin, std::size_t end, std::size_t s
 Exploration Levels::search(const Starts& starts, const Observer& observer) {
   const auto pack_start = [&](Cursor& cursor, std::size_t i, std::vector<Word>& found) {
     for_each_arrangement(protocol_.symmetry(), symmetry_, starts[i], [&](const Configuration& start) {
-      sort_classes(symmetry_, cursor.now = start);
+      cursor.stepper().renamer().make_least(symmetry_, cursor.now = start);
       found.resize(found.size() + words());
       packing_->pack(cursor.now, &found[found.size() - words()]);
     });
@@ -112,8 +112,26 @@ Exploration Levels::search(const Starts& starts, const Observer& observer) {
 
 std::optional<std::vector<Word>> Levels::key_of(Configuration configuration) {
   std::vector<Word> key(words());
-  sort_classes(symmetry_, configuration);
+  protocol_.stepper().renamer().make_least(symmetry_, configuration);
   return packing_->pack_known(configuration, key.data()) ? std::optional(key) : std::nullopt;
+}
+
+Count Levels::count(const Bits* nodes) const {
+  if (symmetry_.order() == 1) return nodes != nullptr ? nodes->count() : size();
+  PerThread<Count> totals;
+  parallel_ranges(size(), 1024, [&](std::size_t begin, std::size_t end) {
+    Renamer& renamer = protocol_.stepper().renamer();
+    Count& total = totals.local();
+    Configuration agents;
+    for (NodeId node = begin; node < end; ++node) {
+      if (nodes != nullptr && !(*nodes)[node]) continue;
+      configuration(node, agents);
+      total += renamer.orbit_size(symmetry_, agents);
+    }
+  });
+  Count all;
+  totals.for_each([&](const Count& part) { all += part; });
+  return all;
 }
 
 // The fields share out the words, but none is wider than all local states of its agent could need.

@@ -98,8 +98,8 @@ class Levels {
     bool is_idle(const Step& step, const Outcome& outcome) const {
       return outcome.first == now[step.first] && outcome.second == now[step.second];
     }
-    /// Appends the key of the configuration after a step with no fault.
-    void append_key(const Step& step, const Outcome& outcome, std::vector<Word>& keys);
+    /// Appends the key of the configuration after a step with no fault. Returns what make_least() does.
+    unsigned append_key(const Step& step, const Outcome& outcome, std::vector<Word>& keys);
 
     NodeId node = 0;
     Configuration now;
@@ -120,7 +120,7 @@ class Levels {
     std::function<void()> begin;
   };
 
-  /// With `starts` up to the protocol's symmetry. It may begin again, and visit the same nodes renumbered.
+  /// With `starts` up to the protocol's classes. It may begin again, and visit the same nodes renumbered.
   Exploration explore(const Starts& starts, Observer observer);
 
   NodeId size() const { return keys_->size(); }
@@ -133,6 +133,8 @@ class Levels {
   const std::optional<Step>& idle_meeting() const { return idle_meeting_; }
 
   void configuration(NodeId node, Configuration& result) const { packing_->unpack((*keys_)[node], result); }
+  /// The configurations that these nodes stand for, or that all do.
+  Count count(const Bits* nodes) const;
   /// Nothing if the configuration is known not to be reached.
   std::optional<std::vector<Word>> key_of(Configuration configuration);
 
@@ -152,7 +154,8 @@ class Levels {
   std::vector<NodeId> bounds_;
 };
 
-inline void Levels::Cursor::append_key(const Step& step, const Outcome& outcome, std::vector<Word>& keys) {
+inline unsigned Levels::Cursor::append_key(const Step& step, const Outcome& outcome,
+                                           std::vector<Word>& keys) {
   Packing& packing = *levels_.packing_;
   const Word* own = (*levels_.keys_)[node];
   for (unsigned word = 0; word < packing.words(); ++word) keys.push_back(own[word]);
@@ -160,14 +163,15 @@ inline void Levels::Cursor::append_key(const Step& step, const Outcome& outcome,
   if (!levels_.moves_others_) {
     if (outcome.first != now[step.first]) packing.put(key, step.first, outcome.first);
     if (outcome.second != now[step.second]) packing.put(key, step.second, outcome.second);
-    return;
+    return 0;
   }
   after_ = now;
   stepper_.apply(after_, step, outcome);
-  if (!levels_.twins_.empty()) sort_classes(levels_.symmetry_, after_);
+  const unsigned turn = stepper_.renamer().make_least(levels_.symmetry_, after_);
   for (int agent = 0; agent < std::ssize(now); ++agent) {
     if (after_[agent] != now[agent]) packing.put(key, agent, after_[agent]);
   }
+  return turn;
 }
 
 }  // namespace popcheck

@@ -73,7 +73,7 @@ Path shortest_path(Protocol& protocol, Levels& levels, std::vector<NodeId> nodes
   Path path;
   for (Configuration start; const NodeId node : nodes) {
     levels.configuration(node, start);
-    sort_classes(levels.symmetry(), start, protocol.by_value());
+    protocol.stepper().renamer().make_least(levels.symmetry(), start, true);
     if (path.start.agents.empty() || protocol.snapshot(start) < protocol.snapshot(path.start.agents))
       path.start.agents = start;
   }
@@ -110,9 +110,8 @@ class Scan {
  public:
   Scan(Protocol& protocol, const std::vector<const Property*>& properties)
       : protocol_(protocol),
-        // As in the graph of configurations, so that both store the same.
         levels_(protocol,
-                protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : protocol.symmetry(),
+                protocol.model().stamps > 0 ? Symmetry::none(protocol.agents()) : protocol.whole_symmetry(),
                 std::ranges::any_of(properties, [](const Property* one) { return one->question.on_steps; })) {
     for (const Property* property : properties) {
       const bool is_witness = property->needs_witness();
@@ -178,19 +177,8 @@ class Scan {
   }
 
   Counts count() const {
-    Counts counts{.configurations = levels_.size(), .stored = levels_.size()};
-    if (levels_.symmetry().order() > 1) {
-      PerThread<Count> totals;
-      parallel_for(levels_.size(), 1024, [&](NodeId node) {
-        thread_local Configuration agents;
-        levels_.configuration(node, agents);
-        totals.local() += orbit_size(levels_.symmetry(), agents);
-      });
-      counts.configurations = 0;
-      totals.for_each([&](const Count& part) { counts.configurations += part; });
-    }
-    counts.states = counts.configurations;
-    return counts;
+    const Count all = levels_.count(nullptr);
+    return {.configurations = all, .states = all, .stored = levels_.size()};
   }
 
   std::vector<std::vector<const Premise*>> unmet() const {

@@ -151,11 +151,11 @@ class LoopBuilder {
 
   State renamed(const Permutation& places, const State& state) const {
     State result{.phase = state.phase};
-    permute<LocalId>(places, state.agents, result.agents);
+    protocol_.stepper().renamer().permute(places, state.agents, result.agents);
     result.ages = state.ages;
     if (const Topology& topology = protocol_.topology(); topology.has_deadlines()) {
-      for (const auto& [a, b] : topology.pairs())
-        result.ages[topology.number(places[a], places[b])] = state.ages[topology.number(a, b)];
+      for (int number = 0; const Pair pair : topology.pairs())
+        result.ages[topology.image(pair, places)] = state.ages[number++];
     }
     return result;
   }
@@ -164,7 +164,7 @@ class LoopBuilder {
   Permutation drift() const {
     const State& home = loop_.start;
     const State& end = loop_.end();
-    if (!home.ages.empty()) {
+    if (!home.ages.empty() || !space_.symmetry().turns().empty()) {
       for (const Permutation& places : space_.symmetry().permutations()) {
         if (renamed(places, home) == end) return places;
       }

@@ -132,7 +132,13 @@ bool Space::ever(const Set& set, const Condition& condition, bool on_steps) cons
 void Space::add_orbits(const Set& set, Interner<LocalId>& orbits) const {
   parallel_for_each(set.nodes, [&](NodeId node) {
     thread_local Configuration agents;
+    thread_local Configuration turned;
     configuration(node, agents);
+    for (const Permutation& turn : symmetry_.turns()) {
+      protocol_.stepper().renamer().permute(turn, agents, turned);
+      sort_classes(protocol_.symmetry(), turned);
+      orbits.intern(turned);
+    }
     sort_classes(protocol_.symmetry(), agents);
     orbits.intern(agents);
   });
@@ -149,12 +155,15 @@ Starts Space::configurations(const Set& set) const {
 Starts Space::among(const Set& set, const Starts& starts) const {
   Interner<LocalId> orbits;
   add_orbits(set, orbits);
-  Starts result(protocol_.agents());
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    limits::check();
+  std::vector<std::uint8_t> is_kept(starts.size());
+  parallel_for(starts.size(), 4096, [&](std::size_t i) {
     Configuration sorted = starts[i];
     sort_classes(protocol_.symmetry(), sorted);
-    if (orbits.find(sorted)) result.add(starts[i]);
+    is_kept[i] = orbits.find(sorted) ? 1 : 0;
+  });
+  Starts result(protocol_.agents());
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    if (is_kept[i] != 0) result.add(starts[i]);
   }
   return result;
 }
@@ -167,7 +176,7 @@ std::pair<NodeId, Configuration> Space::least_node(const Set& set, bool sort) co
   set.nodes.for_each([&](NodeId node) {
     limits::check();
     configuration(node, agents);
-    if (sort) sort_classes(symmetry_, agents, precedes);
+    if (sort) protocol_.stepper().renamer().make_least(symmetry_, agents, true);
     if (least.second.empty() || std::ranges::lexicographical_compare(agents, least.second, precedes))
       least = {node, agents};
   });

@@ -70,7 +70,7 @@ struct Duty {
   bool is_done(Stepper& stepper, ConfigurationView agents, std::uint32_t phase, int agent) const;
 };
 
-/// Whether a cycle is globally fair cannot be told while symmetry hides which agent is which.
+/// Whether a cycle is fair cannot be told while symmetry hides which agent is which.
 struct NeedsAgentsApart : std::exception {};
 
 /// A cycle counts if it does all of this. Fairness is read here, once, and every cycle finder takes the
@@ -164,7 +164,7 @@ class Space {
   EdgeMask steps_where(const Set& set, const StepTest& test) const;
   /// Whether the condition is true in some node of the set, or of some step from one.
   bool ever(const Set& set, const Condition& condition, bool on_steps) const;
-  /// The set's configurations, up to the protocol's symmetry.
+  /// The set's configurations, up to the protocol's classes.
   Starts configurations(const Set& set) const;
   /// Those of the starts that are among them.
   Starts among(const Set& set, const Starts& starts) const;
@@ -217,7 +217,7 @@ class Space {
   using StepVisitor =
       FunctionRef<void(std::size_t edge, ConfigurationView before, const Step&, ConfigurationView after)>;
   virtual void for_each_step(const Set& set, NodeId node, StepVisitor visit) const = 0;
-  /// The node of the set whose configuration comes first by its values, with each class sorted if asked.
+  /// The node of the set whose configuration comes first by its values, as the least of its orbit if asked.
   std::pair<NodeId, Configuration> least_node(const Set& set, bool sort) const;
 
   void add_orbits(const Set& set, Interner<LocalId>& orbits) const;

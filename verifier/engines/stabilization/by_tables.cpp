@@ -115,7 +115,9 @@ class Measure {
   bool has(const Layer& layer, const Point& point) {
     const RowSets::Id rows = rows_at(layer, tables_.orbits().index(point.digits));
     for (std::size_t i = 0; rows != RowSets::kEmpty && i < renamings_.size(); ++i) {
-      permute<std::uint32_t>(renamings_[i], point.digits, digits_);
+      digits_ = point.digits;
+      for (std::size_t agent = 0; agent < digits_.size(); ++agent)
+        digits_[renamings_[i][agent]] = point.digits[agent];
       if (tables_.orbits().place(digits_).renaming == 0 &&
           layers_.rows().contains(rows, i == 0 ? point.row : graph_.after(point.row, graph_.pairs + i)))
         return true;

@@ -110,8 +110,8 @@ RowGraph::RowGraph(const Topology& topology, const AgeAutomaton* automaton,
     Ages ages(pairs);
     std::vector<const Permutation*> ways;
     for (std::size_t i = 1; i < renamings.size(); ++i) {
-      for (int pair = 0; const auto [first, second] : topology.pairs())
-        ages[topology.number(renamings[i][first], renamings[i][second])] = automaton->ages(row)[pair++];
+      for (int pair = 0; const Pair agents : topology.pairs())
+        ages[topology.image(agents, renamings[i])] = automaton->ages(row)[pair++];
       next[row * maps + pairs + i] = automaton->find(ages, ways).value();
     }
   });

@@ -143,14 +143,19 @@ bool Reach::is_so_of_steps(const Sheet& sheet, FunctionRef<bool(const Step&, boo
       remove(agent);
     });
   });
-  for (const PairView& view : sheet.views->all) {
-    steps_.meet(view.x, view.y, [&](Mobile x, Mobile y) {
-      const int first = place(view.x, x);
-      const int second = place(view.y, y);
-      all = all && test(Step::meeting(first, second), x != view.x || y != view.y);
+  const Model& model = steps_.protocol().model();
+  const auto initiate = [&](Mobile one, Mobile other) {
+    steps_.initiate(one, other, [&](Mobile x, Mobile y) {
+      const int first = place(one, x);
+      const int second = place(other, y);
+      all = all && test(meeting_of(model, first, second), x != one || y != other);
       remove(second);
       remove(first);
     });
+  };
+  for (const PairView& view : sheet.views->all) {
+    initiate(view.x, view.y);
+    if (model.has_ordered_pairs) initiate(view.y, view.x);
   }
   return all;
 }

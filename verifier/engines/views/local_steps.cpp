@@ -22,8 +22,6 @@ LocalSteps::LocalSteps(Protocol& protocol, double work)
   const Model& model = protocol.model();
   if (!model.has_local_steps())
     throw GaveUp(Cause::NotApplicable, "views do not apply where a step reads other agents, or with stamps");
-  if (!protocol.topology().is_plain())
-    throw GaveUp(Cause::NotApplicable, "views need a complete graph, and pairs that are not ordered");
   if (model.agents() - model.first_mobile() < 2)
     throw GaveUp(Cause::NotApplicable, "views need two mobile agents");
   for (int action = 0; action < std::ssize(model.actions); ++action)
@@ -34,6 +32,25 @@ LocalSteps::LocalSteps(Protocol& protocol, double work)
     (kind != kinds_.end() ? *kind
                           : kinds_.emplace_back(Kind{.blank = blank, .cover = cover_of(protocol, agent)}))
         .agents.push_back(agent);
+  }
+  if (model.edges) read_graph();
+}
+
+void LocalSteps::read_graph() {
+  const Model& model = protocol_.model();
+  std::vector<std::size_t> kind_of_agent(model.agents());
+  for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
+    for (const int agent : kinds_[kind].agents) kind_of_agent[agent] = kind;
+    kinds_[kind].initiates.resize(kinds_.size());
+  }
+  for (const auto& [a, b] : *model.edges) {
+    if (model.is_base(a)) continue;
+    kinds_[kind_of_agent[a]].initiates[kind_of_agent[b]] = true;
+    if (!model.has_ordered_pairs) kinds_[kind_of_agent[b]].initiates[kind_of_agent[a]] = true;
+  }
+  for (int a = 0; a < model.agents(); ++a) {
+    for (int b = a + 1; b < model.agents(); ++b)
+      (model.is_base(a) ? base_meets_all_ : mobiles_all_meet_) &= protocol_.topology().pairs_of(a, b) > 0;
   }
 }
 

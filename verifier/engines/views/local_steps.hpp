@@ -82,6 +82,9 @@ class LocalSteps {
   }
   int cover(Mobile x) const { return kinds_[kind_of_[x]].cover; }
   int base_cover() const { return base_cover_; }
+  /// Only then have those pairs deadlines, and does fairness owe them a meeting.
+  bool base_meets_all() const { return base_meets_all_; }
+  bool mobiles_all_meet() const { return mobiles_all_meet_; }
 
   /// Each other state that a meeting can bring x into, with the states that do so: all such among `others`,
   /// and perhaps more. The result lasts until the next call.
@@ -93,14 +96,25 @@ class LocalSteps {
 
   // Each of these visits the outcomes. `visit` must not take a step itself.
 
+  /// If pairs are ordered, with x as the initiator.
+  template <class Visit>
+  void initiate(Mobile x, Mobile y, const Visit& visit) {
+    const std::vector<bool>& allowed = kinds_[kind_of_[x]].initiates;
+    if (!allowed.empty() && !allowed[kind_of_[y]]) return;
+    const int a = agents_of(x)[0];
+    const Step step = meeting_of(protocol_.model(), a, agents_of(y)[kind_of_[x] == kind_of_[y] ? 1 : 0]);
+    const bool is_first = step.first == a;
+    for (const Outcome& to : take(step, id(is_first ? x : y), id(is_first ? y : x))) {
+      const Mobile own = number(is_first ? to.first : to.second);
+      visit(own, number(is_first ? to.second : to.first));
+    }
+  }
+
   template <class Visit>
   void meet(Mobile x, Mobile y, const Visit& visit) {
-    const int a = agents_of(x)[0];
-    const int b = agents_of(y)[kind_of_[x] == kind_of_[y] ? 1 : 0];
-    for (const Outcome& to : take(Step::meeting(a, b), id(a < b ? x : y), id(a < b ? y : x))) {
-      const Mobile own = number(a < b ? to.first : to.second);
-      visit(own, number(a < b ? to.second : to.first));
-    }
+    initiate(x, y, visit);
+    if (protocol_.model().has_ordered_pairs)
+      initiate(y, x, [&](Mobile other, Mobile own) { visit(own, other); });
   }
 
   template <class Visit>
@@ -130,8 +144,10 @@ class LocalSteps {
     std::vector<int> agents;
     int cover;
     Mask others = Mask::everything();  // the states that are not of this kind
+    std::vector<bool> initiates;       // on a graph: by kind, whether some edge leads there
   };
 
+  void read_graph();
   Mobile add(LocalId id);
   void try_meetings(Mobile x, const Mask& others);
   std::span<const Outcome> take(const Step& step, LocalId first, LocalId second);
@@ -140,6 +156,7 @@ class LocalSteps {
   Stepper& stepper_;
   double work_;
   int base_cover_;
+  bool base_meets_all_ = true, mobiles_all_meet_ = true;
   std::array<std::vector<int>, 2> actions_;  // of a mobile agent and of the base station
   std::vector<Kind> kinds_;
   std::vector<LocalId> ids_;

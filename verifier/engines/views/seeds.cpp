@@ -211,8 +211,9 @@ bool keep_recurring(ViewSteps& steps, std::vector<Sheet>& sheets) {
 
 Seeds::Seeds(Protocol& protocol, Universe& universe, const Effort& effort)
     : steps(protocol, effort.work), listed(protocol.agents()) {
-  if (!protocol.model().has_base)
-    throw GaveUp(Cause::NotApplicable, "from any start, views need a base station");
+  if (!protocol.model().has_base || !steps.base_meets_all())
+    throw GaveUp(Cause::NotApplicable, "from any start, views need a base station{}",
+                 protocol.model().has_base ? " that every agent meets" : "");
   limits::begin_phase("finding seeds by views");
   ViewSteps view_steps(steps);
   std::set<Configuration> known;

@@ -33,8 +33,8 @@ void Neighbours::read(std::span<const PairView> views) {
 // An age that has no room to grow is still a lower bound.
 PairView ViewSteps::older(PairView view) const {
   const auto grow = [&](std::uint16_t& age) { age += age < 0xFFFF ? tick_ : 0; };
-  grow(view.x_y);
-  if (!has_base_) return view;
+  if (steps_.mobiles_all_meet()) grow(view.x_y);
+  if (!has_base_ || !steps_.base_meets_all()) return view;
   grow(view.base_x);
   grow(view.base_y);
   return view;

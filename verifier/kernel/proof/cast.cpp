@@ -56,9 +56,11 @@ int Cast::add_agent() {
   const bool waits = theory_.waited[1].is_set();
   waited_.push_back(waits ? terms_.unknown("waited(" + name + ")", theory_.waited[1]->ends) : Term());
   starves_.push_back(waits ? terms_.flag("starves(" + name + ")") : Term());
-  for (int other = encoder_.has_base ? 0 : 1; theory_.has_ages() && other < agent; ++other)
+  for (int other = encoder_.has_base ? 0 : 1; theory_.has_ages() && other < agent; ++other) {
+    if (!(other == 0 ? encoder_.base_meets_all : encoder_.mobiles_all_meet)) continue;
     ages_[{other, agent}] = terms_.unknown(
         fmt::format("age({}, {})", other == 0 ? "base" : fmt::format("a{}", other), name), Ends{.low = 0});
+  }
   return agent;
 }
 

@@ -36,9 +36,10 @@ Term Cast::image(Term variable, Time time, int x, int y) {
   return value;
 }
 
+// Agents that a graph may keep apart have no age. It reads as 0.
 Term Cast::age(int a, int b, Time time) {
+  if (time == Time::Afresh || !ages_.contains(std::minmax(a, b))) return terms_.number(0);
   const Term before = ages_.at(std::minmax(a, b));
-  if (time == Time::Afresh) return terms_.number(0);
   if (time == Time::Now || !has_step_) return before;
   const Term is_theirs = (equal(first, a) && equal(second, b)) || (equal(first, b) && equal(second, a));
   return choose(equal(action, Step::kMeeting), choose(is_theirs, terms_.number(0), before + 1), before);
@@ -85,8 +86,9 @@ Term Cast::stays(Term rank) {
 // The meetings come first, and then the fair actions by their names.
 std::vector<std::string> Cast::duties() const {
   const auto& [x, y] = theory_.outline.agents;
-  std::vector<std::string> all{fmt::format("{} meets {}", x, y)};
-  if (encoder_.has_base) all.insert(all.begin(), "base meets " + x);
+  std::vector<std::string> all;
+  if (encoder_.has_base && encoder_.base_meets_all) all.push_back("base meets " + x);
+  if (encoder_.mobiles_all_meet) all.push_back(fmt::format("{} meets {}", x, y));
   for (const syntax::Declaration* one : encoder_.actions()) {
     if (one->fair) all.push_back(one->name.text);
   }
@@ -95,17 +97,17 @@ std::vector<std::string> Cast::duties() const {
 
 Term Cast::serves(const std::string& duty) {
   const std::vector<std::string> all = duties();
-  const auto place = std::ranges::find(all, duty) - all.begin();
-  if (place == std::ssize(all))
-    throw InputError(fmt::format("fairness owes no step '{}', but only {}", duty, listed(all)));
+  if (std::ranges::find(all, duty) == all.end())
+    throw InputError(
+        fmt::format("fairness owes no step '{}'{}", duty, all.empty() ? "" : ", but only " + listed(all)));
   const auto is_step = [&](Value what, Value a, Value b) {
     return equal(action, what) && equal(first, a) && equal(second, b);
   };
-  if (encoder_.has_base && place == 0) return is_step(Step::kMeeting, 0, 1);
-  if (place == (encoder_.has_base ? 1 : 0)) return !present[2] || is_step(Step::kMeeting, 1, 2);
+  if (encoder_.has_base && encoder_.base_meets_all && duty == all[0]) return is_step(Step::kMeeting, 0, 1);
   const auto& actions = encoder_.actions();
   const auto found =
       std::ranges::find(actions, duty, [](const syntax::Declaration* one) { return one->name.text; });
+  if (found == actions.end()) return !present[2] || is_step(Step::kMeeting, 1, 2);
   const int agent = is_of_base(**found) ? 0 : 1;
   return is_step(found - actions.begin(), agent, agent) || !encoder_.is_enabled(**found, {now[0], now[1]});
 }

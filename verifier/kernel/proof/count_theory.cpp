@@ -21,6 +21,7 @@ Aim aim_of(const Theory& theory) {
   };
   if (form == Form::EveryStep) refuse("'every step'");
   if (form == Form::Always && !theory.from_any()) return Aim::Invariant;
+  if (!theory.encoder.is_complete()) refuse("this property on a graph");
   if (theory.outline.theorem.fairness != Fairness::Global) refuse("this property without global fairness");
   if (form == Form::EventuallyAlways) return Aim::Lasting;
   if (form == Form::AlwaysEventually) return Aim::Recurring;

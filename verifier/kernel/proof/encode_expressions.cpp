@@ -156,7 +156,7 @@ Term Encoder::built_in(const Expression& written) {
       if (!has_ordered_pairs) unsupported(written.at, "'initiates' without ordered pairs");
       return equal(crowd->action, Step::kMeeting) && equal(crowd->first, agent(operands[0]));
     case Silent:
-      if (crowd == nullptr || !crowd->silent.is_set()) unsupported(written.at, "'silent'");
+      if (crowd == nullptr || !crowd->silent.is_set() || !is_complete()) unsupported(written.at, "'silent'");
       return crowd->silent;
     case Adjacent: unsupported(written.at, "'adjacent'");
     default: unsupported(written.at, "stamps");

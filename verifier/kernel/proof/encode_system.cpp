@@ -35,7 +35,7 @@ Encoder::Encoder(const Theorem& theorem, Terms& terms, OnlyPopulation)
 
 Encoder::Encoder(const Theorem& theorem, Terms& terms) : Encoder(theorem, terms, OnlyPopulation()) {
   for (const Declaration& declared : program_.declarations) {
-    if (declared.kind == Declared::Graph) unsupported(declared.name.at, "a graph");
+    if (declared.kind == Declared::Graph) (is_of_base(declared) ? base_meets_all : mobiles_all_meet) = false;
     if (declared.kind == Declared::Ghost) unsupported(declared.name.at, "ghosts");
     if (declared.most) unsupported(declared.name.at, "a fault");
     if (declared.kind == Declared::Init) inits_.push_back(declared.operands.data());

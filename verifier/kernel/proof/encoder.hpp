@@ -68,6 +68,9 @@ class Encoder {
   Term ill_formed;
   const bool has_base;
   const bool has_ordered_pairs;
+  /// A graph's condition is not read. Any of the pairs that it speaks of may meet, and none need to.
+  bool base_meets_all = true, mobiles_all_meet = true;
+  bool is_complete() const { return base_meets_all && mobiles_all_meet; }
 
   /// Any state of the base station, or of a mobile agent.
   Datum any_state(bool of_base, const std::string& name) const {

@@ -86,7 +86,9 @@ void lay_graph(Model& model, const std::array<GraphCondition, 2>& conditions) {
         model.setup.cover.empty() ? "" : " and the cover times " + join(model.setup.cover, ",");
     throw EmptyGraph(at, "the graph has no edge with {} agents{}", model.agents(), cover);
   }
-  if (const int agent = cut_off_agent(model.agents(), edges); agent >= 0)
+  const int agent = cut_off_agent(model.agents(), edges);
+  model.is_connected = agent < 0;
+  if (!model.is_connected)
     model.warnings.push_back({at, fmt::format("the graph is not connected: no way leads from {} to {}",
                                               model.agent_name(0), model.agent_name(agent))});
   if (!is_complete) model.edges = std::move(edges);

@@ -2,6 +2,7 @@
 
 #include "kernel/topology.hpp"
 #include "support/text.hpp"
+#include "system/instance/alike.hpp"
 #include "system/instance/instantiator.hpp"
 
 namespace popcheck {
@@ -50,8 +51,6 @@ void Instantiator::run() {
     model_.event = given_condition("--probability", model_.setup.event, Form::Reachable);
   if (model_.assumption) add_monitor(*model_.assumption);
   note_usage();
-  if (model_.reads_ids && model_.agents() > kMaxAgents)
-    throw InputError("a model that reads 'id' can have at most {} agents", with_commas(kMaxAgents));
   find_premises();
   model_.properties.push_back({.name = std::string(kNoErrors), .form = Form::NoErrors});
   if (!model_.setup.legitimate.empty()) model_.convergence = &model_.properties.back() - 1;
@@ -125,13 +124,14 @@ void Instantiator::note_usage() {
   if (model_.event) note_property(*model_.event);
   for (const Node* part : model_.inits) all.add(part);
   // Whoever asks for these gives the agents their ids.
-  const bool reads_ids = all.ids;
+  const Usage rest = all;
   for (const Formula& value : model_.values) all.add(value.code);
-  all.ids = reads_ids;
-  all.add(model_.base.initialize);
-  all.add(model_.mobile.initialize);
+  const Usage initial = usage_of({model_.base.initialize, model_.mobile.initialize});
   if (all.cover_time != nullptr && model_.setup.cover.empty()) throw NeedsCover(all.cover_time->at);
-  model_.reads_ids = all.ids;
+  model_.reads_ids = rest.ids || rest.adjacency || initial.ids;
+  if (model_.reads_ids && model_.agents() > kMaxAgents)
+    throw InputError("a model that reads 'id' can have at most {} agents", with_commas(kMaxAgents));
+  find_alike(model_, initial, rest);
   model_.reads_clock = all.clock;
   model_.reads_silence = all.silence;
 }

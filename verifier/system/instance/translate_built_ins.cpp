@@ -1,6 +1,7 @@
 // The built-in values and functions.
 #include <bit>
 
+#include "system/instance/alike.hpp"
 #include "system/instance/translator.hpp"
 
 namespace popcheck {
@@ -113,21 +114,36 @@ const Node* Translator::enabled(const Expression& written) {
   return build_.then(setup, value);
 }
 
-// On a graph it goes by the ids, so that it is a matter of the agents' local states as all else is.
+// On a graph it goes by the ids, so that it is a matter of the agents' local states as all else is. Twins may
+// share an id, so an id is adjacent to itself if its twins can meet.
 const Node* Translator::adjacent(const Expression& written) {
   const Location& at = written.at;
   const auto constant = [&](Value value) { return build_.constant(value, at); };
+  const auto is_base = [](const Expression& one) {
+    return one.name.symbol.kind == syntax::Symbol::Kind::Base;
+  };
+  const auto agent = [&](const Expression& one) {
+    return is_base(one) ? constant(0) : scalar(one, types_.agent);
+  };
+  const Node* differ =
+      build_.operation(Op::NotEqual, at, agent(written.operands[0]), agent(written.operands[1]));
+  if (!model_.edges) return differ;
   const auto number = [&](const Expression& one) {
-    if (one.name.symbol.kind == syntax::Symbol::Kind::Base) return constant(0);
-    if (!model_.edges) return scalar(one, types_.agent);
-    const Node* id = build_.read(variable(expression(one), {.text = "id", .at = at}), at);
-    return build_.operation(Op::Add, at, id, constant(model_.first_mobile()));
+    if (is_base(one)) return constant(0);
+    const Operand id = variable(expression(one), {.text = "id", .at = at});
+    const Node* read = build_.add(
+        {.op = Op::Variable, .agent = id.place.agent, .offset = kIdSlot, .value = kForAdjacency, .at = at});
+    return build_.operation(Op::Add, at, build_.then(id.setup, read), constant(model_.first_mobile()));
   };
   const std::array ends{number(written.operands[0]), number(written.operands[1])};
-  if (!model_.edges) return build_.operation(Op::NotEqual, at, ends[0], ends[1]);
   std::set<Value> both_ways;
   for (const auto& [a, b] : *model_.edges)
     both_ways.insert({Value{a} * model_.agents() + b, Value{b} * model_.agents() + a});
+  const std::vector<int> twins = twins_in_graph(model_);
+  for (const auto& [a, b] : *model_.edges) {
+    if (twins[a] == twins[b])
+      both_ways.insert({Value{a} * model_.agents() + a, Value{b} * model_.agents() + b});
+  }
   const std::vector keys(both_ways.begin(), both_ways.end());
   const Node* sum = build_.operation(
       Op::Add, at, build_.operation(Op::Multiply, at, ends[0], constant(model_.agents())), ends[1]);
@@ -141,7 +157,7 @@ const Node* Translator::adjacent(const Expression& written) {
                      : build_.operation(Op::If, at, test, self(self, part.first(half)),
                                         self(self, part.subspan(half)));
   };
-  return build_.then(setup, search(search, keys));
+  return build_.operation(Op::And, at, differ, build_.then(setup, search(search, keys)));
 }
 
 // The powers of two that lie below it.

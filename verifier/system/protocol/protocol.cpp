@@ -2,57 +2,64 @@
 
 #include "support/text.hpp"
 #include "system/instance/monitor.hpp"
+#include "system/schedule/turns.hpp"
 
 namespace popcheck {
 namespace {
 
-// Twins are agents that can change places in the graph, as the leaves of a star can. Multisets tell classes
-// apart only by their cover times, so just the largest is kept.
-Symmetry largest_twins(const Model& model, const Topology& topology, const Symmetry& alike) {
-  const auto is_edge = [&](int a, int b) {
-    const Step step = model.has_ordered_pairs ? Step{a, b} : Step::meeting(a, b);
-    return topology.number(step.first, step.second) >= 0;
-  };
-  const auto are_twins = [&](int a, int b) {
-    for (int other = 0; other < model.agents(); ++other) {
-      if (other != a && other != b &&
-          (is_edge(a, other) != is_edge(b, other) || is_edge(other, a) != is_edge(other, b)))
-        return false;
-    }
-    return alike.class_of(a) == alike.class_of(b) && is_edge(a, b) == is_edge(b, a);
-  };
-  std::vector<int> keys(model.agents());
-  for (int agent = 0; agent < model.agents(); ++agent) {
-    while (keys[agent] < agent && !are_twins(keys[agent], agent)) ++keys[agent];
-  }
-  const Symmetry all(keys);
-  const int kept = std::ranges::max(all.classes(), {}, &std::vector<int>::size).front();
-  for (int agent = 0; agent < model.agents(); ++agent) keys[agent] = keys[agent] == kept ? kept : agent;
-  return Symmetry(keys);
+constexpr int kMostTurningAgents = 250;
+
+bool has_symmetry(const Model& model, Fairness fairness) {
+  if (model.names_agents || (model.assumption && model.assumption->question.monitor->tells_agents_apart))
+    return false;
+  // Only agents that ages tell apart may change places: a lone pair is its own mirror image in every state.
+  return model.agents() > 2 && (model.is_connected || fairness != Fairness::Cover);
 }
 
-Symmetry symmetry_of(const Model& model, const Topology& topology, Fairness fairness, bool wanted) {
-  // Multisets cannot say which of two agents is owed a turn as the initiator, nor ages who are neighbours.
-  if ((model.edges && fairness == Fairness::Cover) ||
-      (model.has_ordered_pairs && fairness != Fairness::Global))
+Symmetry classes_of(const Model& model, Fairness fairness, std::optional<Start> start) {
+  // Multisets cannot say which of two agents is owed a turn as the initiator. A check from a clean start can
+  // set them apart if that comes to matter.
+  if (model.has_ordered_pairs && fairness == Fairness::Weak && (start != Start::Clean || model.assumption))
     return Symmetry::none(model.agents());
-  if (model.assumption && model.assumption->question.monitor->tells_agents_apart)
-    return Symmetry::none(model.agents());
-  // A lone pair would be its own mirror image in every state, and there is little to gain.
-  if (!wanted || model.reads_ids || model.agents() == 2) return Symmetry::none(model.agents());
+  if (!model.alike.empty()) return Symmetry(model.alike);
   std::vector<int> keys = model.setup.cover;
   keys.resize(model.agents());
   if (model.has_base) keys[0] = -1;
-  return model.edges ? largest_twins(model, topology, Symmetry(keys)) : Symmetry(keys);
+  return Symmetry(keys);
+}
+
+Symmetry add_turns(const Model& model, const Topology& topology, const Symmetry& classes,
+                   std::optional<Start> start) {
+  if (topology.is_plain() || model.agents() > kMostTurningAgents) return classes;
+  const bool has_inputs = std::ranges::count(model.mobile.slots, true, &Slot::fixed) > kFirstVariableSlot;
+  const bool starts_differ = !model.initial_kinds.empty() && (start != Start::Any || has_inputs);
+  std::vector<int> colours(model.agents());
+  for (int agent = 0; agent < model.agents(); ++agent) {
+    const int cover = model.setup.cover.empty() ? 0 : model.setup.cover[agent];
+    const int kind = starts_differ ? model.initial_kinds[agent] : 0;
+    colours[agent] = model.is_base(agent) ? -1 : cover * kMostTurningAgents + kind;
+  }
+  std::vector<std::pair<int, int>> arcs;
+  for (const auto& [a, b] : topology.pairs()) {
+    arcs.emplace_back(a, b);
+    if (!model.has_ordered_pairs) arcs.emplace_back(b, a);
+  }
+  return with_automorphisms(classes, arcs, colours);
 }
 
 }  // namespace
 
-Protocol::Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool use_symmetry)
+Protocol::Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool use_symmetry,
+                   std::optional<Start> start)
     : model_(std::move(model)),
       fairness_(fairness),
       topology_(agents() > kMaxAgents ? Topology::unlisted(agents()) : topology_of(*model_, fairness)),
-      symmetry_(symmetry_of(*model_, topology_, fairness, use_symmetry)) {}
+      symmetry_(Symmetry::none(agents())),
+      whole_symmetry_(symmetry_) {
+  if (!use_symmetry || !has_symmetry(*model_, fairness)) return;
+  symmetry_ = classes_of(*model_, fairness, start);
+  whole_symmetry_ = add_turns(*model_, topology_, symmetry_, start);
+}
 
 LocalId Protocol::intern(std::span<const Value> state) {
   const LocalId id = locals_.intern(state).id;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernel/topology.hpp"
+#include "kernel/trace.hpp"
 #include "support/count.hpp"
 #include "support/interner.hpp"
 #include "system/protocol/stepper.hpp"
@@ -15,7 +16,9 @@ namespace popcheck {
 
 class Protocol {
  public:
-  Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool use_symmetry);
+  /// If it is told the start, it may find more symmetry.
+  Protocol(std::shared_ptr<const Model> model, Fairness fairness, bool use_symmetry,
+           std::optional<Start> start = std::nullopt);
 
   const Model& model() const { return *model_; }
   const std::shared_ptr<const Model>& shared_model() const { return model_; }
@@ -24,7 +27,10 @@ class Protocol {
   const Topology& topology() const { return topology_; }
   /// Whether deadlines bind the schedule, so that a state has ages.
   bool has_ages() const { return topology_.has_deadlines(); }
+  /// The classes alone. Starts are listed up to those.
   const Symmetry& symmetry() const { return symmetry_; }
+  /// With the turns, for the engines that can use them.
+  const Symmetry& whole_symmetry() const { return whole_symmetry_; }
 
   LocalId intern(std::span<const Value> state);
   Configuration intern(const Snapshot& snapshot);
@@ -48,12 +54,12 @@ class Protocol {
   std::shared_ptr<const Model> model_;
   Fairness fairness_;
   Topology topology_;
-  Symmetry symmetry_;
+  Symmetry symmetry_, whole_symmetry_;
   Interner<Value> locals_;
   PerThread<Stepper> steppers_;
 };
 
-/// Sorts each class's local states, which gives one configuration for each orbit.
+/// Sorts each class's local states, which gives one configuration for each orbit of the classes.
 template <class Order = std::less<>>
 void sort_classes(const Symmetry& symmetry, Configuration& configuration, const Order& order = {}) {
   thread_local Configuration states;
@@ -66,7 +72,8 @@ void sort_classes(const Symmetry& symmetry, Configuration& configuration, const 
   }
 }
 
-/// The size of the orbit of a configuration in which equal states stand together in each class.
+/// The size of the orbit, under the classes, of a configuration in which equal states stand together in each
+/// class.
 Count orbit_size(const Symmetry& symmetry, ConfigurationView sorted);
 
 }  // namespace popcheck

@@ -6,6 +6,7 @@
 
 #include "system/protocol/compiled_semantics.hpp"
 #include "system/protocol/ghosts.hpp"
+#include "system/protocol/renamer.hpp"
 #include "system/protocol/step_memo.hpp"
 
 namespace popcheck {
@@ -74,6 +75,7 @@ class Stepper {
   /// Gives every agent that one's copy of the ghosts.
   void share_ghosts(Configuration& configuration, int agent);
   Ghosts& ghosts() { return ghosts_; }
+  Renamer& renamer() { return renamer_; }
   const std::vector<Step>& fair_actions() const { return fair_actions_; }
   bool fair_action_enabled(ConfigurationView configuration);
 
@@ -143,6 +145,7 @@ class Stepper {
   Faces faces_;
   StepMemo memo_;
   Ghosts ghosts_{protocol_};
+  Renamer renamer_{protocol_};
 
   std::vector<const Value*> values_;  // by local state: a nearer copy of where the protocol has it
   // The configuration that was last looked at. Conditions on steps see one many times in a row.

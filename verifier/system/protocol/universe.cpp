@@ -201,7 +201,12 @@ std::optional<Faulty> Universe::survey() {
       return std::ranges::any_of(protocol_.stepper().outcomes(configuration, step), &Outcome::is_fault);
     });
   };
-  const auto i = find_first(every.size(), [&](std::size_t k) { return faulty_step(k) != steps.end(); });
+  const auto is_faulty = [&](std::size_t k) { return faulty_step(k) != steps.end(); };
+  const auto is_least_and_faulty = [&](std::size_t k) {
+    return protocol_.stepper().renamer().is_least(protocol_.whole_symmetry(), every[k]) && is_faulty(k);
+  };
+  if (!find_first(every.size(), is_least_and_faulty)) return std::nullopt;
+  const auto i = find_first(every.size(), is_faulty);  // which does not depend on the numbering
   return i ? std::optional(Faulty{every[*i], *faulty_step(*i)}) : std::nullopt;
 }
 

@@ -1,7 +1,7 @@
 // The ages are all that a schedule's past means for its future, and each stays below its deadline. So the
 // schedules that keep the cover times are the infinite paths of a finite graph, and a state from which none
 // goes on can be removed. The graph depends on no protocol, so it is built once, and the exact engine keeps a
-// set of its rows for each configuration. Agents with one cover time can change places, so the least image of
+// set of its rows for each configuration. Where agents can change places, the least image of
 // some ages stands for all, and a move carries the permutation that leads there.
 #include "system/schedule/automaton.hpp"
 
@@ -55,12 +55,21 @@ struct AgeAutomaton::Canonical {
   std::vector<std::uint32_t> ways;
 };
 
+// Early on few pairs have met, and a move has a label for each way to arrange the others. On a complete graph
+// the rows are too many before that matters.
+Symmetry AgeAutomaton::usable(const Topology& topology, Symmetry symmetry) {
+  constexpr double kMostOnAGraph = 720;
+  for (int agent = topology.agents() - 1; !topology.is_plain() && symmetry.order() > kMostOnAGraph; --agent)
+    symmetry = symmetry.setting_apart(std::array{agent});
+  return symmetry;
+}
+
 double AgeAutomaton::estimate_rows(const Topology& topology, const Symmetry& symmetry) {
   std::vector<int> deadlines(topology.size());
   for (int pair = 0; pair < topology.size(); ++pair) deadlines[pair] = topology.deadline(pair);
   std::ranges::sort(deadlines);
   // Ages are distinct, and one of them is 0. Those with ties add about half as many again.
-  double rows = 1.5 * topology.density() / std::min(symmetry.order(), 1e300);
+  double rows = 1.5 * topology.density() / std::min(usable(topology, symmetry).order(), 1e300);
   for (int i = 0; i < topology.size(); ++i) rows *= std::max(deadlines[i] - i, 1);
   return rows;
 }
@@ -71,7 +80,8 @@ void AgeAutomaton::check_size(const Topology& topology, const Symmetry& symmetry
   // Tight unequal deadlines leave far fewer states than the estimate, so there it is only a first filter.
   const double estimate = estimate_rows(topology, symmetry);
   const double least = estimate / (topology.allows_round_robin() ? 2 : 100);
-  if (least > max_rows || symmetry.order() > 5040) throw GaveUp(Cause::TooLarge, too_many(estimate));
+  if (least > max_rows || usable(topology, symmetry).order() > 5040)
+    throw GaveUp(Cause::TooLarge, too_many(estimate));
   if (limits::admits(static_cast<std::uint64_t>(least * kBytesPerRow))) return;
   throw GaveUp(Cause::Memory, "{}: they take about {} (see --memory)", too_many(estimate),
                format_bytes(estimate * kBytesPerRow));
@@ -90,8 +100,8 @@ void AgeAutomaton::sort_permutations(const Symmetry& symmetry) {
   std::multimap<std::vector<int>, Permutation> sorted;
   for (const Permutation& places : symmetry.permutations()) {
     std::vector<int> sources(topology_.size());
-    for (const auto& [a, b] : topology_.pairs())
-      sources[topology_.number(places[a], places[b])] = topology_.number(a, b);
+    for (int number = 0; const Pair pair : topology_.pairs())
+      sources[topology_.image(pair, places)] = number++;
     sorted.emplace(sources, places);
   }
   for (const auto& [sources, places] : sorted) {

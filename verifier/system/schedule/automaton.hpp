@@ -34,6 +34,8 @@ class AgeAutomaton {
   /// Only the schedule that repeats `period`.
   AgeAutomaton(const Topology& topology, const std::vector<Pair>& period);
 
+  /// The part of a symmetry that is worth giving it.
+  static Symmetry usable(const Topology& topology, Symmetry symmetry);
   /// Tight unequal deadlines leave far fewer.
   static double estimate_rows(const Topology& topology, const Symmetry& symmetry);
   static double bytes_for(double rows);

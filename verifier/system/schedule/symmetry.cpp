@@ -7,6 +7,11 @@
 
 namespace popcheck {
 
+Permutation composed(const Permutation& second, Permutation first) {
+  for (int& place : first) place = second[place];
+  return first;
+}
+
 Symmetry::Symmetry(const std::vector<int>& keys) {
   std::map<int, int> numbers;
   for (const int key : keys) {
@@ -26,11 +31,36 @@ Symmetry Symmetry::none(int agents) {
 Symmetry Symmetry::setting_apart(std::span<const int> agents) const {
   std::vector<int> keys = class_of_;
   for (const int agent : agents) keys[agent] = -1 - agent;
-  return Symmetry(keys);
+  Symmetry finer(keys);
+  for (const Permutation& turn : turns_) {
+    if (std::ranges::all_of(agents, [&](int agent) { return turn[agent] == agent; }))
+      finer.turns_.push_back(turn);
+  }
+  return finer;
+}
+
+Symmetry Symmetry::with_turns(std::vector<Permutation> turns) const {
+  Symmetry made = *this;
+  made.turns_ = std::move(turns);
+  return made;
+}
+
+bool Symmetry::is_alone(int agent) const {
+  return classes_[class_of_[agent]].size() == 1 &&
+         std::ranges::all_of(turns_, [&](const Permutation& turn) { return turn[agent] == agent; });
+}
+
+std::vector<std::vector<int>> Symmetry::orbits() const {
+  std::vector<int> keys = class_of_;
+  for (const Permutation& turn : turns_) {
+    for (int agent = 0; agent < agents(); ++agent)
+      keys[agent] = std::min(keys[agent], class_of_[turn[agent]]);
+  }
+  return Symmetry(keys).classes_;
 }
 
 double Symmetry::order() const {
-  double total = 1;
+  auto total = static_cast<double>(turns_.size() + 1);
   for (const std::vector<int>& members : classes_)
     total *= std::tgamma(static_cast<double>(members.size()) + 1);
   return total;
@@ -48,6 +78,10 @@ std::vector<Permutation> Symmetry::permutations() const {
       }
     } while (std::next_permutation(places.begin(), places.end()));
     all = std::move(longer);
+  }
+  const std::size_t within_classes = all.size();
+  for (const Permutation& turn : turns_) {
+    for (std::size_t i = 0; i < within_classes; ++i) all.push_back(composed(turn, all[i]));
   }
   return all;
 }

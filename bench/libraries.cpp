@@ -69,7 +69,7 @@ std::array<std::uint32_t, 6> configuration(std::uint32_t state) {
 std::array<Word, 1> packed(std::uint32_t state) { return {state}; }
 
 std::size_t number_by_key_set(const Digraph& graph) {
-  KeySet table(1);
+  KeySet table(1, KeySet::kBitsPerWord);
   std::vector<Word> batch;
   for (const std::uint32_t state : graph.targets) {
     batch.push_back(state);

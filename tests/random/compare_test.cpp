@@ -112,7 +112,10 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
     expect(examine(topology).acceptable == false, "there is no schedule, but one is found");
     return false;
   }
-  const std::optional<Reference> reference = run_reference(*model, random.options, most_states(seed));
+  // So that the reference does not rest on which agents share an id.
+  const Extras with_ids{.probes = {Source("probe", "property probe: always all(x | x.id >= 0)")}};
+  const auto named = model->states_have_ids ? instantiate(program, random.setup, with_ids) : model;
+  const std::optional<Reference> reference = run_reference(*named, random.options, most_states(seed));
   if (!reference) return false;
   if (reference->covered == 0) {
     try {
@@ -155,7 +158,7 @@ bool compare(const RandomCase& random, std::uint64_t seed, Tally& tally) {
   const CheckResult envelope = check_with(model, options, "envelope", seed % 5 != 0, threads);
   compare_soundly(envelope.properties, *reference, "the envelope");
   for (const PropertyResult& property : envelope.properties) {
-    if (reference->has_errors || property.form == Form::NoErrors || !topology.is_plain() ||
+    if (reference->has_errors || property.form == Form::NoErrors ||
         !reference->properties.at(property.name).holds)
       continue;
     ++tally.provable;
@@ -184,34 +187,30 @@ TEST_CASE("the engines agree with the reference on random models") {
   CHECK(tally.proved * 10 >= tally.provable * 8);
 }
 
-}  // namespace
-// Symmetry is used on a graph only where there are no ages.
 TEST_CASE("graphs: the same on random graphs") {
-  const auto on_a_graph = [](std::uint64_t seed) {
-    RandomCase random = random_case(seed);
-    std::erase_if(random.lines, [](const std::string& line) { return line.starts_with("graph(x"); });
-    Random draw(seed);
-    std::vector<int> edges{1};
-    for (int pair = 0; pair < 16; ++pair) {
-      if (draw.below(3) == 0) edges.push_back(pair / 4 * 10 + pair % 4);
-    }
-    random.lines.push_back(fmt::format("graph(x, y) = 10 * x.id + y.id in {{{}}}", join(edges, ", ")));
-    if (random.options.fairness == Fairness::Cover)
-      random.options.fairness = seed % 2 == 0 ? Fairness::Weak : Fairness::Global;
-    return random;
-  };
   Tally tally;
-  std::size_t with_twins = 0;
+  std::map<std::string, std::size_t> kinds;
   const auto trial = [&](const RandomCase& random, std::uint64_t seed) {
     if (random.setup.agents < 3) return false;
     const auto model = instantiate(load_program_text("random", random.text()), random.setup);
     if (!model->edges || !compare(random, seed, tally)) return false;
-    with_twins += Protocol(model, random.options.fairness, true).symmetry().order() > 1 ? 1 : 0;
+    const Protocol protocol(model, random.options.fairness, true, random.options.start);
+    const Symmetry& symmetry = protocol.whole_symmetry();
+    kinds["twins"] += symmetry.has_crowds() ? 1 : 0;
+    kinds["turns"] += symmetry.turns().empty() ? 0 : 1;
+    kinds["symmetry and ids"] += symmetry.order() > 1 && model->states_have_ids ? 1 : 0;
+    kinds["symmetry and ages"] += symmetry.order() > 1 && protocol.has_ages() ? 1 : 0;
     return true;
   };
-  const std::size_t models = for_random_models(300, trial, on_a_graph);
-  MESSAGE(fmt::format("of {} models, {} have agents that are alike", models, with_twins));
-  CHECK(with_twins * 8 > models);
+  const std::size_t models =
+      for_random_models(400, trial, [](std::uint64_t seed) { return on_a_graph(random_case(seed), seed); });
+  fmt::print("{} models. Under cover times the envelope shows {} of {} true properties.\n", models,
+             tally.proved, tally.provable);
+  for (const auto& [kind, count] : kinds) {
+    fmt::print("{:>7} with {}\n", count, kind);
+    CHECK(count * 40 > models);
+  }
 }
 
+}  // namespace
 }  // namespace popcheck::testing

@@ -258,4 +258,39 @@ RandomCase random_case(std::uint64_t seed, bool risky) { return Generator(seed, 
 
 RandomCase random_case_for_views(std::uint64_t seed) { return Generator(seed, false, true).make(); }
 
+RandomCase on_a_graph(RandomCase random, std::uint64_t seed) {
+  Random draw(seed);
+  std::erase_if(random.lines, [](const std::string& line) { return line.starts_with("graph(x"); });
+  std::vector<int> edges{1};
+  for (int pair = 0; pair < 25; ++pair) {
+    if (draw.below(3) == 0) edges.push_back(pair / 5 * 10 + pair % 5);
+  }
+  const std::string any = fmt::format("10 * x.id + y.id in {{{}}}", join(edges, ", "));
+  const std::string ring = "(x.id + 1) % mobiles == y.id";
+  const std::array<std::string, 10> graphs = {any,
+                                              any,
+                                              any,
+                                              ring,
+                                              ring,
+                                              ring + " or (y.id + 1) % mobiles == x.id",
+                                              "x.id + 1 == y.id",
+                                              "x.id == 0",
+                                              "x.id % 2 != y.id % 2",
+                                              "x.id < 2 and (y.id < 2 or y.id % 2 == x.id)"};
+  random.lines.push_back("graph(x, y) = " + graphs[draw.below(graphs.size())]);
+  const auto sometimes = [&](unsigned one_in, const char* line) {
+    const bool is_added = draw.below(one_in) == 0;
+    if (is_added) random.lines.emplace_back(line);
+    return is_added;
+  };
+  sometimes(4, "property near: always eventually all(x, y | adjacent(x, y) implies x.v == y.v)");
+  sometimes(6, "property far(x): always eventually all(y | x.v == y.v or adjacent(x, y))");
+  sometimes(8, "fair action copy(x) when all(y | adjacent(x, y) implies y.v != x.v) { x.v = 0 }");
+  sometimes(12, "init all(x, y | adjacent(x, y) implies x.v <= y.v)");
+  if (sometimes(10, "agent { fixed is_marked: bool = id % 2 == 0 }") ||
+      sometimes(10, "agent { is_marked: bool = id == 1 }"))
+    random.lines.emplace_back("rule by_mark(x, y) { if x.is_marked { y.v = x.v } }");
+  return random;
+}
+
 }  // namespace popcheck::testing

@@ -78,7 +78,7 @@ bool compare_proof(const RandomCase& random, std::uint64_t seed, ProofTally& tal
                          .fairness = random.options.fairness,
                          .start = random.options.start,
                          .property = "p"};
-  if (theorem.program->may_read_ids) return false;
+  if (theorem.program->may_read_ids && !theorem.program->has(Program::Kind::Graph)) return false;
   const auto models = models_of(theorem, random);
   // To refute takes seconds with 50 agents, so those are checked only against a proof.
   const bool has_crowd = models.back()->agents() >= 50;
@@ -134,6 +134,24 @@ TEST_CASE("proofs: nothing is proved that fails in some population") {
       models, tally.proved, tally.refuted, tally.open, tally.large, tally.large_refuted, tally.by_reference,
       tally.carried, tally.rejected));
   CHECK(tally.proved > 2 * tally.open);
+  CHECK(tally.refuted > models / 10);
+}
+
+TEST_CASE("proofs: nothing is proved that fails on a graph") {
+  ProofTally tally;
+  const auto make = [](std::uint64_t seed) {
+    constexpr std::array kGraphs = {"graph(x, y) = x.id + 1 == y.id", "graph(x, y) = x.id == 0"};
+    RandomCase random = random_case_for_proofs(seed);
+    const bool has_base = random.text().find("\nbase {") != std::string::npos;
+    random.lines.emplace_back(has_base && seed % 3 == 0 ? "graph(base, x) = x.id == 0" : kGraphs[seed % 2]);
+    return random;
+  };
+  const auto trial = [&](const RandomCase& random, std::uint64_t seed) {
+    return random.setup.agents == 0 && compare_proof(random, seed, tally);
+  };
+  const std::size_t models = for_random_models(30, trial, make);
+  MESSAGE(fmt::format("of {} models, {} are proved and {} refuted", models, tally.proved, tally.refuted));
+  CHECK(tally.proved > models / 10);
   CHECK(tally.refuted > models / 10);
 }
 

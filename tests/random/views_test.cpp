@@ -89,6 +89,8 @@ bool compare_views(const RandomCase& random, std::uint64_t seed, ViewTally& tall
     if (from_any) extras.seeds = seeds_of(model, options.fairness, options.symmetry, seed % 2 == 0);
   } catch (const ModelError&) {  // no configuration satisfies 'init'
     return false;
+  } catch (const GaveUp&) {
+    expect(model->edges.has_value(), "views give up");
   }
   const std::optional<Reference> reference = run_reference(*model, options, most_states, extras);
   if (!reference || reference->covered == 0 || reference->states == 0) return false;
@@ -149,6 +151,28 @@ TEST_CASE("views agree with the reference on random models") {
   require("true invariants that the views of the seeds prove", tally.unlisted, 70);
   require("true in the paper's sense, and said to be", tally.by_configurations, 90);
   require("the seeds are at most half of all configurations", tally.narrowed, 30);
+}
+
+TEST_CASE("views agree with the reference on graphs, and with ordered pairs") {
+  ViewTally tally;
+  const auto make = [](std::uint64_t seed) {
+    RandomCase random = random_case_for_views(seed);
+    if (seed % 3 == 0) random.lines.emplace_back("pairs ordered");
+    if (seed % 11 == 0) random.lines.emplace_back("graph(base, x) = x.id == 0");
+    if (seed % 6 != 0) random = on_a_graph(std::move(random), seed);
+    std::erase_if(random.lines, [](const std::string& line) { return line.starts_with("fair action copy"); });
+    return random;
+  };
+  const auto trial = [&](const RandomCase& random, std::uint64_t seed) {
+    const auto model = instantiate(load_program_text("random", random.text()), random.setup);
+    const Topology topology = topology_of(*model, random.options.fairness);
+    return (!topology.has_deadlines() || has_schedule(topology)) && compare_views(random, seed, tally);
+  };
+  for_random_models(300, trial, make);
+  fmt::print("views prove {} of {} true invariants, and {} of {} from any start\n", tally.invariants.part,
+             tally.invariants.whole, tally.from_any.part, tally.from_any.whole);
+  CHECK(tally.invariants.part * 2 > tally.invariants.whole);
+  CHECK(tally.from_any.part * 3 > tally.from_any.whole);
 }
 
 }  // namespace

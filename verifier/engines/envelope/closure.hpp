@@ -1,9 +1,13 @@
-// Global fairness in a product. It is about configurations, so a cycle may have them in any of their phases.
+// Cycles under global fairness. That is about configurations, so in a product a cycle may have them in any of
+// their phases.
 #pragma once
 
 #include "engines/space/space.hpp"
 
 namespace popcheck {
+
+/// The strongly connected components of `within` that no edge leaves, but for those with a fault.
+Bits bottom_nodes(const Graph& graph, const Bits& within);
 
 /// Drops the nodes whose configuration can be forced to one that their component lacks, or that goes. Returns
 /// whether there were any.

@@ -35,6 +35,9 @@ class CycleFinder {
   Components run() {
     const bool has_turns = !space_.symmetry().turns().empty();
     if (protocol_.has_ages()) drop_dead_edges();
+    if (accepted_.is_closed && space_.product() == nullptr &&
+        accepted_.actions.size() == mark_of_action_.size())
+      set_.nodes = bottom_nodes(graph_, set_.nodes);
     while (!set_.empty()) {
       split();
       if (accepted_.is_closed &&
@@ -246,11 +249,8 @@ class CycleFinder {
     const Groups groups = nodes_[node];
     const unsigned ages = age_count(groups.size());
     entries.assign(ages, kNeverMet);
-    if (!protocol_.has_ages()) zero_ages(groups, entries.data());  // a meeting with no edge changes nothing
-    for (unsigned b = 0; protocol_.has_ages() && protocol_.model().edges && b < groups.size(); ++b) {
-      for (unsigned a = 0; a < b + (size_of(groups[b]) > 1 ? 1 : 0); ++a)
-        entries[age_index(a, b)] = nodes_.pairs_of(groups, a, b) == 0 ? 0 : kNeverMet;
-    }
+    if (!protocol_.has_ages())
+      zero_ages(nodes_, groups, entries.data());  // a meeting with no edge changes nothing
     entries.resize(ages + marks_ * groups.size(), 0);
     for (const Edge& edge : all_flows ? graph_.edges(node) : std::span<const Edge>()) {
       const Transfer transfer = Transfer::of(edge.label);  // an action is enabled where it has an edge
@@ -277,8 +277,8 @@ class CycleFinder {
     const Groups groups = nodes_[node];
     const LeastAge* entries = ages_in(set_, node);
     const LeastAge* marks = entries + age_count(groups.size());
-    auto neglected = std::count(entries, marks + marks_ * groups.size(), kNeverMet) -
-                     std::ranges::count(groups, 1U, size_of);
+    auto neglected =
+        std::count(entries, marks + marks_ * groups.size(), kNeverMet) - count_void(nodes_, groups);
     for (const int action : accepted_.strong_actions) {
       for (unsigned group = 0; group < groups.size(); ++group) {
         const auto is_taking = [&](const Edge& edge) {

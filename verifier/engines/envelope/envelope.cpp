@@ -185,7 +185,7 @@ Exploration Envelope::explore_with_ages(const Starts& starts) {
                          [&](const Configuration& configuration) {
                            const NodeId node = nodes_.intern(configuration);
                            std::vector<LeastAge> ages(format_.size(nodes_[node].size()));
-                           zero_ages(nodes_[node], ages.data());
+                           zero_ages(nodes_, nodes_[node], ages.data());
                            all.offer(node, ages.data());
                            first.offer(node, ages.data());
                          });

@@ -16,13 +16,28 @@ bool keeps_groups(unsigned set_apart, Groups from, Groups to, Transfer transfer)
           std::ranges::equal(from.subspan(set_apart), to.subspan(set_apart)));
 }
 
+template <class Visit>
+void for_each_void(const Multisets& nodes, Groups groups, const Visit& visit) {
+  const bool has_graph = nodes.protocol().model().edges.has_value();
+  for (unsigned b = 0; b < groups.size(); ++b) {
+    for (unsigned a = 0; has_graph && a < b; ++a) {
+      if (nodes.pairs_of(groups, a, b) == 0) visit(age_index(a, b));
+    }
+    if (size_of(groups[b]) == 1 || (has_graph && nodes.pairs_of(groups, b, b) == 0)) visit(age_index(b, b));
+  }
+}
+
 }  // namespace
 
-void zero_ages(Groups groups, LeastAge* ages) {
+void zero_ages(const Multisets& nodes, Groups groups, LeastAge* ages) {
   std::fill_n(ages, age_count(groups.size()), 0);
-  for (unsigned g = 0; g < groups.size(); ++g) {
-    if (size_of(groups[g]) == 1) ages[age_index(g, g)] = kNeverMet;
-  }
+  for_each_void(nodes, groups, [&](unsigned entry) { ages[entry] = kNeverMet; });
+}
+
+unsigned count_void(const Multisets& nodes, Groups groups) {
+  unsigned count = 0;
+  for_each_void(nodes, groups, [&](unsigned) { ++count; });
+  return count;
 }
 
 void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, Transfer transfer,

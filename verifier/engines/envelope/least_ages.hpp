@@ -1,5 +1,5 @@
 // What the envelope keeps for a node: for each two groups, a lower bound on the ages of their pairs.
-// Ordered pairs share one for both orders. Where two groups cannot meet, it means nothing.
+// Ordered pairs share one for both orders.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@ namespace popcheck {
 
 /// It saturates, which leaves it a lower bound.
 using LeastAge = std::uint16_t;
-constexpr LeastAge kNeverMet = 0xFFFF;  // also for a group of one, which has no pair inside it
+constexpr LeastAge kNeverMet = 0xFFFF;  // also where there is no pair, as inside a group of one
 
 constexpr unsigned age_count(std::size_t groups) { return static_cast<unsigned>(groups * (groups + 1) / 2); }
 constexpr unsigned age_index(unsigned a, unsigned b) { return age_count(std::max(a, b)) + std::min(a, b); }
@@ -30,7 +30,9 @@ struct AgeFormat {
 };
 
 /// Zero for each pair that the groups have.
-void zero_ages(Groups groups, LeastAge* ages);
+void zero_ages(const Multisets& nodes, Groups groups, LeastAge* ages);
+/// How many entries have no pair.
+unsigned count_void(const Multisets& nodes, Groups groups);
 
 /// The entries after an edge: each is the least over the agents or pairs that the edge takes there.
 void carry(const AgeFormat& format, unsigned set_apart, Groups from, Groups to, Transfer transfer,

@@ -188,12 +188,13 @@ Set after_duty(const Space& space, Matrix& matrix, const Set& set, const Duty& d
 Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Acceptance& accepted, Direction direction) {
   POPCHECK_ASSERT(!accepted.is_closed);  // under deadlines, nothing asks for that
   const Model& model = space.protocol().model();
+  const std::vector<std::vector<int>> orbits = space.symmetry().orbits();
   std::vector<std::function<Set(const Set&)>> rounds;
   if (accepted.through)
     rounds.emplace_back(
         [&](const Set& now) { return after_steps(matrix, now, accepted.through->mask, direction); });
   for (const int action : accepted.actions) {
-    for (const std::vector<int>& places : space.symmetry().orbits()) {
+    for (const std::vector<int>& places : orbits) {
       if (!model.can_take(places[0], model.actions[action])) continue;
       rounds.emplace_back([&, action](const Set& now) {
         return after_action(matrix, now, action, has_item(accepted.strong_actions, action), places,
@@ -209,7 +210,7 @@ Set cycle_hull(const Space& space, Matrix& matrix, Set set, const Acceptance& ac
         [&, mask = std::move(marked)](const Set& now) { return after_steps(matrix, now, mask, direction); });
   });
   for (const Duty* duty : accepted.duties) {
-    for (const std::vector<int>& places : space.symmetry().orbits()) {
+    for (const std::vector<int>& places : orbits) {
       if (model.is_base(places[0])) continue;
       rounds.emplace_back(
           [&, duty](const Set& now) { return after_duty(space, matrix, now, *duty, places, direction); });

@@ -11,12 +11,16 @@ constexpr Word kFull = Word{1} << KeySet::kBitsPerWord;
 constexpr Word kBusy = 1;
 constexpr std::size_t kAhead = 32;  // fetches under way
 
-KeySet::KeySet(unsigned words)
-    : words_(words), table_(slots() * words * sizeof(Word)), list_(capacity() * words * sizeof(Word)) {}
+KeySet::KeySet(unsigned words, unsigned bits)
+    : words_(words),
+      key_bits_(bits),
+      table_(slots() * words * sizeof(Word)),
+      list_(capacity() * words * sizeof(Word)) {}
 
 // By the high bits of the hash, so that growth reads and writes in order.
 inline std::size_t KeySet::home(const Word* key) const {
   Word code = key[0] & ~kFull;
+  if (is_dense_) return code / 64;
   for (unsigned i = 1; i < words_; ++i) code = std::rotl(code * 0xD6E8FEB86659FD93U, 29) ^ key[i];
   code *= 0x9E3779B97F4A7C15U;
   return ((code ^ code >> 32U) * 0xD6E8FEB86659FD93U) >> (64 - bits_);
@@ -24,6 +28,12 @@ inline std::size_t KeySet::home(const Word* key) const {
 
 // Returns whether it is new.
 inline bool KeySet::insert(const Word* key, std::size_t slot) {
+  if (is_dense_) {
+    const std::atomic_ref word(table_.as<Word>()[slot]);
+    const Word bit = Word{1} << (key[0] % 64);
+    return (word.load(std::memory_order_relaxed) & bit) == 0 &&
+           (word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
+  }
   const Word head = key[0] | kFull;
   for (;; slot = (slot + 1) & (slots() - 1)) {
     Word* place = table_.as<Word>() + slot * words_;
@@ -85,10 +95,12 @@ void KeySet::grow() {
   const std::size_t bytes = slots() * words_ * sizeof(Word);
   if (bits_ == 31) throw GaveUp(Cause::TooLarge, "there are more than 1,600,000,000 configurations");
   if (bytes > kPiece && !limits::admits(bytes)) throw std::bad_alloc();
-  Pages old(2 * bytes);
-  old.swap(table_);
   ++bits_;
   list_.grow(capacity() * words_ * sizeof(Word));
+  if (is_dense_) return;
+  is_dense_ = words_ == 1 && dense_words() <= slots();
+  Pages old(is_dense_ ? dense_words() * sizeof(Word) : 2 * bytes);
+  old.swap(table_);
   parallel_for((slots() / 2 + kPiece - 1) / kPiece, 1, [&](std::size_t piece) {
     const std::size_t count = std::min(kPiece, slots() / 2);
     for (const Word *key = old.as<Word>() + piece * kPiece * words_, *end = key + count * words_; key < end;
@@ -99,7 +111,18 @@ void KeySet::grow() {
   });
 }
 
+inline std::uint32_t KeySet::rank(Word key) const {
+  return before_[key / 64] + std::popcount(table_.as<Word>()[key / 64] & ((Word{1} << (key % 64)) - 1));
+}
+
 void KeySet::index() {
+  if (is_dense_) {
+    before_.assign(dense_words(), 0);
+    for (std::size_t i = 1; i < before_.size(); ++i)
+      before_[i] = before_[i - 1] + std::popcount(table_.as<Word>()[i - 1]);
+    places_.resize(size_);
+    return parallel_for(size_, 4096, [&](std::uint32_t place) { places_[rank(*(*this)[place])] = place; });
+  }
   Pages(slots() * sizeof(std::uint32_t)).swap(table_);
   parallel_for(size_, 4096, [&](std::uint32_t place) {
     for (std::size_t slot = home((*this)[place]);; slot = (slot + 1) & (slots() - 1)) {
@@ -110,6 +133,10 @@ void KeySet::index() {
 }
 
 std::optional<std::uint32_t> KeySet::find(const Word* key) const {
+  if (is_dense_) {
+    const bool has_it = (table_.as<Word>()[*key / 64] >> (*key % 64) & 1U) != 0;
+    return has_it ? std::optional(places_[rank(*key)]) : std::nullopt;
+  }
   for (std::size_t slot = home(key);; slot = (slot + 1) & (slots() - 1)) {
     const std::uint32_t entry = table_.as<std::uint32_t>()[slot];
     if (entry == 0) return std::nullopt;
@@ -119,6 +146,10 @@ std::optional<std::uint32_t> KeySet::find(const Word* key) const {
 }
 
 void KeySet::prefetch(std::span<const Word> keys) const {
+  if (is_dense_) {
+    for (const Word key : keys) __builtin_prefetch(&places_[rank(key)]);
+    return;
+  }
   const std::uint32_t* entries = table_.as<std::uint32_t>();
   for (std::size_t i = 0; i < keys.size(); i += words_) __builtin_prefetch(&entries[home(&keys[i])]);
   for (std::size_t i = 0; i < keys.size(); i += words_)

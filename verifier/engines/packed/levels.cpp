@@ -42,7 +42,7 @@ Exploration Levels::explore(const Starts& starts, Observer observer) {
   limits::begin_phase("exploring configurations");
   for (unsigned least_words = 1;; least_words = 2 * words()) {
     packing_.emplace(protocol_, least_words);
-    keys_.emplace(words());
+    keys_.emplace(words(), packing_->bits());
     if (observer.begin) observer.begin();
     try {
       for (Exploration attempt = search(starts, observer); attempt.step();) co_yield size();

@@ -22,6 +22,8 @@ class Packing {
   Packing(Protocol& protocol, unsigned words);
 
   unsigned words() const { return words_; }
+  /// Of the last word.
+  unsigned bits() const { return fields_.back().shift + std::popcount(fields_.back().mask); }
 
   void put(Word* key, int agent, LocalId state) {
     const Field& field = fields_[agent];

@@ -6,8 +6,9 @@
 namespace popcheck {
 
 Configuration Starts::operator[](std::size_t i) const {
-  Configuration configuration(agents_);
   const std::uint8_t* next = &bytes_[i * agents_ * width_];
+  if (width_ == 1) return {next, next + agents_};
+  Configuration configuration(agents_);
   for (LocalId& state : configuration) {
     for (std::size_t byte = 0; byte < width_; ++byte) state |= LocalId{*next++} << (8 * byte);
   }
@@ -21,6 +22,7 @@ void Starts::add(ConfigurationView configuration) {
     for (std::size_t i = 0; i < size(); ++i) wider.add((*this)[i]);
     *this = std::move(wider);
   }
+  if (width_ == 1) return void(bytes_.insert(bytes_.end(), configuration.begin(), configuration.end()));
   for (const LocalId state : configuration) {
     for (std::size_t byte = 0; byte < width_; ++byte) bytes_.push_back(state >> (8 * byte));
   }
@@ -87,6 +89,7 @@ std::vector<Configuration> first_starts(Protocol& protocol) {
 void for_each_arrangement(const Symmetry& symmetry, const Symmetry& finer, ConfigurationView configuration,
                           FunctionRef<void(const Configuration&)> visit) {
   Configuration arranged(configuration.begin(), configuration.end());
+  if (finer.classes().size() == symmetry.classes().size()) return visit(arranged);
   std::vector<bool> placed(arranged.size());
   // Each agent that is newly set apart takes, in turn, each distinct state that its class still has.
   const auto place = [&](const auto& self, int agent) -> void {

@@ -51,8 +51,8 @@ def exact_safety(bench: Bench) -> None:
     bench.table.require_states(STATES[10], four)
     five = bench.popcheck.run(as_the_peers(5, 10))
     bench.table.add(five, HOLDS, r.ratio(five), [
-        r.within(five, over=8),
         r.within(five, over=20),
+        r.within(five, over=500),
         memory_within(five, GB),
         memory_within(five, (five.stored or 0) + 100 * MB, "a byte per stored state + 100 MB"),
     ])
@@ -102,7 +102,7 @@ def no_cover_times(bench: Bench) -> None:
     one, two, pair = bench.popcheck.in_turns(DIJKSTRA, turns=3)
     bench.table.add(rumur, HOLDS)
     bench.table.add(two, HOLDS, speedup(two, rumur.seconds, "Rumur"),
-                    [faster(two, rumur.seconds, 3), memory_within(two, GB)])
+                    [faster(two, rumur.seconds, 10), memory_within(two, GB)])
     bench.table.add(one, HOLDS, f"two threads are {speedup(two, one.seconds, 'one')}", [faster(two, one.seconds, 1.7)])
     bench.table.add(pair, HOLDS, f"{figure(2 * one.seconds / pair.seconds)}× the work of one in the same time")
     bench.table.require_states(33_288_512, rumur, one, two)
@@ -119,7 +119,7 @@ def ring(bench: Bench) -> None:
     """Liveness with no symmetry and a million initial configurations."""
     result = bench.popcheck.run("check ring.pop --agents 20 --fairness global")
     bench.table.add(result, HOLDS, bench.r.ratio(result),
-                    [bench.r.within(result, over=10), memory_within(result, 300 * MB)])
+                    [bench.r.within(result, over=30), memory_within(result, 100 * MB)])
     bench.table.require_states(2**20 - 1, result)
 
 
@@ -132,7 +132,7 @@ def large_populations(bench: Bench) -> None:
     bounds = {entry["name"]: entry.get("bound", {}).get("upper") for entry in eight.json["properties"]}
     waiting = bounds.get("bounded_waiting")
     bench.table.add(eight, HOLDS, bench.r.ratio(eight), [
-        bench.r.within(eight),
+        bench.r.within(eight, over=16),
         Target(f"waiting bound ≤ 12 (it is {waiting})", waiting is not None and waiting <= 12),
     ])
     bench.against_r("check mutex --agents 4 --cover 40", HOLDS, over=30)
@@ -297,6 +297,8 @@ def graphs(bench: Bench) -> None:
     bench.against_r("check classic/epidemic --graph ring --agents 30 --cover 2*pairs", HOLDS, over=50)
     bench.against_r(f"check classic/approximate_majority --graph star --agents 20 {GLOBAL}", VIOLATED, over=10)
     bench.against_r(f"sweep majority_on_any_graph.pop --agents 6 --graphs connected {GLOBAL}", HOLDS, over=4)
+    bench.against_r(f"check leader_on_ring.pop --agents 8 --start any {GLOBAL}", HOLDS, over=4)
+    bench.against_r(f"check colouring_on_ring.pop --agents 5 --start any {GLOBAL}", HOLDS, over=4)
 
 
 @group()

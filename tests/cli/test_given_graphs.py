@@ -6,7 +6,7 @@ import itertools
 import random
 import unittest
 
-from program import ROOT, ProgramTest, gate
+from program import ROOT, ProgramTest, gate, verdicts
 
 RUMOUR = "classic/epidemic --fairness global"
 ANY_GRAPH = f"{ROOT}/bench/models/majority_on_any_graph.pop --fairness global"
@@ -93,6 +93,71 @@ class OneGraph(ProgramTest):
                             for more in ("", "--no-symmetry"))
             for key in ("verdict", "configurations", "expected_time"):
                 self.assertEqual(alike[key], apart[key])
+
+
+class Symmetry(ProgramTest):
+    def stored(self, system):
+        """With symmetry and without, which must agree in all else."""
+        alike, apart = (self.report(f"check {system} {more}", None) for more in ("", "--no-symmetry"))
+        self.assertEqual((verdicts(alike), alike["configurations"], alike["states"]),
+                         (verdicts(apart), apart["configurations"], apart["states"]))
+        return alike["stored_states"], apart["stored_states"]
+
+    def test_necklaces_and_bracelets(self):
+        free = "agent { b: bool = any }\nproperty p: always true\n"
+        self.write("m.pop", free)
+        self.write("one_way.pop", free + "pairs ordered\n")
+        self.write("near.pop", free + "property q: always eventually some(x, y | adjacent(x, y) and x.b and y.b)\n")
+        for model, orbits in (("m.pop", 30), ("one_way.pop", 36), ("near.pop", 30)):
+            self.assertEqual(self.stored(f"{model} --graph ring --agents 8 --fairness weak"), (orbits, 256))
+
+    def test_turns_keep_cover_times(self):
+        self.write("m.pop", IDLE)
+        for cover, turns in (("5,5,5,5,5", 10), ("5,6,6,6,6", 2), ("5,6,7,7,7", 1)):
+            alike, apart = self.stored(f"m.pop --graph ring --cover {cover}")
+            self.assertAlmostEqual(apart / alike, turns, delta=0.1 * turns)
+
+    def test_an_id_in_an_initial_value(self):
+        self.write("m.pop", "agent { knows: bool = id == 0 }\nrule tell(x, y) { if x.knows { y.knows = true } }\n"
+                            "property all_know: eventually all(x | x.knows)\n")
+        self.assertEqual(self.stored("m.pop --agents 9 --fairness weak"), (9, 256))
+        self.assertEqual(self.report("check m.pop --agents 60 --fairness weak")["configurations"], str(2**59))
+
+    def test_more_automorphisms_than_are_listed(self):
+        cube = " ".join(f"{a}-{a ^ bit}" for a in range(16) for bit in (1, 2, 4, 8) if a < a ^ bit)
+        alike, apart = self.stored(f"{RUMOUR} --graph '{cube}'")
+        self.assertLess(15 * alike, apart)
+
+    def test_a_fair_cycle_that_turns_the_ring(self):
+        self.write("m.pop", "pairs ordered\nagent { t: bool = any; ok: bool = false }\ninit count(x | x.t) == 1\n"
+                            "rule pass(x, y) { if x.t { x.t = false; y.t = true } else if y.t { y.ok = true } }\n"
+                            "property p: eventually some(x | x.ok)\n")
+        self.stored("m.pop --graph ring --agents 5 --fairness weak")
+        self.popcheck("check m.pop --graph ring --agents 5 --fairness weak", 1)
+
+
+class Engines(ProgramTest):
+    TOKEN = ("base { token: bool = true }\nagent { token: bool = false; served: bool = false }\n"
+             "graph(x, y) = x.id + 1 == y.id\n"
+             "rule serve(base, x) { x.served = true; let had = x.token; x.token = base.token; base.token = had }\n"
+             "rule pass(x, y) { if x.token { x.token = false; y.token = true } }\n"
+             "property one: always count(x | x.token) + (if base.token then 1 else 0) <= 1\n"
+             "property served(x): eventually x.served\n")
+
+    def test_the_envelope_and_views(self):
+        self.write("m.pop", self.TOKEN)
+        for engine, agents in (("envelope", 8), ("views", 40)):
+            report = self.report(f"check m.pop --agents {agents} --cover 2*pairs --engine {engine} --property one")
+            self.assertEqual(report["properties"][0]["engine"], engine)
+
+    def test_a_proof_uses_only_the_edges_that_are_certain(self):
+        self.write("m.pop", self.TOKEN)
+        self.popcheck("prove m.pop --where 'n >= 3' --fairness weak --certificate c")
+        self.popcheck("replay c/served.json")
+        self.write("m.pop", self.TOKEN + "graph(base, x) = x.id == 0\n")
+        self.popcheck("replay c/one.json")
+        self.popcheck("replay c/served.json", 1)
+        self.popcheck("prove m.pop --where 'n >= 3' --fairness weak --property served", 1)
 
 
 class EveryGraph(ProgramTest):

@@ -47,6 +47,16 @@ class Typesetting(ProgramTest):
         self.assertEqual(len(re.findall(r"^\\pop(link|action)", whole, re.M)), 152)
         self.assertGreater(whole.count("{tikzpicture}"), 2 * folded.count("{tikzpicture}"))
 
+    def test_a_figure_draws_the_graph(self):
+        self.write("m.pop", "pairs ordered\nagent { s: {well, very_ill} = if id == 0 then very_ill else well }\n"
+                            "rule r(x, y) { y.s = x.s }\nproperty p: always count(x | x.s == very_ill) < 3\n")
+        for agents in (5, 20, 21):
+            self.popcheck(f"simulate m.pop --graph ring --agents {agents} --fairness global --tikz {agents}.tex", None)
+        self.assertEqual((self.here / "5.tex").read_text().count("-latex"), 2 * 5)
+        text = self.typeset("5", "20", "21")
+        self.assertEqual(text.count("at the start"), 2)
+        self.assertIn("drawn for up to 20 agents", text)
+
     def test_many_agents_fit_a_page(self):
         self.write("m.pop", "agent { ill: bool = false }\nrule r(x, y) { x.ill = true }\nproperty p: always true\n")
         for agents in (24, 25, 950):

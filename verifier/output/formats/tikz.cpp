@@ -1,7 +1,7 @@
 #include "output/formats/tikz.hpp"
 
 #include "output/formats/latex.hpp"
-#include "output/formats/tikz_layout.hpp"
+#include "output/formats/tikz_graph.hpp"
 #include "output/words/summary.hpp"
 #include "support/text.hpp"
 
@@ -131,11 +131,9 @@ class Strip {
     };
     for (auto begin = columns_.begin(), end = begin; begin != columns_.end(); begin = end) {
       while (end != columns_.end() && value(*end) == value(*begin)) ++end;
-      const auto colour =
-          std::ranges::find(scale.colours, value(*begin), &std::pair<std::string, std::string>::first);
       const double right = std::prev(end)->right() - 0.2;
       over_ += fmt::format("\\fill[{}]({:.2f},{:.2f})rectangle({:.2f},{:.2f});\n",
-                           colour == scale.colours.end() ? "pop0" : colour->second, begin->left, top, right,
+                           colour_in(scale, value(*begin)), begin->left, top, right,
                            top + kBand);
       if (width_of(value(*begin)) + 1.2 <= right - begin->left)
         write("poplabel", begin->left + 0.9, top + 2.6, value(*begin));
@@ -147,7 +145,7 @@ class Strip {
     write("poplabel,font=\\bfseries", 0, top_of(agent) + 2.6, model_.agent_name(agent));
     if (!picture_.lanes[agent].note.empty())
       write("anchor=base east,popplain", kGutter - 1.5, top_of(agent) + 2.6, picture_.lanes[agent].note);
-    draw_band(variable, scales_[variable != nullptr && variable->name == board_.colouring[0] ? 0 : 1],
+    draw_band(variable, scale_of(board_, scales_, variable),
               top_of(agent));
   }
 
@@ -319,7 +317,7 @@ std::string tikz_figure(const Storyboard& board) {
         text += Strip(board, scales, picture, columns).draw();
     }
   }
-  return text + key_of(board, scales, has_folds) + "\\endgroup\n";
+  return text + graph_row(board, scales) + key_of(board, scales, has_folds) + "\\endgroup\n";
 }
 
 }  // namespace popcheck

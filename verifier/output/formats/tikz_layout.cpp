@@ -201,6 +201,15 @@ std::array<Scale, 2> scales_of(const Storyboard& board) {
   return {scale_of(variables[0], false), scale_of(variables[1], true)};
 }
 
+const Scale& scale_of(const Storyboard& board, const std::array<Scale, 2>& scales, const Picture::Variable* variable) {
+  return scales[variable != nullptr && variable->name == board.colouring[0] ? 0 : 1];
+}
+
+std::string colour_in(const Scale& scale, const std::string& value) {
+  const auto found = std::ranges::find(scale.colours, value, &std::pair<std::string, std::string>::first);
+  return found == scale.colours.end() ? "pop0" : found->second;
+}
+
 std::string colour_definitions() {
   std::string text;
   const auto define = [&](const std::string& name, std::string_view code) {

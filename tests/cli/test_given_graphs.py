@@ -135,6 +135,16 @@ class Symmetry(ProgramTest):
         self.stored("m.pop --graph ring --agents 5 --fairness weak")
         self.popcheck("check m.pop --graph ring --agents 5 --fairness weak", 1)
 
+    def test_a_reason_shows_no_id_that_twins_share(self):
+        self.write("m.pop", "agent { a: bool = false }\nproperty q(w): always some(z | adjacent(w, z) and z.a)\n")
+        self.assertNotIn(".id", self.popcheck("check m.pop --graph star --agents 4 --fairness weak", 1).stdout)
+
+    def test_many_automorphisms_do_not_hold_up_a_check(self):
+        self.write("m.pop", IDLE + "pairs ordered\n")
+        self.popcheck("check m.pop --agents 250 --fairness weak --coverage --timeout 60")
+        self.write("m.pop", IDLE)
+        self.assertIsNone(self.report("check m.pop --graph ring --agents 11 --cover 11")["stored_states"])
+
 
 class Engines(ProgramTest):
     TOKEN = ("base { token: bool = true }\nagent { token: bool = false; served: bool = false }\n"
@@ -158,6 +168,13 @@ class Engines(ProgramTest):
         self.popcheck("replay c/one.json")
         self.popcheck("replay c/served.json", 1)
         self.popcheck("prove m.pop --where 'n >= 3' --fairness weak --property served", 1)
+
+    def test_a_graph_with_an_error_in_one_population(self):
+        self.write("m.pop", IDLE + "graph(x, y) = x.id + 10 / (mobiles - 9) >= y.id - 20\n")
+        self.refused("prove m.pop --fairness weak", "division by zero")
+        self.popcheck("prove m.pop --fairness weak --where 'n > 9'")
+        self.write("m.pop", IDLE + 'import "models/parts/graphs/ring.pop"\n')
+        self.popcheck("prove m.pop --fairness weak")
 
 
 class EveryGraph(ProgramTest):

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,6 +45,7 @@ struct Estimate {
   std::optional<std::pair<double, double>> interval;  // of the mean, by Student's t
   std::string no_interval;                            // why that would be unfounded
   std::vector<Quantile> quantiles;
+  std::shared_ptr<const std::vector<RunTime>> each;  // null if no run was made
 
   /// Fills in the counts and the figures.
   void add(std::span<const RunTime> times);

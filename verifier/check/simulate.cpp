@@ -348,6 +348,7 @@ class Simulator {
     drop_unfinished_tail(times);
     estimate.has_uniform_starts = source_->starts->is_uniform();
     estimate.add(times);
+    estimate.each = std::make_shared<const std::vector<RunTime>>(std::move(times));
   }
 
   void conclude(const Property& property, PropertyResult& result) const {

@@ -185,8 +185,9 @@ void Stages::large_exact() {
     attempt([&] { consult_exact(Wanted::Open, rows, rows); });
 }
 
+// With symmetry the exact engine has fewer rows, but they cost more.
 bool Stages::has_many_ages() const {
-  return AgeAutomaton::estimate_rows(case_.protocol.topology(), case_.symmetry()) > at_.many_rows;
+  return AgeAutomaton::estimate_rows(case_.protocol.topology(), Symmetry::none(1)) > at_.many_rows;
 }
 
 void Stages::exact_of_unknown_size(Wanted wanted) {

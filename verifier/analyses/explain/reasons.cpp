@@ -149,6 +149,7 @@ class Explainer {
 
   void gather_reads(const Phrase& phrase) {
     evaluator_.on_read = [&](int agent, int slot, Value value, bool is_next) {
+      if (slot == kIdSlot && !model_.names_agents) return;  // `adjacent` reads one that twins share
       const Slot& read = model_.role_of(agent).slots[slot];
       const std::string name = model_.variable_name(agent, slot);
       note(is_next ? "next(" + name + ")" : name, model_.show(value, *read.type));

@@ -54,6 +54,26 @@ Encoder::Encoder(const Theorem& theorem, Terms& terms) : Encoder(theorem, terms,
   mobile_ = layout(false);
   anyone_ = any_state(false, "anyone");
   anyones_place_ = terms.unknown("anyone");
+  for (const Declaration& declared : program_.declarations) {
+    if (declared.kind == Declared::Graph) ill_formed = ill_formed || graph_fault(declared);
+  }
+}
+
+// Here alone agents have ids.
+Term Encoder::graph_fault(const Declaration& graph) {
+  Agents agents{any_state(true, "base of an edge")};
+  const Override context(at_, fresh(&agents));
+  for (const syntax::Binder& binder : graph.binders) {
+    if (binder.name.text == "base") continue;
+    const std::string name = fmt::format("end {} of an edge", agents.size());
+    at_.locals.push_back({&binder.name, agent_at(terms_.number(std::ssize(agents)))});
+    Datum& agent = agents.emplace_back(any_state(false, name));
+    agent.names.emplace_back("id");
+    agent.parts.push_back({.term = terms_.unknown(name + ".id", terms_.number(0), mobiles + -1)});
+  }
+  if (agents.size() == 3) at_.live = !equal(agents[1].parts.back().term, agents[2].parts.back().term);
+  number(graph.operands[0]);
+  return at_.fault;
 }
 
 Encoder::Context Encoder::fresh(Agents* agents, Crowd* crowd) const {

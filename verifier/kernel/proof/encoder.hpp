@@ -64,11 +64,12 @@ class Encoder {
   Term n, mobiles, cv_min, cv_max;
   /// That `where` is true; and that, with what follows in linear terms from the cover times being acceptable.
   Term wanted, population;
-  /// That a constant has no value, or a variable no values.
+  /// That a constant or a graph has no value, or a variable no values.
   Term ill_formed;
   const bool has_base;
   const bool has_ordered_pairs;
-  /// A graph's condition is not read. Any of the pairs that it speaks of may meet, and none need to.
+  /// A graph's condition is read only for errors. Any of the pairs that it speaks of may meet, and none need
+  /// to.
   bool base_meets_all = true, mobiles_all_meet = true;
   bool is_complete() const { return base_meets_all && mobiles_all_meet; }
 
@@ -125,6 +126,7 @@ class Encoder {
   const Expression& given(const std::string& name, const std::string& text, bool is_constant,
                           const Type* type);
   void describe_population();
+  Term graph_fault(const Declaration& graph);
   Datum layout(bool of_base);
   Datum type(const syntax::Type& written);
   std::vector<Value> values_of(const Datum& type, const Location& at) const;

@@ -2,10 +2,13 @@
 #include "system/schedule/turns.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 
 #include <nauty/nauty.h>
+
+#include "support/limits.hpp"
 
 namespace popcheck {
 namespace {
@@ -15,7 +18,10 @@ using Colour = std::pair<int, std::size_t>;
 // nauty's callback takes no context. Its own state is for one thread too.
 thread_local std::vector<Permutation> generators;
 
-void find_generators(std::vector<graph> rows, const std::vector<Colour>& colours) {
+// Of the automorphisms that keep the first vertices in place. Returns how many those are.
+double find_generators(std::vector<graph> rows, std::vector<Colour> colours, std::size_t kept) {
+  limits::check();
+  for (std::size_t vertex = 0; vertex < kept; ++vertex) colours[vertex].second = ~vertex;
   const auto size = static_cast<int>(colours.size());
   std::vector<int> order(size);
   std::iota(order.begin(), order.end(), 0);
@@ -36,12 +42,12 @@ void find_generators(std::vector<graph> rows, const std::vector<Colour>& colours
   nauty_freedyn();
   nautil_freedyn();
   naugraph_freedyn();
+  return statistics.grpsize1 * std::pow(10, statistics.grpsize2);
 }
 
-// What the generators make, the identity too. It stops once that is too much.
 std::set<Permutation> generated() {
   std::set<Permutation> all(generators.begin(), generators.end());
-  for (std::vector<Permutation> open = generators; !open.empty() && all.size() <= kMostTurns + 1;) {
+  for (std::vector<Permutation> open = generators; !open.empty();) {
     const Permutation one = std::move(open.back());
     open.pop_back();
     for (const Permutation& generator : generators) {
@@ -64,17 +70,13 @@ Symmetry with_automorphisms(const Symmetry& symmetry, const std::vector<std::pai
   for (const auto& [from, to] : arcs)
     ADDONEARC(rows.data(), symmetry.class_of(from), symmetry.class_of(to), words);
 
-  find_generators(rows, of_classes);
-  std::set<Permutation> all = generated();
-  for (std::size_t kept = 0; all.size() > kMostTurns + 1; ++kept) {
-    const auto moves = [&](const Permutation& one) { return one[kept] != static_cast<int>(kept); };
-    if (std::ranges::none_of(generators, moves)) continue;
-    of_classes[kept].second = symmetry.agents() + 1 + kept;
-    find_generators(rows, of_classes);
-    all = generated();
-  }
+  // The more are kept in place, the fewer are left.
+  std::size_t least = 0;
+  for (std::size_t most = classes.size(), kept = 0; least < most; kept = std::midpoint(least, most))
+    find_generators(rows, of_classes, kept) > kMostTurns + 1.5 ? least = kept + 1 : most = kept;
+  find_generators(rows, of_classes, least);
   std::vector<Permutation> turns;
-  for (const Permutation& of_vertices : all) {
+  for (const Permutation& of_vertices : generated()) {
     if (std::ranges::is_sorted(of_vertices)) continue;
     Permutation& turn = turns.emplace_back(symmetry.agents());
     for (std::size_t vertex = 0; vertex < classes.size(); ++vertex) {

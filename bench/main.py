@@ -14,8 +14,9 @@ from pathlib import Path
 
 import baselines
 from cases import require_reduced_states
+from editor import editor
 from group import Bench, Group
-from groups import GROUPS
+from groups import GROUPS as CHECKS
 from measure import GB, Failure, measure_once, progress
 from result import HOLDS
 from subject import THREADS, Popcheck
@@ -23,6 +24,8 @@ from table import Table, duration
 from targets import Yardstick
 
 ROOT = Path(__file__).resolve().parent.parent
+
+GROUPS = [*CHECKS, editor]
 
 
 def parse_arguments() -> tuple[argparse.Namespace, list[Group]]:

@@ -32,7 +32,7 @@ VERDICT_OF_STATUS = {
 class Popcheck:
     def __init__(self, program: Path, directory: Path, second: Path | None = None) -> None:
         """`directory` is an empty one to run in, so that only bundled models and those of models/ are found."""
-        self._program = str(program)
+        self.program = str(program)
         self._directory = directory
         self._results: dict[tuple[str, int], Result] = {}
         self.second = Popcheck(second, directory) if second else None
@@ -40,7 +40,7 @@ class Popcheck:
 
     def companion(self, suffix: str) -> Path:
         """Another program of the same build."""
-        path = Path(f"{self._program}-{suffix}")
+        path = Path(f"{self.program}-{suffix}")
         if not path.exists():
             raise Failure(f"there is no {path}; 'scripts/build popcheck_{suffix}' makes it")
         return path
@@ -49,7 +49,7 @@ class Popcheck:
         (self._directory / name).write_text(text)
 
     def version(self) -> str:
-        return measure_once([self._program, "--version"], self._directory).output.strip()
+        return measure_once([self.program, "--version"], self._directory).output.strip()
 
     def run(self, arguments: str, threads: int = THREADS) -> Result:
         """Measures `popcheck ARGUMENTS`, in turns with the second popcheck if there is one.
@@ -90,11 +90,11 @@ class Popcheck:
 
     def replays(self, trace: dict[str, Any]) -> bool:
         (self._directory / "trace.json").write_text(json.dumps(trace))
-        return measure_once([self._program, "replay", "trace.json"], self._directory).status == 0
+        return measure_once([self.program, "replay", "trace.json"], self._directory).status == 0
 
     def _measure(self, arguments: str, threads: int, ranks: int = 0) -> Result:
         shown = arguments if threads == THREADS else f"{arguments} --threads {threads}"
-        program = [*MPIRUN.split(), str(ranks), f"{self._program}-mpi"] if ranks else [self._program]
+        program = [*MPIRUN.split(), str(ranks), f"{self.program}-mpi"] if ranks else [self.program]
         shown = f"mpirun -n {ranks} popcheck-mpi {shown}" if ranks else shown
         words = shlex.split(arguments)
         command = [*program, *words, "--threads", str(threads), "--quiet", "--json", "-"]

@@ -37,7 +37,7 @@ class Table:
             targets = [Target(target.text, False) for target in targets]
         self.targets += targets
         cells = [result.label, result.verdict, count(result.states), count(result.stored),
-                 duration(result.seconds), megabytes(result.peak_bytes), ratio]
+                 duration(result.seconds), megabytes(result.peak_bytes) if result.peak_bytes else "", ratio]
         for first, target in zip_longest([cells], targets):
             met = {True: "yes", False: "**no**", None: "not judged"}
             last = [target.text, met[target.met]] if target else ["", ""]

@@ -79,6 +79,8 @@ if(POPCHECK_SANITIZE MATCHES "thread")
 endif()
 
 # All of the program but main().
+popcheck_folder(apps/lsp)
+target_include_directories(popcheck_lsp_objects SYSTEM PRIVATE "${URIPARSER_INCLUDE_DIR}")
 popcheck_folder(apps/cli)
 # GCC would inline its operator delete, and then take that for a mismatch.
 set_source_files_properties(apps/cli/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -87,7 +89,8 @@ target_link_libraries(popcheck_cli_objects PRIVATE CLI11::CLI11)
 function(popcheck_program target name)
   add_executable(${target} ${ARGN})
   popcheck_configure(${target})
-  target_link_libraries(${target} PRIVATE popcheck_cli_objects popcheck nlohmann_json::nlohmann_json)
+  target_link_libraries(${target} PRIVATE popcheck_cli_objects popcheck_lsp_objects popcheck nlohmann_json::nlohmann_json
+                                          "${URIPARSER_LIBRARY}")
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endfunction()
 

@@ -14,7 +14,7 @@ USES = {(str(path.parent), used) for path, text in SOURCES.items()
 class Layers(unittest.TestCase):
     def test_a_folder_includes_only_those_before_it(self):
         listed = re.search(r"set\(folders ([^)]*)\)", (ROOT / "verifier/CMakeLists.txt").read_text())
-        order = [*listed[1].split(), "apps/cli", "apps/mpi"]
+        order = [*listed[1].split(), "apps/lsp", "apps/cli", "apps/mpi"]
         self.assertEqual({folder for folder, _ in USES}, set(order))
         self.assertEqual([use for use in USES if order.index(use[1]) > order.index(use[0])], [])
 

@@ -8,6 +8,7 @@
 #include "analyses/proving/prove.hpp"
 #include "kernel/proof/checker.hpp"
 #include "output/formats/certificate_json.hpp"
+#include "output/formats/csv.hpp"
 #include "output/formats/json_input.hpp"
 #include "output/formats/junit.hpp"
 #include "output/formats/result_json.hpp"
@@ -67,9 +68,10 @@ std::string overridden_defaults(const Model& traced) {
   return parts.empty() ? "" : wrapped("Note: the trace sets " + join(parts, ", ") + ".");
 }
 
-ProgramFinder finder(const std::string& path, const std::string& model, Client& client) {
+ProgramFinder finder(const std::string& path, const std::string& model, const Unsaved& piped,
+                     Client& client) {
   return [&](const std::string& name, const std::string& file) {
-    auto program = model.empty() ? program_for_trace(path, name, file) : load_program(model);
+    auto program = model.empty() ? program_for_trace(path, name, file) : load_program(model, "", piped);
     client.add_source(*program);
     return program;
   };
@@ -125,7 +127,7 @@ Report run_replay(const Query& query, Client& client) try {
     const nlohmann::json json =
         parse_json(client.read_source(query.subject, kMaxTraceBytes, false), query.subject);
     const Item file(json, query.subject);
-    const ProgramFinder find = finder(query.subject, query.model, client);
+    const ProgramFinder find = finder(query.subject, query.model, query.piped, client);
     if (!file.find("certificate")) return void(evidence = replay_trace(file, find, query.lens));
     report = replay_certificate(query, client, read_certificate(file, find), budget);
   });
@@ -168,7 +170,7 @@ Report run_schedule(const Query& query, Client&) {
 
 Report run_lint(const Query& query, Client& client) {
   const std::shared_ptr<const Program> program = query.model_text.empty()
-                                                     ? read_program(query.subject)
+                                                     ? read_program(query.subject, "", query.piped)
                                                      : read_program_text(query.subject, query.model_text);
   client.add_source(*program);
   std::vector<Diagnostic> all = program->errors;
@@ -217,6 +219,7 @@ constexpr auto kCommands = std::to_array<Command>({
      run_sweep},
     {"gate", "Run the checks of a gate file, each against its expected outcome",
      "popcheck.toml --junit results.xml\npopcheck.toml --shard 1/4", run_gate},
+    {"lsp", "Serve an editor, by the Language Server Protocol on standard input and output", "", nullptr},
     {"list", "List the bundled models", "", run_list}});
 // clang-format on
 
@@ -245,7 +248,8 @@ Report no_result(const Query& query, const GaveUp& obstacle) {
       .page = [title,
                reason] { return notice_page(title, "inconclusive", "There is no result: " + reason + "."); },
       .files = {{"--junit", just(junit_xml({outcome}))},
-                {"--csv", just("agents,cover,verdict\n,,inconclusive\n")},
+                {"--csv",
+                 just(query.command == "sweep" ? "agents,cover,verdict\n,,inconclusive\n" : runs_csv({}))},
                 {"--tikz", just(kNothingToTypeset)},
                 {"--latex", just(kNothingToTypeset)},
                 {"--dot", just("digraph configurations {\n  label=\"inconclusive\";\n}\n")}}};
@@ -295,7 +299,7 @@ void within_limits(const Budget::Settings& limits, FunctionRef<void(Budget&)> wo
 std::shared_ptr<const Evidence> load_trace(const std::string& path, const std::string& model,
                                            const Lens& lens, Client& client) {
   const nlohmann::json json = parse_json(client.read_source(path, kMaxTraceBytes, false), path);
-  return replay_trace(Item(json, path), finder(path, model, client), lens);
+  return replay_trace(Item(json, path), finder(path, model, {}, client), lens);
 }
 
 }  // namespace popcheck

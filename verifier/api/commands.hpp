@@ -58,7 +58,8 @@ struct Report {
 
 struct Command {
   std::string_view name, purpose, examples;
-  Report (*run)(const Query& query, Client& client);  // null for `step`, which is the program's own
+  Report (*run)(const Query& query,
+                Client& client);  // null for `step` and `lsp`, which are the program's own
 };
 
 std::span<const Command> commands();

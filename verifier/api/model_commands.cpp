@@ -83,7 +83,7 @@ Report report_of(CheckResult found, std::size_t warned, const Query& query, Clie
 }  // namespace
 
 std::shared_ptr<const Program> load_subject(const Query& query, Client& client) {
-  auto program = query.model_text.empty() ? load_program(query.subject)
+  auto program = query.model_text.empty() ? load_program(query.subject, "", query.piped)
                                           : load_program_text(query.subject, query.model_text);
   client.add_source(*program);
   if (!query.graph_file.empty()) {
@@ -149,6 +149,8 @@ Report run_prove(const Query& query, Client& client) {
 }
 
 Report run_simulate(const Query& query, Client& client) {
+  if (query.outputs.contains("--csv") && query.grid.common.target.empty() && query.grid.common.event.empty())
+    throw InputError("--csv needs '--until EXPR' or '--probability EXPR'");
   SimulationOptions wanted = query.simulation;
   wanted.keep_run = query.options.attain_bounds;
   Simulation found;
@@ -168,6 +170,7 @@ Report run_simulate(const Query& query, Client& client) {
     if (found.chance) json["probability"] = runs_json(*found.chance);
     return json;
   };
+  report.files["--csv"] = [found] { return runs_csv(found); };
   // It says nothing of the other properties, so their earlier traces stay.
   std::erase_if(report.traces, [&](const Report::NamedTrace& trace) {
     return trace.name != kNoErrors && !model->find_property(trace.name)->is_invariant();

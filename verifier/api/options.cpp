@@ -96,6 +96,12 @@ void set_graph(Query& query, const std::string& text) {
   query.grid.common.graph = graph.text();
 }
 
+void pipe_model(Query& query) {
+  const std::string& name = query.command == "replay" ? query.model : query.subject;
+  if (name.empty()) throw InputError("--stdin needs '--model MODEL'");
+  query.piped[file_key(name)] = read_bytes("/dev/stdin", kMaxFileBytes);
+}
+
 // Of the query `q`, from `text`.
 #define SET(...)                                                                                     \
   [](Query& q, [[maybe_unused]] const std::string& text, [[maybe_unused]] const std::string& what) { \
@@ -183,6 +189,9 @@ const std::vector<Option>& table() {
     {"--resume", "FILE", "sweep gate", Manner, "Keep finished cases in this journal, and skip those that it has"},
 
     {"--model", "MODEL", "replay", Question, "Instead of the one that the file names", SET(q.model = text)},
+    {"--stdin", "", "check prove sweep simulate impossibility lint replay", Question,
+     "Read the model from standard input; MODEL is then only its name and its place", SET(pipe_model(q))},
+    {"--stdio", "", "lsp", Manner, "It changes nothing; some editors pass it", SET(q.quiet = true)},
     {"--from", "TRACE", "step", Question, "Go on from the end of this trace, in its system", SET(q.from = text)},
     {"--seed", "S", "simulate", Question, "The same seed gives the same run (default 1)",
      SET(q.simulation.seed = whole_number(text, what, 0, std::numeric_limits<std::uint64_t>::max()))},
@@ -207,7 +216,8 @@ const std::vector<Option>& table() {
      SET(for (const std::string& name : split(text, ',')) if (!name.empty()) q.lens.hidden.emplace_back(trim(name))), "hide"},
     {"--show", "EXPR...", kShown, Manner, "Show this value in traces; x in it is each mobile agent",
      SET(q.lens.shown.push_back(text)), "show"},
-    {"--json", "FILE", "", Manner, "Write the result as JSON; - is standard output"},
+    {"--json", "FILE", "check prove lint schedule replay step simulate impossibility sweep gate list", Manner,
+     "Write the result as JSON; - is standard output"},
     {"--html", "FILE", "check prove sweep gate step simulate impossibility replay", Manner, "Write a report as one web page"},
     {"--traces", "DIR", "check prove gate simulate impossibility", Manner, "Write each trace there, for 'popcheck replay'"},
     {"--itf", "DIR", "check prove gate simulate impossibility replay", Manner,
@@ -217,6 +227,7 @@ const std::vector<Option>& table() {
     {"--tikz", "FILE", "check prove step simulate impossibility replay", Manner, "Write the trace as a figure for LaTeX"},
     {"--dot", "FILE", "check", Manner, "Write the configuration graph, if it is small, for Graphviz"},
     {"--csv", "FILE", "sweep", Manner, "Write the table as CSV"},
+    {"--csv", "FILE", "simulate", Manner, "Write the time of each run as CSV"},
     {"--latex", "FILE", "sweep", Manner, "Write the table for LaTeX, with booktabs"}};
   // clang-format on
   return kOptions;
@@ -240,8 +251,7 @@ std::uint64_t whole_number(const std::string& text, std::string_view option, std
 std::vector<const Option*> options_of(std::string_view command) {
   std::vector<const Option*> found;
   for (const Option& option : table()) {
-    if (option.commands.empty() || std::ranges::count(split(option.commands, ' '), command) > 0)
-      found.push_back(&option);
+    if (std::ranges::count(split(option.commands, ' '), command) > 0) found.push_back(&option);
   }
   return found;
 }

@@ -15,7 +15,7 @@ struct Option {
 
   std::string_view name;  // in capitals if it is known by its position
   std::string value;      // what the help calls it; empty for a flag, and ending in ... if it is repeatable
-  std::string_view commands;  // that take it; empty for all
+  std::string_view commands;  // that take it
   Kind kind;
   std::string_view help;
   /// Throws InputError, in which `what` stands for the option. Null for an output.

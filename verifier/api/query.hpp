@@ -16,6 +16,7 @@ struct Query {
   std::string command;
   std::string subject;             // the model, the trace, the gate file or the vector
   std::string model_text;          // if the model is in no file
+  Unsaved piped;                   // or if it comes from standard input
   std::vector<std::string> asked;  // formulas that become properties of the model
   std::string directory;           // that the paths of options are taken from
   std::string graph_file, graph_bytes;

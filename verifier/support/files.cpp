@@ -150,22 +150,24 @@ std::string normalize_text(std::string_view raw, const std::string& name) {
                                                   : replaced(replaced(raw, "\r\n", "\n"), "\r", "\n");
 }
 
-std::string read_bytes(const std::string& path, std::size_t max_bytes) {
-  const auto require_at_most = [&](std::size_t bytes) {
-    if (bytes <= max_bytes) return;
+void require_at_most(std::size_t bytes, std::size_t max_bytes, const std::string& path) {
+  if (bytes > max_bytes)
     throw InputError("'{}' is larger than the limit of {}", path,
                      format_bytes(static_cast<double>(max_bytes)));
-  };
+}
+
+std::string read_bytes(const std::string& path, std::size_t max_bytes) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   if (file.get() < 0) fail("read", path, errno);
-  require_at_most(status_of(path).value_or(Status{}).st_size);
+  require_at_most(status_of(path).value_or(Status{}).st_size, max_bytes, path);
   std::string raw;
   std::array<char, 65536> block{};
   for (ssize_t length = -1; length != 0; limits::check()) {
     if (!is_ready(file.get(), POLLIN)) continue;
     length = read(file.get(), block.data(), block.size());
     if (length < 0 && errno != EINTR && errno != EAGAIN) fail("read", path, errno);
-    if (length > 0) require_at_most(raw.append(block.data(), static_cast<std::size_t>(length)).size());
+    if (length > 0)
+      require_at_most(raw.append(block.data(), static_cast<std::size_t>(length)).size(), max_bytes, path);
   }
   return raw;
 }

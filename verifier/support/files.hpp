@@ -18,6 +18,7 @@ namespace popcheck {
 
 /// Throws InputError if it cannot be read, or is larger. normalize_text() makes text of it.
 std::string read_bytes(const std::string& path, std::size_t max_bytes);
+void require_at_most(std::size_t bytes, std::size_t max_bytes, const std::string& path);
 std::string normalize_text(std::string_view raw, const std::string& name);
 
 /// The first bytes of a regular file. Empty for anything else, a link included.

@@ -109,4 +109,9 @@ int share_of_cores(const std::vector<int>& own, const std::vector<std::vector<in
   return std::max(static_cast<int>(share), 1);
 }
 
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+  return value != nullptr ? value : "";
+}
+
 }  // namespace popcheck

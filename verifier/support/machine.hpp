@@ -22,4 +22,7 @@ std::optional<int> cores_in_quota(const std::string& root = "");
 /// may use it. `all` has the numbers of the cores of each, and `own` is among them.
 int share_of_cores(const std::vector<int>& own, const std::vector<std::vector<int>>& all);
 
+/// Empty if it is not set.
+std::string_view environment(const char* name);
+
 }  // namespace popcheck

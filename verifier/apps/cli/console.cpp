@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "support/machine.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {
@@ -26,11 +26,6 @@ void put(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, 
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
 
 }  // namespace
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
-  return value != nullptr ? value : "";
-}
 
 bool wants_colour(int descriptor) { return is_terminal(descriptor) && environment("NO_COLOR").empty(); }
 

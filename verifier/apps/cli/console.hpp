@@ -18,9 +18,6 @@ std::string inert(std::string_view text);
 /// A line on standard error.
 void complain(std::string_view message);
 
-/// Empty if it is not set.
-std::string_view environment(const char* name);
-
 /// Only on a terminal, and not with NO_COLOR.
 bool wants_colour(int descriptor);
 

@@ -19,6 +19,7 @@
 #include "output/page/html.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
+#include "support/machine.hpp"
 #include "support/text.hpp"
 
 namespace popcheck::cli {

@@ -6,6 +6,7 @@
 #include "apps/cli/console.hpp"
 #include "apps/cli/outputs.hpp"
 #include "apps/cli/signals.hpp"
+#include "apps/lsp/server.hpp"
 
 namespace popcheck::cli {
 namespace {
@@ -14,6 +15,7 @@ int run_command(const Arguments& arguments, const Cluster& cluster) {
   const auto& [command, words] = arguments;
   if (cluster.helpers != nullptr && command != "sweep" && command != "gate")
     throw InputError(fmt::format("popcheck-mpi runs 'sweep' and 'gate'; for '{}', use popcheck", command));
+  if (command == "lsp") return end_on_signals(), lsp::serve();
   Query query = begin_query(command, words);
   query.batch.helpers = cluster.helpers;
   query.limits = {.threads = cluster.threads, .sharers = cluster.ranks_here, .interrupt = &interrupted()};

@@ -30,6 +30,10 @@ void handle_signals() {
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
+void end_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGPIPE}) static_cast<void>(std::signal(signal, SIG_DFL));
+}
+
 const std::atomic<bool>& interrupted() { return signalled; }
 
 void pass_on_interrupt() {

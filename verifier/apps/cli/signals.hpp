@@ -5,6 +5,8 @@ namespace popcheck::cli {
 
 /// A closed pipe or a full file becomes a failed write, and is reported. Ctrl-C asks for the results so far.
 void handle_signals();
+/// Undoes that, for a command that has no result to lose.
+void end_on_signals();
 
 /// Set by Ctrl-C and by SIGTERM.
 const std::atomic<bool>& interrupted();

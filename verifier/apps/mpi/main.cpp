@@ -13,6 +13,7 @@
 #include "output/formats/job_json.hpp"
 #include "output/formats/json.hpp"
 #include "support/budget.hpp"
+#include "support/machine.hpp"
 
 namespace popcheck::mpi {
 namespace {

@@ -324,6 +324,8 @@ class Parser : public PropertyParser {
 
 }  // namespace
 
+const std::vector<std::string>& declaration_keywords() { return kKeywords; }
+
 syntax::File parse_file(const Source& source, Findings& findings) { return Parser(source, findings).file(); }
 
 void parse_property(const Source& source, Findings& findings, Declaration& declared) {

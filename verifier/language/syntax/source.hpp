@@ -28,6 +28,7 @@ struct Location {
   bool operator<(const Location& other) const {
     return std::tie(source, offset, length) < std::tie(other.source, other.offset, other.length);
   }
+  bool operator==(const Location&) const = default;
   int line() const;
   Position position() const;
   /// "file:line:column".

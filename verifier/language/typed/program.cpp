@@ -16,7 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using syntax::Declaration;
 
-constexpr std::size_t kMaxFileBytes = std::size_t{4} << 20U;
 constexpr std::size_t kMaxImportDepth = 64;
 
 struct Origin {
@@ -25,7 +24,8 @@ struct Origin {
   std::string path;
 };
 
-std::optional<Origin> on_disk(const fs::path& path) {
+std::optional<Origin> on_disk(const fs::path& path, const Unsaved& unsaved) {
+  if (!unsaved.empty() && unsaved.contains(file_key(path))) return Origin{Origin::Kind::Disk, path.string()};
   std::error_code ignored;
   if (!fs::exists(path, ignored) || fs::is_directory(path, ignored)) return std::nullopt;
   // The shorter name is for messages; through a link it may be another file.
@@ -57,10 +57,12 @@ std::optional<std::pair<Declaration::Kind, std::string>> key_of(const Declaratio
 
 class Loader {
  public:
-  explicit Loader(const std::string& name) { program_->name = name; }
+  explicit Loader(const std::string& name, Unsaved unsaved = {}) : unsaved_(std::move(unsaved)) {
+    program_->name = name;
+  }
 
   std::shared_ptr<const Program> load(const Origin& origin, std::string text) {
-    if (origin.kind == Origin::Kind::Disk)
+    if (origin.kind == Origin::Kind::Disk && !is_unsaved(origin))
       program_->file = fs::absolute(origin.path).lexically_normal().string();
     include(origin, std::move(text), nullptr);
     for (Declaration& replacement : replacements_) collect([&] { replace(std::move(replacement)); });
@@ -86,13 +88,19 @@ class Loader {
 
   std::string text_of(const Origin& origin) {
     if (origin.kind != Origin::Kind::Disk) return std::string(find_embedded(origin.path)->text);
-    std::string bytes = read_bytes(origin.path, kMaxFileBytes);
+    std::string bytes =
+        is_unsaved(origin) ? unsaved_.at(file_key(origin.path)) : read_bytes(origin.path, kMaxFileBytes);
+    require_at_most(bytes.size(), kMaxFileBytes, origin.path);
     std::string text = normalize_text(bytes, origin.path);
     if (bytes != text) program_->saved[origin.path] = std::move(bytes);
     return text;
   }
 
  private:
+  bool is_unsaved(const Origin& origin) const {
+    return !unsaved_.empty() && unsaved_.contains(file_key(origin.path));
+  }
+
   bool collect(FunctionRef<void()> work) try {
     work();
     return true;
@@ -138,9 +146,7 @@ class Loader {
   // what one file finds beside it and another finds bundled is still imported once.
   static std::string identity(const Origin& origin, std::string_view text) {
     if (origin.kind != Origin::Kind::Disk) return origin.path;
-    std::error_code error;
-    const fs::path real = fs::canonical(origin.path, error);
-    std::string path = error ? origin.path : real.string();
+    std::string path = file_key(origin.path);
     for (const EmbeddedFile& file : embedded_files()) {
       if (path.ends_with(fmt::format("/{}", file.path)) && file.text == text) return std::string(file.path);
     }
@@ -149,9 +155,9 @@ class Loader {
 
   void include(const Origin& origin, std::string text, const Source* importer) {
     const std::string id = identity(origin, text);
-    included_.insert(id);
     open_.emplace_back(id, origin.path);
     const Source& source = program_->sources.emplace_back(Source{origin.path, std::move(text)});
+    included_.emplace(id, &source);
     std::set<const Source*>& importers = importers_[&source];
     if (importer != nullptr) importers = importers_[importer];
     importers.insert(&source);
@@ -184,7 +190,7 @@ class Loader {
     if (given_imports_ != nullptr) return follow_again(path);
     const fs::path beside = fs::path(importer.path).parent_path() / path.text;
     std::optional<Origin> found;
-    if (importer.kind == Origin::Kind::Disk) found = on_disk(beside);
+    if (importer.kind == Origin::Kind::Disk) found = on_disk(beside, unsaved_);
     if (importer.kind == Origin::Kind::Library) found = in_library(beside);
     if (!found) found = in_library(path.text);
     if (!found) {
@@ -213,6 +219,7 @@ class Loader {
       throw ModelError(path.at, "imports are nested more than {} deep", kMaxImportDepth);
     program_->imports.push_back(!included_.contains(id));
     if (program_->imports.back()) include(*found, std::move(text), path.at.source);
+    program_->links.push_back({path.at, included_.at(id)});
   }
 
   void add(Declaration declared) {
@@ -252,6 +259,7 @@ class Loader {
                        "'replace' stands in for an imported declaration, and this one is not",
                        original.name.at, "it is here");
     }
+    program_->replaced.emplace_back(key->first, original.name);
     original = std::move(replacement);
   }
 
@@ -259,7 +267,8 @@ class Loader {
   Findings findings_;
   std::span<const Source> given_sources_;
   const std::vector<bool>* given_imports_ = nullptr;
-  std::set<std::string> included_;
+  Unsaved unsaved_;
+  std::map<std::string, const Source*> included_;
   std::vector<std::pair<std::string, std::string>> open_;  // identity and name of each file being read
   std::map<std::pair<Declaration::Kind, std::string>, std::size_t> places_;
   std::map<const Source*, std::set<const Source*>> importers_;  // a file itself, and those that led to it
@@ -289,6 +298,12 @@ std::string first_sentence(std::string_view text) {
 
 }  // namespace
 
+std::string file_key(const std::string& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : real.string();
+}
+
 syntax::Declaration* Program::find(Kind kind, const std::string& word) const {
   const auto found = by_name.find({kind, word});
   return found == by_name.end() ? nullptr : found->second;
@@ -312,12 +327,14 @@ std::vector<std::string> Program::names(Kind kind) const {
   return found;
 }
 
-std::shared_ptr<const Program> load_program(const std::string& model, const std::string& directory) {
-  return flawless(read_program(model, directory));
+std::shared_ptr<const Program> load_program(const std::string& model, const std::string& directory,
+                                            const Unsaved& unsaved) {
+  return flawless(read_program(model, directory, unsaved));
 }
 
-std::shared_ptr<const Program> read_program(const std::string& model, const std::string& directory) {
-  std::optional<Origin> found = on_disk(fs::path(directory) / model);
+std::shared_ptr<const Program> read_program(const std::string& model, const std::string& directory,
+                                            const Unsaved& unsaved) {
+  std::optional<Origin> found = on_disk(fs::path(directory) / model, unsaved);
   // A missing "name.pop" is a missing file of the user's: a bundled model must not silently stand in for it.
   if (!found) found = in_library(fmt::format("models/{}.pop", model));
   if (!found && model.starts_with("models/")) found = in_library(model);
@@ -328,11 +345,11 @@ std::shared_ptr<const Program> read_program(const std::string& model, const std:
       if (fs::path(name).filename() == fs::path(model).stem())
         hint = fmt::format("; did you mean '{}'?", name);
     }
-    if (on_disk(fs::path(directory) / (model + ".pop")))
+    if (on_disk(fs::path(directory) / (model + ".pop"), unsaved))
       hint = fmt::format("; did you mean '{}.pop'?", model);
     throw InputError("'{}' is neither a file nor a bundled model (see 'popcheck list'){}", model, hint);
   }
-  Loader loader(model);
+  Loader loader(model, unsaved);
   return loader.load(*found, loader.text_of(*found));
 }
 

@@ -13,6 +13,7 @@
 
 namespace popcheck {
 
+constexpr std::size_t kMaxFileBytes = std::size_t{4} << 20U;
 constexpr std::string_view kNoErrors = "no_errors";
 
 struct Program {
@@ -25,6 +26,12 @@ struct Program {
   std::map<std::string, std::string> saved;  // by name: the bytes of each file that differs from its text
   std::vector<bool> imports;                 // in the order of reading: whether each brought in a new source
   std::vector<syntax::Declaration> declarations;  // in the order of the text, with replacements in place
+  struct Link {
+    Location at;  // the path of an import
+    const Source* to;
+  };
+  std::vector<Link> links;
+  std::vector<std::pair<Kind, syntax::Name>> replaced;  // by their keys in `by_name`
   std::vector<Warning> warnings;
   std::vector<Diagnostic> errors;  // in the order of the text; only read_program() leaves any
   bool may_read_ids = false;       // whether some population can; Model::reads_ids says whether one does
@@ -50,10 +57,16 @@ struct Program {
   std::vector<std::string> names(Kind kind) const;
 };
 
+/// Texts that stand in for files, which need not exist, by their file_key().
+using Unsaved = std::map<std::string, std::string>;
+std::string file_key(const std::string& path);
+
 /// `model` is a path, taken from `directory` if it is relative, or a bundled name such as "classic/flock".
-std::shared_ptr<const Program> read_program(const std::string& model, const std::string& directory = "");
+std::shared_ptr<const Program> read_program(const std::string& model, const std::string& directory = "",
+                                            const Unsaved& unsaved = {});
 /// The same, but its mistakes are thrown, as an InputError.
-std::shared_ptr<const Program> load_program(const std::string& model, const std::string& directory = "");
+std::shared_ptr<const Program> load_program(const std::string& model, const std::string& directory = "",
+                                            const Unsaved& unsaved = {});
 
 /// A model that is in no file. It can import only from the bundled library.
 std::shared_ptr<const Program> read_program_text(const std::string& name, const std::string& text);

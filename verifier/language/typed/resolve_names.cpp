@@ -25,6 +25,8 @@ std::optional<BuiltIn> find_built_in(const std::string& name, bool is_called) {
 
 }  // namespace
 
+const std::vector<std::string>& built_in_names() { return kBuiltIns; }
+
 bool is_reserved_name(const std::string& name) {
   return name == "base" || name == "any" ||
          find_built_in(name, false).value_or(BuiltIn::Min) <= BuiltIn::CvMax;

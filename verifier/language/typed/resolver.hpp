@@ -129,6 +129,7 @@ class Resolver {
   int depth_ = 0;
 };
 
+const std::vector<std::string>& built_in_names();
 /// Words that no top-level name may hide: those of the grammar, and those that stand for the population.
 bool is_reserved_name(const std::string& name);
 

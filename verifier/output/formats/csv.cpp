@@ -118,4 +118,20 @@ std::string sweep_csv(const SweepResult& result) {
   return text;
 }
 
+// A run that has not arrived has no time, so that none is taken into a mean.
+std::string runs_csv(const Simulation& simulation) {
+  constexpr std::array kOutcomes = {"arrived", "out of steps", "never", "error", "late", "cut"};
+  std::string text = "estimate,run,outcome,meetings,at_least\n";
+  const auto add = [&](std::string_view name, const Estimate& estimate) {
+    for (std::size_t run = 0; estimate.each && run < estimate.each->size(); ++run) {
+      const auto [kind, meetings] = (*estimate.each)[run];
+      text += fmt::format("{},{},{},{},{}\n", name, run + 1, kOutcomes[static_cast<std::size_t>(kind)],
+                          kind == RunTime::Kind::Arrived ? std::to_string(meetings) : "", meetings);
+    }
+  };
+  if (simulation.until) add("until", *simulation.until);
+  if (simulation.chance) add("probability", simulation.chance->runs);
+  return text;
+}
+
 }  // namespace popcheck

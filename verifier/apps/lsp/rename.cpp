@@ -2,6 +2,7 @@
 // the programs are read again with the new name, and must have the same names standing for the same things.
 #include "apps/lsp/rename.hpp"
 
+#include <filesystem>
 #include <list>
 
 #include "apps/lsp/channel.hpp"
@@ -36,6 +37,37 @@ const Mention* first_among(const Analysis& analysis, const Places& places) {
     }
   }
   return nullptr;
+}
+
+// Adds the places that other programs tie to these, and returns the programs that have any. Only a file that
+// has one, or names the file of such a program, can be the next.
+std::list<Analysis> follow_to_importers(const Workspace& workspace, Places& places) {
+  std::map<std::string, std::string> texts = workspace.texts();
+  std::list<Analysis> involved;
+  std::set<std::string> names;
+  std::list<Analysis> others;
+  for (std::size_t before = 1; std::exchange(before, involved.size()) != involved.size();) {
+    for (const auto& [key, own] : places) {
+      if (!is_bundled(key) && names.insert(key).second) texts[key] = std::filesystem::path(key).filename();
+    }
+    std::erase_if(texts, [&](const auto& file) {
+      const auto is_named = [&](const std::filesystem::path& path) {
+        return file.second.find(path.filename().string()) != std::string::npos;
+      };
+      if (std::ranges::none_of(names, is_named)) return false;
+      others.emplace_back(file.first, workspace.unsaved());
+      return true;
+    });
+    for (auto next = others.begin(); next != others.end();) {
+      const auto other = next++;
+      const Mention* shared = first_among(*other, places);
+      if (shared == nullptr) continue;
+      add_places(*other, shared->declared, places);
+      names.insert(other->keys[0]);
+      involved.splice(involved.end(), others, other);
+    }
+  }
+  return involved;
 }
 
 // For each name, the first that stands for the same.
@@ -90,26 +122,9 @@ void require_same_meaning(const std::list<Analysis>& involved, const Places& pla
 Json rename(const Workspace& workspace, const Analysis& analysis, const Mention& mention,
             const std::string& name) {
   require_name(name);
-  std::set<std::string> files = workspace.files();
-  files.insert(analysis.keys.begin(), analysis.keys.end());
-  std::list<Analysis> others;
-  for (const std::string& key : files) try {
-      if (!is_bundled(key)) others.emplace_back(key, workspace.unsaved());
-    } catch (const InputError&) {  // it is no text, so no model
-    }
   Places places;
   add_places(analysis, mention.declared, places);
-  std::list<Analysis> involved;
-  for (auto other = others.begin(); other != others.end();) {
-    const Mention* shared = first_among(*other, places);
-    if (shared == nullptr) {
-      ++other;
-      continue;
-    }
-    add_places(*other, shared->declared, places);
-    involved.splice(involved.end(), others, other);
-    other = others.begin();
-  }
+  const std::list<Analysis> involved = follow_to_importers(workspace, places);
   Json changes = Json::object();
   for (const auto& [key, own] : places) {
     if (is_bundled(key))

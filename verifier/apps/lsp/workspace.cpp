@@ -196,10 +196,10 @@ std::map<std::string, Json> Workspace::diagnostics() {
   return all;
 }
 
-std::set<std::string> Workspace::files() const {
+Unsaved Workspace::texts() const {
   constexpr std::size_t kMostEntries = 200'000;
-  std::set<std::string> all;
-  for (const auto& [key, text] : unsaved_) all.insert(key);
+  Unsaved all = unsaved_;
+  std::erase_if(all, [](const auto& file) { return is_bundled(file.first); });
   std::size_t seen = 0;
   for (const std::string& folder : folders_) {
     std::error_code error;
@@ -207,9 +207,10 @@ std::set<std::string> Workspace::files() const {
          !error && entry != fs::end(entry); entry.increment(error)) {
       if (++seen > kMostEntries)
         throw Refusal(fmt::format("'{}' has too many files to look for the models among them", folder));
-      if (entry->path().filename().string().starts_with(".")) entry.disable_recursion_pending();
-      if (std::error_code ignored; entry->path().extension() == ".pop" && entry->is_regular_file(ignored))
-        all.insert(file_key(entry->path()));
+      const std::string& path = entry->path().native();
+      if (path[path.rfind('/') + 1] == '.') entry.disable_recursion_pending();
+      if (std::error_code ignored; path.ends_with(".pop") && entry->is_regular_file(ignored))
+        all.emplace(file_key(path), read_bytes(path, std::numeric_limits<std::uint32_t>::max()));
     }
   }
   return all;

@@ -43,8 +43,8 @@ class Workspace {
   Json location(const Location& at) const;
   std::string uri_of(const std::string& key) const;
   const Unsaved& unsaved() const { return unsaved_; }
-  /// The models that are open, or in the editor's folders.
-  std::set<std::string> files() const;
+  /// Of the user's models that are open, or in the editor's folders.
+  Unsaved texts() const;
 
  private:
   const Analysis& analysis_of(const std::string& key);

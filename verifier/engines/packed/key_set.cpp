@@ -27,7 +27,7 @@ inline std::size_t KeySet::home(const Word* key) const {
 }
 
 // Returns whether it is new.
-inline bool KeySet::insert(const Word* key, std::size_t slot) {
+[[gnu::always_inline]] inline bool KeySet::insert(const Word* key, std::size_t slot) {
   if (is_dense_) {
     const std::atomic_ref word(table_.as<Word>()[slot]);
     const Word bit = Word{1} << (key[0] % 64);

@@ -43,6 +43,7 @@ class Outputs:
 
     json: dict[str, Any]
     typed_model: Model | None = None
+    text: str = ""
     page: str = ""
     table: str = ""
 
@@ -88,22 +89,24 @@ def show_progress(stream: IO[bytes], messages: list[str]) -> None:
             messages.append(line)
 
 
-def finish(words: list[str], stdin: IO[bytes], stdout: IO[bytes]) -> tuple[int, str]:
-    """The exit code and the messages. However this ends, the program has ended too."""
+def finish(words: list[str], stdin: IO[bytes], stdout: IO[bytes]) -> tuple[int, bytes, str]:
+    """The exit code, the JSON and the messages. However this ends, the program has ended too."""
     messages: list[str] = []
-    with subprocess.Popen([program(), *words], stdin=stdin, stdout=stdout, stderr=subprocess.PIPE) as process:
-        reader = threading.Thread(target=show_progress, args=(process.stderr, messages))
-        try:
-            reader.start()
-            process.wait()
-        finally:
-            process.terminate()  # it then finishes the files that it was asked for
+    ours, theirs = os.pipe()
+    with open(ours, "rb") as pipe:
+        with open(theirs, "wb"):
+            process = subprocess.Popen([program(), words[0], f"--json=/dev/fd/{theirs}", *words[1:]], stdin=stdin,
+                                       stdout=stdout, stderr=subprocess.PIPE, pass_fds=[theirs])
+        with process:
+            reader = threading.Thread(target=show_progress, args=(process.stderr, messages))
             try:
-                process.wait(timeout=5)
+                reader.start()
+                written = pipe.read()
+                process.wait()
             finally:
                 process.kill()
-        reader.join()
-    return process.returncode, "".join(messages).rstrip()
+            reader.join()
+    return process.returncode, written, "".join(messages).rstrip()
 
 
 def run(command: str, model: ModelLike | None, options: Mapping[str, object], *, has_table: bool = False,
@@ -123,13 +126,13 @@ def run(command: str, model: ModelLike | None, options: Mapping[str, object], *,
         stdin.write(typed.text.encode() if typed else b"")
         stdin.seek(0)
         words = [word for name, value in given.items() for word in words_of(name, value)]
-        code, messages = finish([command, "--json=-", *words, "--", text_of(subject)], stdin, stdout)
-        stdout.seek(0)
-        written = stdout.read()
+        code, written, messages = finish([command, *words, "--", text_of(subject)], stdin, stdout)
         if code == BAD_INPUT:
             raise InputError(messages, json.loads(written).get("diagnostics", []) if written else [])
         if code < 0 or not written:
             raise RuntimeError(f"popcheck ended with {code} and no result. {messages}")
         if messages:
             print(messages, file=sys.stderr)
-        return Outputs(json.loads(written), typed, *(path.read_text(encoding="utf-8") for path in files.values()))
+        stdout.seek(0)
+        return Outputs(json.loads(written), typed, (stdout.read().decode() or messages).rstrip(),
+                       *(path.read_text(encoding="utf-8") for path in files.values()))

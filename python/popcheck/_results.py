@@ -102,15 +102,18 @@ class Property:
         return self.verdict == "holds"
 
     def __repr__(self) -> str:
-        return f"{self.verdict:<12} {self.name}  {self.json['how']}"
+        return f"<{self.name}: {self.verdict}>"
 
 
 class Report:
-    """What every command gives. A notebook shows its page."""
+    """What every command gives. It prints as the program does, and a notebook shows its page."""
 
     def __init__(self, outputs: Outputs) -> None:
         self._outputs = outputs
         self.json = outputs.json
+
+    def __repr__(self) -> str:
+        return self._outputs.text
 
     def _repr_html_(self) -> str | None:
         if not self._outputs.page:
@@ -147,10 +150,6 @@ class Result(Decision):
         known = self.json.get("reason") or "it has " + ", ".join(one.name for one in self)
         raise KeyError(f"the result has no property {name!r}: {known}")
 
-    def __repr__(self) -> str:
-        remarks = [f"{kind}: {text}" for kind in ("Note", "Warning") for text in self.json.get(kind.lower() + "s", [])]
-        return "\n".join([*map(repr, self), *remarks]) or f"{self.verdict}: {self.json['reason']}"
-
 
 class Simulation(Result):
     def to_pandas(self) -> pandas.DataFrame:
@@ -163,14 +162,12 @@ class Simulation(Result):
 class Sweep(Decision):
     @property
     def cases(self) -> list[Result]:
-        return [Result(Outputs(case)) for case in self.json["cases"]]
+        return [Result(Outputs(case, text=f"<{case['verdict']} with {case['agents']} agents>"))
+                for case in self.json["cases"]]
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each case, as `--csv` has it."""
         return table_of(self._outputs.table)
-
-    def __repr__(self) -> str:
-        return "\n".join(self.json["summary"])
 
 
 class Replay(Report):
@@ -187,6 +184,3 @@ class Replay(Report):
 
     def __bool__(self) -> bool:
         return self.valid is True
-
-    def __repr__(self) -> str:
-        return "valid" if self else f"{'undecided' if self.valid is None else 'not valid'}: {self.json['reason']}"

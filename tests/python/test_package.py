@@ -40,6 +40,7 @@ class Package(ProgramTest):
         self.assertEqual((result.verdict, result["safety"].verdict, bool(result)), ("violated", "violated", False))
         self.assertEqual([one.name for one in result], ["safety", "bounded_waiting", "no_errors"])
         self.assertTrue(result["no_errors"])
+        self.assertIn("Counterexample to safety", str(result))
         self.assertTrue(popcheck.replay(result["safety"].trace))
         self.assertRaisesRegex(KeyError, "it has safety", lambda: result["safe"])
 

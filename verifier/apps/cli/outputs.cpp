@@ -208,7 +208,9 @@ void Outputs::add_to_summary(const std::vector<GateOutcome>& outcomes) try {
 void Outputs::write_error(const InputError& error) {
   for (const Diagnostic& one : error.diagnostics())
     annotate([&](const std::string& workspace) { return github_annotation(one, "popcheck", workspace); });
-  if (const std::string path = query_.output("--json"); !path.empty() && file_identity(path) == "-")
+  // A file keeps its earlier result.
+  const std::string path = query_.output("--json");
+  if (std::error_code ignored; !path.empty() && (file_identity(path) == "-" || fs::is_fifo(path, ignored)))
     write(path, [&] {
       return to_text({{"schema", kSchema}, {"diagnostics", diagnostics_json(error.diagnostics())}});
     });

@@ -120,6 +120,7 @@ Json trace_json(const Evidence& evidence, const std::string& gate_case) {
                        ? Json(trace.figure)
                        : Json();
   add_system(json, system_of(evidence));
+  json["base_station"] = model.has_base;
   if (!model.program->file.empty()) json["model_file"] = model.program->file;
   if (const std::optional<Fault>& fault = evidence.fault()) {
     json["diagnostics"] = diagnostics_json({ModelError(fault->at, fault->message).diagnostic()});

@@ -48,4 +48,6 @@ def replay(evidence: Trace | Certificate | str | os.PathLike[str], model: ModelL
     if isinstance(evidence, (Trace, Certificate)):
         saved = json.dumps(evidence.json).encode()
         return Replay(run("replay", model or evidence.typed_model, options, evidence=saved))
+    if not isinstance(evidence, (str, os.PathLike)):
+        raise TypeError(f"replay takes a property's trace or certificate, or a path, not {type(evidence).__name__}")
     return Replay(run("replay", model, options, evidence=os.fspath(evidence)))

@@ -56,9 +56,12 @@ def main() -> NoReturn:
     os.execv(program(), ["popcheck", *sys.argv[1:]])
 
 
-def text_of(value: object) -> str:
+def text_of(value: Any) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value  # from NumPy
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.9f}".rstrip("0").rstrip(".")
     if isinstance(value, (str, os.PathLike)):
         return str(os.fspath(value))
     if isinstance(value, range) and value.step == 1 and value:
@@ -68,13 +71,15 @@ def text_of(value: object) -> str:
 
 def words_of(name: str, value: object) -> list[str]:
     option = "--" + name.replace("_", "-")
-    if value is None:
-        return []
-    if name in FLAGS:
+    if value is None or value is False or name in FLAGS:
         return [option] if value else []
+    if name == "json":
+        raise InputError("there is no keyword 'json': a result has the document as its `json`")
+    if isinstance(value, range) and value.step != 1:  # as a list it would be one vector
+        raise InputError(f"{name} is {value}, but a range must go in steps of 1")
     values = [value]
     if name in REPEATABLE and isinstance(value, Mapping):
-        values = [f"{key}={text_of(one)}" for key, one in value.items()]
+        values = [f"{key}={text_of(one)}" for key, one in value.items() if one is not None]
     elif name in REPEATABLE and isinstance(value, Iterable) and not isinstance(value, str):
         values = list(value)
     return [f"{option}={text_of(one)}" for one in values]
@@ -116,7 +121,7 @@ def run(command: str, model: ModelLike | None, options: Mapping[str, object], *,
     subject = typed.name if typed else model
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout:
         wanted = ["html", "csv"] if has_table else ["html"]
-        files = {name: Path(text_of(options.get(name) or Path(folder, name))) for name in wanted}
+        files = {name: Path(text_of(options.get(name) or Path(folder, name))).absolute() for name in wanted}
         given = {**options, **files, "stdin": typed is not None}
         if isinstance(evidence, bytes):
             Path(folder, "evidence.json").write_bytes(evidence)

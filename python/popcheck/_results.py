@@ -63,7 +63,8 @@ class Trace:
             for name, state in zip(names, step["configuration"] or []):
                 row.update({f"{name}.{variable}": value for variable, value in state.items()})
             rows.append({**row, **(step.get("ghosts") or {})})
-        return pandas.DataFrame(rows).rename_axis("step")
+        # A step with an error has no configuration, which must not turn integers into floats.
+        return pandas.DataFrame(rows, dtype=object).convert_dtypes().rename_axis("step")
 
     def __repr__(self) -> str:
         return f"<Trace of {len(self.steps)} steps{'' if self.loop is None else ', with a loop'}>"
@@ -139,6 +140,9 @@ class Result(Decision):
 
     def __iter__(self) -> Iterator[Property]:
         return (Property(one, self._outputs.typed_model) for one in self.json["properties"])
+
+    def __len__(self) -> int:
+        return len(self.json["properties"])
 
     def __contains__(self, name: str) -> bool:
         return any(one.name == name for one in self)

@@ -51,7 +51,8 @@ class Typesetting(ProgramTest):
         self.write("m.pop", "pairs ordered\nagent { s: {well, very_ill} = if id == 0 then very_ill else well }\n"
                             "rule r(x, y) { y.s = x.s }\nproperty p: always count(x | x.s == very_ill) < 3\n")
         for agents in (5, 20, 21):
-            self.popcheck(f"simulate m.pop --graph ring --agents {agents} --fairness global --tikz {agents}.tex", None)
+            self.popcheck(f"simulate m.pop --graph ring --agents {agents} --fairness global --steps 9 "
+                          f"--tikz {agents}.tex", None)
         self.assertEqual((self.here / "5.tex").read_text().count("-latex"), 2 * 5)
         text = self.typeset("5", "20", "21")
         self.assertEqual(text.count("at the start"), 2)

@@ -114,6 +114,11 @@ class Features(ServerTest):
         # The part has no `level` of its own, but its importer does.
         self.assertEqual([self.marks(name) for name in ("m.pop", "parts/new.pop", "parts/inner.pop")], [[], [], []])
 
+    def test_a_variant_hides_no_mistake_in_what_it_replaces(self):
+        self.type("m.pop", MODEL.replace("u.level ==", "u.oops =="))
+        self.type("v.pop", 'import "m.pop"\nreplace def done(u) = true\n')
+        self.assertEqual((len(self.marks("m.pop")), self.marks("v.pop")), (1, []))
+
     def test_definitions(self):
         for before, declared in (("u.lev", "come.\n  "), ("or base.lev", "base { "), ("| do", "def "),
                                  ("if ga", "let "),
@@ -151,11 +156,14 @@ class Features(ServerTest):
                               ("rule r(gap, b) { gap.le", {"level", "log", "mood", "cv", "id"}),
                               ("init base.", {"level", "cv"}),
                               ("rule r(a, b) { a.log[a.level % 2].", {"time", "is_new"}),
+                              ("def d(q: Entry) = q.", {"time", "is_new"}), ('import "mod', set()),
+                              ("def d(log) = log.", {"level", "log", "mood", "cv", "id"}),
                               ("// x.", set()), ("/* to", set()), ("type T = 0.", set())):
             self.assertEqual(self.offered(typed), wanted, typed)
-        names = self.offered("rule r(first, other) { let mine = 1\n  if to")
+        names = self.offered("rule r(first, other) { let mine = 1\n  ghost.g = 1\n  if to")
         self.assertLessEqual({"top", "done", "calm", "first", "mine", "mobiles", "either"}, names)
         self.assertFalse({"gap", "to", "level"} & names)
+        self.assertIn("level", self.offered("transitions "))
 
     def test_outline(self):
         found = self.ask("textDocument/documentSymbol", textDocument={"uri": self.uri("m.pop")})
@@ -186,6 +194,17 @@ class Features(ServerTest):
         self.write("unrelated.pop", MODEL)
         self.assertEqual(self.renamed("m.pop", "def do", "ready"),
                          {"m.pop": MODEL.replace("done", "ready"), "variant.pop": variant.replace("done", "ready")})
+
+    def test_rename_follows_links_and_reads_the_disk_afresh(self):
+        self.write("real.pop", "const k = 1\n")
+        self.write(".far/c.pop", 'import "../link.pop"\nconst c = k\n')
+        for link, target in (("link.pop", "real.pop"), ("near", ".far"), ("loop", ".")):
+            (self.here / link).symlink_to(target)
+        self.type("b.pop", 'import "real.pop"\nconst b = k\n')
+        self.marks("b.pop")
+        self.write("real.pop", "// moved\nconst k = 1\n")
+        self.assertEqual({name: text.split()[-3:] for name, text in self.renamed("b.pop", "= k", "j").items()},
+                         {"real.pop": ["j", "=", "1"], "b.pop": ["b", "=", "j"], "c.pop": ["c", "=", "j"]})
 
     def test_a_rename_that_would_do_harm_is_refused(self):
         self.type("v.pop", 'import "models/mutex.pop"\nreplace def critical(x) = false\ndef k = n\n')

@@ -45,12 +45,12 @@ class Package(ProgramTest):
         self.assertRaisesRegex(KeyError, "it has safety", lambda: result["safe"])
 
     def test_values_of_options(self):
-        result = popcheck.check("mutex", agents=3, cover=4, define={"switch_reloads": True}, no_symmetry=True,
-                                coverage=False, timeout=None, init="-1 < n", traces=Path("t"), html="r.html")
+        result = popcheck.check("mutex", agents=3.0, cover=4, define={"switch_reloads": True}, no_symmetry=True,
+                                itf=False, timeout=None, init="-1 < n", traces=Path("t"), html="r.html")
         self.assertEqual((dict(result.json["defines"]), result.json["init"]), ({"switch_reloads": "true"}, ["-1 < n"]))
         self.assertTrue(popcheck.replay(self.here / "t/lockout_freedom.json").valid)
         self.assertIn("srcdoc", result._repr_html_())
-        self.assertTrue((self.here / "r.html").exists())
+        self.assertEqual(sorted(os.listdir()), ["r.html", "t"])
         sweep = popcheck.sweep("mutex", agents=3, cover=range(3, 5), define={"relay": ["faster", "nobody"]})
         self.assertEqual({dict(case.json["defines"])["relay"] for case in sweep.cases}, {"faster", "nobody"})
         self.assertEqual({time for case in sweep.cases for time in case.json["cover"]}, {3, 4})
@@ -74,6 +74,7 @@ class Package(ProgramTest):
         self.assertRaisesRegex(popcheck.InputError, "did you mean '--cover'", popcheck.check, "mutex", covre=3)
         self.assertRaisesRegex(popcheck.InputError, "neither a file", popcheck.check, "--help", cover=(3, 3, 3))
         self.assertRaisesRegex(popcheck.InputError, "empty", popcheck.check, "mutex", cover=())
+        self.assertRaisesRegex(popcheck.InputError, "steps of 1", popcheck.sweep, "mutex", cover=range(4, 10, 2))
 
     def test_users_text_stays_text_in_a_notebook(self):
         text = '"></iframe><script>alert(1)</script>'

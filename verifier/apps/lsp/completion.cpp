@@ -34,6 +34,8 @@ class Offer {
  public:
   Offer(const Program& program, const Names& names) : program_(program), names_(names) {}
 
+  // Both take tokens of one declaration.
+
   void members(std::span<const Token> owner) {
     if (!owner.empty() && owner.back().text == "base") return variables(Declared::Base);
     if (!owner.empty() && owner.back().text == "ghost" && program_.has(Declared::Ghost))
@@ -46,20 +48,21 @@ class Offer {
 
   void everything(std::span<const Token> before) {
     for (const auto& [key, declared] : program_.by_name) {
-      if (key.first == Declared::Rule || key.first == Declared::Property) continue;
       const bool is_value = declared->kind == Declared::Param || declared->kind == Declared::Const;
       add(declared->name,
           is_value ? Item::Constant : (key.first == Declared::Type ? Item::Class : Item::Function));
     }
     for (const auto& [word, symbol] : program_.enum_symbols) add(*symbol.name, Item::EnumMember);
     variables(Declared::Ghost);
+    const std::string_view keyword = before.empty() ? "" : before[0].text;
+    if (keyword == "agent" || keyword == "transitions" || keyword == "allow") variables(Declared::Agent);
+    if (keyword == "base") variables(Declared::Base);
     for (const std::string& word : built_in_names()) add(word, Item::Function, "built-in");
     for (const std::string& word : declaration_keywords()) add(word, Item::Keyword);
     for (const std::string& word : split(kInnerWords, ' ')) add(word, Item::Keyword);
     // Any other word of the declaration in hand is one of its own names.
-    for (std::size_t i = before.size(); i-- > 0 && !begins_declaration(before[i]);) {
-      if (before[i].kind == Token::Kind::Word && i > 0 && before[i - 1].text != "." &&
-          !begins_declaration(before[i - 1]))
+    for (std::size_t i = 1; i < before.size(); ++i) {
+      if (before[i].kind == Token::Kind::Word && before[i - 1].text != ".")
         add(std::string(before[i].text), Item::Variable);
     }
   }
@@ -67,11 +70,7 @@ class Offer {
   Json items = Json::array();
 
  private:
-  static bool begins_declaration(const Token& token) {
-    return token.starts_line && token.text != "base" && has_item(declaration_keywords(), token.text);
-  }
-
-  // By the last name in it, where that was last seen before; or else anywhere.
+  // By the last name in it, as this declaration has it; or else as any does. Null may well be an agent.
   const Type* type_of(std::span<const Token> owner, int brackets = 0) const {
     constexpr int kMostBrackets = 32;
     if (owner.empty() || brackets > kMostBrackets) return nullptr;
@@ -85,14 +84,24 @@ class Offer {
       return closing == "]" && whole != nullptr && whole->kind == Type::Kind::Array ? whole->parts[1] : whole;
     }
     const Token& name = owner.back();
-    const Type* found = nullptr;
+    const bool is_member = owner.size() > 1 && owner.end()[-2].text == ".";
+    for (std::size_t i = 0; !is_member && i + 2 < owner.size(); ++i) {
+      const syntax::Declaration* stated = program_.find(Declared::Type, std::string(owner[i + 2].text));
+      if (owner[i].text == name.text && owner[i + 1].text == ":" && stated != nullptr)
+        return stated->resolved;
+    }
+    const syntax::Declaration* top =
+        is_member ? nullptr : program_.find(Declared::Def, std::string(name.text));
+    const Type* found = top != nullptr ? top->resolved : nullptr;
     for (const Mention& one : names_.mentions()) {
       if (one.type == nullptr || one.at.text() != name.text) continue;
-      if (found == nullptr || (one.at.source == name.at.source && one.at.offset <= name.at.offset))
+      const bool is_near = one.at.source == name.at.source && owner[0].at.offset <= one.at.offset &&
+                           one.at.offset <= name.at.offset;
+      if (is_near || (found == nullptr &&
+                      (is_member || program_.find_variable(Declared::Ghost, std::string(name.text)))))
         found = one.type;
     }
-    // A plain name has no members, so it is an agent whose declaration is not yet whole.
-    return found != nullptr && found->is_scalar() ? nullptr : found;
+    return found;
   }
 
   void variables(Declared role) {
@@ -119,6 +128,17 @@ class Offer {
   std::set<std::string> labels_;
 };
 
+// The keywords are not reserved, but a name of that spelling has no word or brace after it.
+std::span<const Token> last_declaration(std::span<const Token> tokens) {
+  for (std::size_t i = tokens.size(); i-- > 0;) {
+    const bool goes_on = i + 1 == tokens.size() || tokens[i + 1].kind == Token::Kind::Word ||
+                         is_one_of(tokens[i + 1].text, "{ (");
+    if (tokens[i].starts_line && goes_on && has_item(declaration_keywords(), tokens[i].text))
+      return tokens.subspan(i);
+  }
+  return tokens;
+}
+
 }  // namespace
 
 Json completions(const Program& program, const Names& names, const Source& source, std::uint32_t cursor) {
@@ -135,9 +155,11 @@ Json completions(const Program& program, const Names& names, const Source& sourc
   if (!before.empty() && end >= cursor && before.back().kind == Token::Kind::Word)
     before = before.first(before.size() - 1);
   const bool is_in_range = !before.empty() && before.back().text == ".." && end == cursor;
-  if (is_in_comment || is_in_range ||
-      (end > cursor && !before.empty() && before.back().kind == Token::Kind::String))
-    return Json::array();
+  const bool is_in_path = std::ranges::any_of(before, [&](const Token& one) {
+    return one.at.text().starts_with('"') && one.at.line() == Location{&source, cursor}.line();
+  });
+  if (is_in_comment || is_in_range || is_in_path) return Json::array();
+  before = last_declaration(before);
   Offer offer(program, names);
   if (before.empty() || before.back().text != ".") {
     offer.everything(before);

@@ -15,8 +15,9 @@ std::string_view line_of(const Source& source, int line) {
 }
 
 std::string_view without_marks(std::string_view comment) {
-  comment = trim(comment.substr(std::min(comment.find_first_not_of("/* \t"), comment.size())));
-  return comment.ends_with("*/") ? trim(comment.substr(0, comment.size() - 2)) : comment;
+  const bool is_of_line = comment.starts_with("//");
+  if (!is_of_line) comment = comment.substr(0, comment.find("*/"));
+  return trim(comment.substr(std::min(comment.find_first_not_of(is_of_line ? "/" : "/*"), comment.size())));
 }
 
 std::string comment_above(const Source& source, int line) {
@@ -41,8 +42,7 @@ Names::Names(const Program& program) : program_(program) {
     add(name, first.at, nullptr);
   }
   visit(program.declarations);
-  for (const auto& [name, type] : field_uses_)
-    add(*name, fields_.emplace(name->text, name->at).first->second, type);
+  for (const auto& [name, type, record] : field_uses_) add_field(*name, type, record);  // after the types'
   for (const auto& [kind, name] : program.replaced) {
     if (const syntax::Declaration* now = program.find(kind, name.text))
       add(name, now->name.at, now->resolved);
@@ -68,7 +68,7 @@ std::string Names::typed(const std::string& words, const Type* type) const {
 
 std::string Names::heading(const Mention& mention) const {
   const auto found = entities_.find(mention.declared);
-  if (found != entities_.end()) return found->second.heading;
+  if (found != entities_.end() && !found->second.heading.empty()) return found->second.heading;
   return typed((mention.declared.source == nullptr ? "built-in " : "field ") + std::string(mention.at.text()),
                mention.type);
 }
@@ -79,7 +79,7 @@ std::string Names::comment(const Mention& mention) const {
   const Location& start = found->second.start;
   const std::string_view line = line_of(*start.source, start.line());
   const std::size_t column = start.offset - start.source->line_starts[start.line() - 1];
-  const std::size_t own = line.find("//", column);
+  const std::size_t own = std::min(line.find("//", column), line.find("/*", column));
   const std::string above =
       trim(line.substr(0, column)).empty() ? comment_above(*start.source, start.line()) : "";
   return own == std::string_view::npos
@@ -97,9 +97,10 @@ void Names::declare(const syntax::Name& name, const Type* type, Entity entity) {
   add(name, name.at, type);
 }
 
-void Names::add_field(const syntax::Name& name, const Type* type) {
-  const Location& first = fields_.emplace(name.text, name.at).first->second;
-  if (first == name.at) entities_[first] = {typed("field " + name.text, type), first};
+void Names::add_field(const syntax::Name& name, const Type* type, std::vector<std::string> record) {
+  std::ranges::sort(record);
+  const Location& first = fields_.try_emplace({name.text, record}, name.at).first->second;
+  entities_[first] = {.start = first};
   add(name, first, type);
 }
 
@@ -125,8 +126,9 @@ void Names::visit(const syntax::Name& name, const Type* type) {
 
 void Names::visit(const syntax::Type& written) {
   for (std::size_t i = 0; i < written.names.size(); ++i) {
-    written.kind == syntax::Type::Kind::Record ? add_field(written.names[i], written.parts[i].resolved)
-                                               : visit(written.names[i], written.resolved);
+    written.kind == syntax::Type::Kind::Record
+        ? add_field(written.names[i], written.parts[i].resolved, mapped(written.names, &syntax::Name::text))
+        : visit(written.names[i], written.resolved);
   }
   visit(written.bounds);
   visit(written.parts);
@@ -142,14 +144,17 @@ void Names::visit(const syntax::Expression& written) {
   using enum syntax::Expression::Kind;
   const Type* owner = written.kind == Field ? written.operands[0].type : nullptr;
   if (owner != nullptr && owner->part(written.name.text) != nullptr) {
-    field_uses_.emplace_back(&written.name, written.type);
+    field_uses_.emplace_back(&written.name, written.type, owner->fields);
+  } else if (written.kind == Quantifier) {
+    add(written.name, {}, written.type);
   } else {
     visit(written.name, written.type);
   }
   for (std::size_t i = 0; i < written.binders.size(); ++i) {
-    written.kind == Record
-        ? void(field_uses_.emplace_back(&written.binders[i].name, written.operands[i].type))
-        : visit(written.binders[i]);
+    written.kind == Record ? void(field_uses_.emplace_back(
+                                 &written.binders[i].name, written.operands[i].type,
+                                 mapped(written.binders, [](const auto& one) { return one.name.text; })))
+                           : visit(written.binders[i]);
   }
   visit(written.operands);
 }

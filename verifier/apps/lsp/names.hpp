@@ -33,7 +33,7 @@ class Names {
   std::string typed(const std::string& words, const Type* type) const;
   void add(const syntax::Name& name, const Location& declared, const Type* type);
   void declare(const syntax::Name& name, const Type* type, Entity entity);
-  void add_field(const syntax::Name& name, const Type* type);
+  void add_field(const syntax::Name& name, const Type* type, std::vector<std::string> record);
   void add_step(const syntax::Name& name);
   void add_local(const syntax::Name& name, const Type* type);
   void visit(const syntax::Name& name, const Type* type);
@@ -56,8 +56,9 @@ class Names {
   const Program& program_;
   std::vector<Mention> mentions_;
   std::map<Location, Entity> entities_;
-  std::map<std::string, Location> fields_;  // records agree by their fields' names, so a name is one field
-  std::vector<std::pair<const syntax::Name*, const Type*>> field_uses_;
+  // Records agree if their fields have the same names, so those names tell which field is meant.
+  std::map<std::pair<std::string, std::vector<std::string>>, Location> fields_;
+  std::vector<std::tuple<const syntax::Name*, const Type*, std::vector<std::string>>> field_uses_;
 };
 
 }  // namespace popcheck::lsp

@@ -42,28 +42,31 @@ const Mention* first_among(const Analysis& analysis, const Places& places) {
 // Adds the places that other programs tie to these, and returns the programs that have any. Only a file that
 // has one, or names the file of such a program, can be the next.
 std::list<Analysis> follow_to_importers(const Workspace& workspace, Places& places) {
-  std::map<std::string, std::string> texts = workspace.texts();
+  std::map<std::string, Workspace::File> files = workspace.files();
   std::list<Analysis> involved;
-  std::set<std::string> names;
   std::list<Analysis> others;
+  std::set<std::string> read;
+  std::set<std::string> names;
+  const auto reach = [&](const std::string& key) {
+    if (!is_bundled(key) && read.insert(key).second) others.emplace_back(key, workspace.unsaved());
+  };
   for (std::size_t before = 1; std::exchange(before, involved.size()) != involved.size();) {
-    for (const auto& [key, own] : places) {
-      if (!is_bundled(key) && names.insert(key).second) texts[key] = std::filesystem::path(key).filename();
+    for (const auto& [key, own] : places) reach(key);
+    for (const Analysis& one : involved) {
+      names.merge(files[one.keys[0]].names);
+      names.insert(std::filesystem::path(one.keys[0]).filename());
     }
-    std::erase_if(texts, [&](const auto& file) {
-      const auto is_named = [&](const std::filesystem::path& path) {
-        return file.second.find(path.filename().string()) != std::string::npos;
+    for (const auto& [key, file] : files) {
+      const auto is_in_text = [&text = file.text](const std::string& name) {
+        return text.find(name) != std::string::npos;
       };
-      if (std::ranges::none_of(names, is_named)) return false;
-      others.emplace_back(file.first, workspace.unsaved());
-      return true;
-    });
+      if (std::ranges::any_of(names, is_in_text)) reach(key);
+    }
     for (auto next = others.begin(); next != others.end();) {
       const auto other = next++;
       const Mention* shared = first_among(*other, places);
       if (shared == nullptr) continue;
       add_places(*other, shared->declared, places);
-      names.insert(other->keys[0]);
       involved.splice(involved.end(), others, other);
     }
   }

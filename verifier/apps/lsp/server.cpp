@@ -56,6 +56,7 @@ class Server {
   void handle(const Json& message) {
     const std::string method = message["method"];
     const Json params = message.value("params", Json::object());
+    workspace_.forget();
     const auto fail = [&](const Refusal& why) {
       if (message.contains("id")) return refuse(message["id"], why);
       Channel::send({{"method", "window/logMessage"},
@@ -86,9 +87,7 @@ class Server {
       workspace_.change(params.at("textDocument").at("uri"), params.at("contentChanges"));
     } else if (method == "textDocument/didClose") {
       workspace_.close(params.at("textDocument").at("uri"));
-    } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
-      workspace_.forget();
-    } else {
+    } else if (method != "textDocument/didSave" && method != "workspace/didChangeWatchedFiles") {
       return;
     }
     is_stale_ = true;

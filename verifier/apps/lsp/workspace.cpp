@@ -48,6 +48,17 @@ std::ptrdiff_t errors_in(const Program& program, const Source& source) {
                             [&](const Diagnostic& one) { return source_named(program, one.at); });
 }
 
+// What is replaced is not read, so the importer would not have that mistake.
+bool replaces_a_mistake(const Program& importer, const Program& own) {
+  return std::ranges::any_of(importer.replaced, [&](const auto& replaced) {
+    const syntax::Declaration* old = own.find(replaced.first, replaced.second.text);
+    return old != nullptr && std::ranges::any_of(own.errors, [&](const Diagnostic& error) {
+             return source_named(own, error.at) == old->at.source &&
+                    location_of(*old->at.source, *error.at).offset - old->at.offset < old->at.length;
+           });
+  });
+}
+
 // The import in `importer` through which the source came in; or else its start.
 Location import_of(const Program& program, const Source* source, const Source& importer) {
   for (;;) {
@@ -80,7 +91,6 @@ void Workspace::change(const std::string& uri, const Json& changes) {
   // A document that is in no folder has no files beside it.
   const std::string key = file_key(path_of_uri(uri).value_or("/dev/null/" + replaced(uri, "/", "%2F")));
   keys_[uri] = key;
-  forget();
   std::string& text = unsaved_[key];
   for (const Json& one : changes) {
     std::string given = replaced(replaced(one.at("text").get<std::string>(), "\r\n", "\n"), "\r", "\n");
@@ -99,7 +109,6 @@ void Workspace::close(const std::string& uri) {
   const auto closed = keys_.extract(uri);
   if (closed && !has_item(keys_, closed.mapped(), [](const auto& entry) { return entry.second; }))
     unsaved_.erase(closed.mapped());
-  forget();
 }
 
 const Analysis& Workspace::analysis_of(const std::string& key) {
@@ -115,7 +124,9 @@ Workspace::View Workspace::view(const std::string& uri) {
     if (errors(*best) == 0) break;
     try {
       const Analysis& theirs = analysis_of(other);
-      if (theirs.source_of(key) != nullptr && errors(theirs) < errors(*best)) best = &theirs;
+      if (theirs.source_of(key) != nullptr && errors(theirs) < errors(*best) &&
+          !replaces_a_mistake(*theirs.program, *analysis_of(key).program))
+        best = &theirs;
     } catch (const InputError&) {  // which that document shows
     }
   }
@@ -124,7 +135,12 @@ Workspace::View Workspace::view(const std::string& uri) {
 
 std::string Workspace::uri_of(const std::string& key) const {
   const auto open = std::ranges::find(keys_, key, [](const auto& entry) { return entry.second; });
-  return open != keys_.end() ? open->first : uri_of_path(key);
+  if (open != keys_.end()) return open->first;
+  for (const std::string& folder : folders_) {  // which the editor may know by a link
+    const std::string real = (fs::path(file_key(folder)) / "").string();
+    if (key.starts_with(real)) return uri_of_path(fs::path(folder) / key.substr(real.size()));
+  }
+  return uri_of_path(key);
 }
 
 Json Workspace::location(const Location& at) const {
@@ -196,23 +212,32 @@ std::map<std::string, Json> Workspace::diagnostics() {
   return all;
 }
 
-Unsaved Workspace::texts() const {
+std::map<std::string, Workspace::File> Workspace::files() const {
   constexpr std::size_t kMostEntries = 200'000;
-  Unsaved all = unsaved_;
-  std::erase_if(all, [](const auto& file) { return is_bundled(file.first); });
+  constexpr auto kOptions =
+      fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
+  std::map<std::string, File> all;
+  for (const auto& [key, text] : unsaved_) all[key] = {text, {fs::path(key).filename()}};
+  std::set<std::string> followed;
   std::size_t seen = 0;
   for (const std::string& folder : folders_) {
     std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-         !error && entry != fs::end(entry); entry.increment(error)) {
+    std::error_code ignored;
+    for (fs::recursive_directory_iterator entry(folder, kOptions, error); !error && entry != fs::end(entry);
+         entry.increment(error)) {
       if (++seen > kMostEntries)
         throw Refusal(fmt::format("'{}' has too many files to look for the models among them", folder));
       const std::string& path = entry->path().native();
-      if (path[path.rfind('/') + 1] == '.') entry.disable_recursion_pending();
-      if (std::error_code ignored; path.ends_with(".pop") && entry->is_regular_file(ignored))
-        all.emplace(file_key(path), read_bytes(path, std::numeric_limits<std::uint32_t>::max()));
+      const std::string name = path.substr(path.rfind('/') + 1);
+      if (name[0] == '.' || (entry->is_symlink(ignored) && !followed.insert(file_key(path)).second))
+        entry.disable_recursion_pending();
+      if (!name.ends_with(".pop") || !entry->is_regular_file(ignored)) continue;
+      const auto [file, is_new] = all.try_emplace(file_key(path));
+      if (is_new) file->second.text = read_bytes(path, std::numeric_limits<std::uint32_t>::max());
+      file->second.names.insert({name, fs::path(file->first).filename()});
     }
   }
+  std::erase_if(all, [](const auto& file) { return is_bundled(file.first); });
   return all;
 }
 

@@ -26,7 +26,7 @@ class Workspace {
   /// Opens the document if need be. A change without a range is its whole text.
   void change(const std::string& uri, const Json& changes);
   void close(const std::string& uri);
-  /// After a file has changed on disk.
+  /// Comes before each message, since any file may have changed on disk.
   void forget() { analyses_.clear(); }
 
   struct View {
@@ -43,8 +43,12 @@ class Workspace {
   Json location(const Location& at) const;
   std::string uri_of(const std::string& key) const;
   const Unsaved& unsaved() const { return unsaved_; }
-  /// Of the user's models that are open, or in the editor's folders.
-  Unsaved texts() const;
+  struct File {
+    std::string text;
+    std::set<std::string> names;  // its own, and those of links to it
+  };
+  /// The user's models that are open, or in the editor's folders, by their keys.
+  std::map<std::string, File> files() const;
 
  private:
   const Analysis& analysis_of(const std::string& key);

@@ -93,10 +93,11 @@ std::string report(CheckResult result) {
 void compare_alone(const std::shared_ptr<const Model>& model, CheckOptions options,
                    const Reference& reference, std::uint64_t seed) {
   options.stabilization_time = false;
+  const Protocol protocol(model, options.fairness, false);
   for (const bool invariants : {false, true}) {
     options.properties = {std::string(kNoErrors)};
     for (const Property& property : model->properties) {
-      if (invariants ? can_scan(&property) : property.step == nullptr)
+      if (invariants ? can_scan(&property) || can_scan_end(protocol, &property) : property.step == nullptr)
         options.properties.push_back(property.name);
     }
     compare_exactly(check_with(model, options, "auto", seed % 3 != 0, seed % 5 == 0 ? 2 : 1), reference,

@@ -63,7 +63,9 @@ void Stages::search_early() {
   if (!std::exchange(may_search_early_, false)) return;
   if (sampler_) {
     sampler_->run(*case_.starts, at_.early_search, Wanted::Open);
-  } else if (!case_.from_any() && !needs_no_edges() && case_.starts->size() < at_.near_search) {
+  } else if (!case_.from_any() &&
+             !(may_need_no_edges() && std::ranges::all_of(ledger_.tasks(), can_scan, &Task::property)) &&
+             case_.starts->size() < at_.near_search) {
     Envelope near(case_.protocol, case_.protocol.symmetry(), {.near = at_.near_search});
     near.explore(*case_.starts).run();
     for (Task& task : ledger_.tasks()) {
@@ -81,14 +83,18 @@ void Stages::random_run() {
     refute_by_run(case_, at_.random_steps);
 }
 
-bool Stages::needs_no_edges() const {
+bool Stages::may_need_no_edges() const {
+  const auto suits = [&](const Task& task) {
+    return can_scan(task.property) || can_scan_end(case_.protocol, task.property);
+  };
   return !has_ages() && !case_.from_any() && !case_.options.coverage &&
-         std::ranges::all_of(ledger_.tasks(), can_scan, &Task::property) &&
+         std::ranges::all_of(ledger_.tasks(), suits) &&
          std::ranges::all_of(case_.protocol.symmetry().classes(),
                              [&](const auto& members) { return members.size() <= at_.scan_class; });
 }
 
-void Stages::scan_configurations() {
+// Returns whether there is more for a graph with edges to tell.
+bool Stages::scan_configurations() {
   const std::vector<const Property*> properties = mapped(ledger_.tasks(), &Task::property);
   const auto decide = [&](std::size_t i, std::shared_ptr<const Evidence> evidence) {
     const bool holds = (evidence != nullptr) == properties[i]->needs_witness();
@@ -96,19 +102,22 @@ void Stages::scan_configurations() {
                    std::move(evidence));
   };
   Scanned scanned;
-  if (!finish(scan(case_.protocol, *case_.starts, properties, decide, scanned), "")) return;
+  if (!finish(scan(case_.protocol, *case_.starts, properties, decide, scanned), "")) return false;
   case_.saw_every_step = true;
   case_.record(scanned.counts);
   for (std::size_t i = 0; i < properties.size(); ++i) {
-    if (!ledger_.wants(ledger_.tasks()[i], Wanted::All)) continue;
+    if (!ledger_.wants(ledger_.tasks()[i], Wanted::All) || scanned.fails_in_the_end[i]) continue;
     decide(i, nullptr);
     ledger_.tasks()[i].unmet = scanned.unmet[i];
   }
+  return ledger_.any(Wanted::All);
 }
 
 void Stages::explore_without_ages() {
   const auto make = [&](const Symmetry& symmetry) { return envelope(symmetry, ""); };  // which is then exact
-  attempt([&] { needs_no_edges() ? scan_configurations() : case_.consult(make, Wanted::All); });
+  attempt([&] {
+    if (!may_need_no_edges() || scan_configurations()) case_.consult(make, Wanted::All);
+  });
 }
 
 std::unique_ptr<Space> Stages::envelope(const Symmetry& symmetry, std::string_view name) {

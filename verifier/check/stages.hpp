@@ -80,7 +80,7 @@ class Stages {
   bool is_open_to_induction(const Task& task) const;
   bool is_all_open_to_induction() const;
   bool is_worth_a_search() const { return columns_ || !ledger_.all_violated(); }
-  bool needs_no_edges() const;
+  bool may_need_no_edges() const;
   static double columns_of(const Space& space) {
     return space.count(space.reached()).configurations.approximate();
   }
@@ -92,7 +92,7 @@ class Stages {
   bool give_up(std::string_view name, std::string_view reason);
   std::unique_ptr<Space> envelope(const Symmetry& symmetry, std::string_view name);
   void consult_exact(Wanted wanted, double most_rows, double most_rows_set_apart);
-  void scan_configurations();
+  bool scan_configurations();
   void prove_by_views();
   void search_early();
   void solve_bound(Task& task);

@@ -51,7 +51,8 @@ Names::Names(const Program& program) : program_(program) {
   for (const Source& source : program.sources) numbers.emplace(&source, numbers.size());
   const auto place = [&](const Mention& one) { return std::pair(numbers[one.at.source], one.at.offset); };
   std::ranges::stable_sort(mentions_, {}, place);
-  mentions_.erase(std::ranges::unique(mentions_, {}, place).begin(), mentions_.end());
+  const auto is_same = [](const Mention& a, const Mention& b) { return a.at == b.at; };
+  mentions_.erase(std::unique(mentions_.begin(), mentions_.end(), is_same), mentions_.end());
 }
 
 const Mention* Names::find(const Source& source, std::uint32_t offset) const {

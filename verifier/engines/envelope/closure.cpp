@@ -1,9 +1,8 @@
 #include "engines/envelope/closure.hpp"
 
-#include <deque>
-
 #include "engines/envelope/multisets.hpp"
 #include "engines/space/product.hpp"
+#include "support/bottom_components.hpp"
 #include "support/components.hpp"
 
 namespace popcheck {
@@ -16,52 +15,15 @@ bool is_owed(const Acceptance& accepted, std::uint32_t label) {
 
 }  // namespace
 
-// Tarjan's search, but a path that finds a way out or to a finished node is given up whole. Most nodes then
-// cost an edge or two.
 Bits bottom_nodes(const Graph& graph, const Bits& within) {
-  struct Frame {
-    NodeId node;
-    std::uint32_t least, done = 0;
-  };
   Bits bottom(graph.nodes());
-  Bits unfinished = within;
-  std::vector<std::uint32_t> index(graph.nodes());  // one more than its place in `open`
-  std::deque<NodeId> open;
-  std::deque<Frame> path;
-  const auto enter = [&](NodeId node) {
-    if (node % 1024 == 0) limits::check();
-    open.push_back(node);
-    path.push_back({node, index[node] = open.size()});
+  const auto all_targets = [&](NodeId node, const auto& take) {
+    return std::ranges::all_of(
+        graph.edges(node), [&](const Edge& edge) { return edge.target == kFaultNode || take(edge.target); });
   };
-  for (NodeId root = graph.nodes(); root-- > 0;) {
-    if (unfinished[root]) enter(root);
-    while (!path.empty()) {
-      Frame& top = path.back();
-      const std::span<const Edge> rest = graph.edges(top.node).subspan(top.done);
-      const auto leaves = [&](const Edge& edge) {
-        return edge.target != kFaultNode && !unfinished[edge.target];
-      };
-      if (top.done == 0 && std::ranges::any_of(rest, leaves)) break;
-      if (!rest.empty()) {
-        ++top.done;
-        if (rest[0].target == kFaultNode) continue;
-        if (index[rest[0].target] == 0) {
-          enter(rest[0].target);
-        } else {
-          top.least = std::min(top.least, index[rest[0].target]);
-        }
-      } else if (const std::uint32_t least = top.least; least < index[top.node]) {
-        path.pop_back();
-        path.back().least = std::min(path.back().least, least);
-      } else {
-        for (std::size_t i = least - 1; i < open.size(); ++i) bottom.set(open[i]);
-        break;
-      }
-    }
-    for (const NodeId node : open) unfinished.reset(node);
-    open.clear();
-    path.clear();
-  }
+  for_each_bottom_component(graph.nodes(), within, all_targets, [&](const std::deque<NodeId>& members) {
+    for (const NodeId node : members) bottom.set(node);
+  });
   return bottom;
 }
 

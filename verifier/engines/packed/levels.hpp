@@ -92,9 +92,17 @@ class Levels {
     /// Calls visit(step, its outcomes) for one of each set of steps that symmetry makes alike.
     template <class Visit>
     void for_each_step(const Visit& visit) {
-      for (const Step& step : levels_.steps_) {
-        if (levels_.twins_.empty() || stands_for_its_kind(step)) visit(step, stepper_.outcomes(now, step));
+      all_steps(
+          [&](const Step& step, std::span<const Outcome> outcomes) { return visit(step, outcomes), true; });
+    }
+    /// The same, until `visit` returns false. Returns whether it never did.
+    template <class Visit>
+    bool all_steps(const Visit& visit) {
+      for (const Step& step : levels_.steps_) {  // NOLINT(readability-use-anyofallof): so that it is inlined
+        const bool is_tried = levels_.twins_.empty() || stands_for_its_kind(step);
+        if (is_tried && !visit(step, stepper_.outcomes(now, step))) return false;
       }
+      return true;
     }
 
     bool is_idle(const Step& step, const Outcome& outcome) const {

@@ -5,8 +5,10 @@
 #include "engines/packed/levels.hpp"
 #include "engines/space/forms.hpp"
 #include "engines/space/path.hpp"
+#include "support/bottom_components.hpp"
 #include "support/limits.hpp"
 #include "support/lists.hpp"
+#include "system/protocol/static_facts.hpp"
 
 namespace popcheck {
 namespace {
@@ -117,6 +119,11 @@ class Scan {
       const bool is_witness = property->needs_witness();
       Goal& goal = goals_.emplace_back(property, property->question.condition, is_witness);
       if (goal.condition.code != nullptr) (goal.is_step() ? on_steps_ : on_states_).push_back(&goal);
+      if (const Question& asked = property->question; asked.kind == Question::Kind::Liveness) {
+        const Condition& end =
+            ends_[goals_.size() - 1] = {property, asked.lasting != nullptr ? asked.lasting : asked.goal, {}};
+        if (!StaticFacts(protocol.model()).has_no_error(end)) may_have_errors_.push_back(end);
+      }
       for (const Premise& premise : is_witness ? std::vector<Premise>() : property->premises)
         premises_.emplace_back(property, premise.met, true);
     }
@@ -139,7 +146,7 @@ class Scan {
                             .begin = [this] { std::ranges::for_each(goals_, take_nodes, &Goal::nodes); }});
   }
 
-  Scanned result() const { return {count(), unmet()}; }
+  Scanned result() { return {count(), unmet(), ends_that_fail()}; }
 
  private:
   static void note(Goal& goal, const Levels::Cursor& cursor) {
@@ -152,6 +159,7 @@ class Scan {
     for (Goal* goal : on_states_) {
       if (stepper.holds(goal->condition, cursor.now) == goal->wanted) note(*goal, cursor);
     }
+    for (const Condition& end : may_have_errors_) stepper.holds(end, cursor.now);
     if (!on_steps_.empty()) inspect_steps(cursor);
     for (Goal& premise : premises_) {
       if (!premise.is_step() && !premise.is_met && stepper.holds(premise.condition, cursor.now))
@@ -176,6 +184,40 @@ class Scan {
     });
   }
 
+  std::vector<bool> ends_that_fail() {
+    std::vector<bool> fails(goals_.size());
+    if (ends_.empty()) return fails;
+    limits::begin_phase("deciding the properties");
+    levels_.keys().index();
+    Levels::Cursor cursor(levels_);
+    std::vector<Word> key;
+    const auto all_targets = [&](NodeId node, const auto& take) {
+      cursor.go_to(node);
+      return cursor.all_steps([&](const Step& step, std::span<const Outcome> outcomes) {
+        return std::ranges::all_of(outcomes, [&](const Outcome& outcome) {
+          if (outcome.is_fault() || cursor.is_idle(step, outcome)) return true;
+          key.clear();
+          cursor.append_key(step, outcome, key);
+          return take(levels_.keys().find(key.data()).value());
+        });
+      });
+    };
+    Bits all(levels_.size());
+    for (NodeId node = 0; node < levels_.size(); ++node) all.set(node);
+    for_each_bottom_component(
+        levels_.size(), std::move(all), all_targets, [&](const std::deque<NodeId>& members) {
+          for (const auto& [place, end] : ends_) {
+            const auto holds = [&, &end = end](NodeId node) {
+              return cursor.go_to(node), cursor.stepper().holds(end, cursor.now);
+            };
+            const bool lasts = end.property->question.lasting != nullptr;
+            fails[place] = fails[place] || !(lasts ? std::ranges::all_of(members, holds)
+                                                   : std::ranges::any_of(members, holds));
+          }
+        });
+    return fails;
+  }
+
   Counts count() const {
     const Count all = levels_.count(nullptr);
     return {.configurations = all, .states = all, .stored = levels_.size()};
@@ -197,6 +239,8 @@ class Scan {
   Levels levels_;
   std::deque<Goal> goals_, premises_;  // the last goal is a fault
   std::vector<Goal*> on_states_, on_steps_;
+  std::map<std::size_t, Condition> ends_;   // by the places of their properties
+  std::vector<Condition> may_have_errors_;  // those are tested everywhere
 };
 
 }  // namespace
@@ -204,6 +248,13 @@ class Scan {
 bool can_scan(const Property* property) {
   return property->is_invariant() || property->is_built_in() ||
          (property->needs_witness() && property->parameters.empty());
+}
+
+bool can_scan_end(const Protocol& protocol, const Property* property) {
+  const Question& asked = property->question;
+  return protocol.fairness() == Fairness::Global &&
+         std::ranges::all_of(protocol.model().actions, &Action::fair) &&
+         asked.kind == Question::Kind::Liveness && asked.trigger == nullptr && property->parameters.empty();
 }
 
 Exploration scan(Protocol& protocol, const Starts& starts, std::vector<const Property*> properties,

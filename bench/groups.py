@@ -17,7 +17,8 @@ from targets import faster, memory_within, speedup
 
 TEN_AGENTS = f"check mutex --agents 10 --cover 45 {SAFETY}"
 ANY = "--start any --property safety"
-DIJKSTRA = "check dijkstra_mutex.pop --agents 5 --fairness weak --property exclusion"
+# By default it would leave out the scratch variables that nothing reads, and so do less than its peer.
+DIJKSTRA = "check dijkstra_mutex.pop --agents 5 --fairness weak --property exclusion --engine exact"
 GLOBAL = "--fairness global"
 
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <fstream>
 
+#include <fmt/core.h>
 #include <mpi.h>
 #include <sched.h>
 #include <unistd.h>
 
-#include "apps/cli/console.hpp"
 #include "support/lists.hpp"
 #include "support/machine.hpp"
 #include "support/parallel.hpp"
@@ -17,7 +17,7 @@ namespace {
 
 // mpirun hands its options on to the ranks in these variables.
 bool is_bound_by_default() {
-  const auto is_set = [](const char* name) { return !cli::environment(name).empty(); };
+  const auto is_set = [](const char* name) { return !environment(name).empty(); };
   const auto choices = {"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_list",
                         "OMPI_MCA_hwloc_base_cpu_set",        "OMPI_MCA_rmaps_base_mapping_policy",
                         "OMPI_MCA_rmaps_base_cpus_per_rank",  "OMPI_MCA_rmaps_base_cpus_per_proc",

@@ -95,7 +95,7 @@ class Dispatcher final : public Helpers {
 // for codes that mpirun does not use.
 int code_for_launcher(int code) {
   constexpr int kRaised = 100;
-  return code == 0 || cli::environment("POPCHECK_MPIRUN").empty() ? code : kRaised + code;
+  return code == 0 || environment("POPCHECK_MPIRUN").empty() ? code : kRaised + code;
 }
 
 }  // namespace

@@ -169,6 +169,12 @@ class Engines(ProgramTest):
         self.popcheck("replay c/served.json", 1)
         self.popcheck("prove m.pop --where 'n >= 3' --fairness weak --property served", 1)
 
+    def test_counts_do_not_take_what_is_adjacent_from_a_small_population(self):
+        self.write("m.pop", "base { b: bool = false }\nagent { lost: bool = false }\ngraph(base, x) = x.id < 400\n"
+                            "action stray(x) when not adjacent(base, x) { x.lost = true }\n"
+                            "property p: always all(x | not x.lost)\n")
+        self.assertNotEqual(self.report("prove m.pop --fairness global", None)["verdict"], "holds")
+
     def test_a_graph_with_an_error_in_one_population(self):
         self.write("m.pop", IDLE + "graph(x, y) = x.id + 10 / (mobiles - 9) >= y.id - 20\n")
         self.refused("prove m.pop --fairness weak", "division by zero")

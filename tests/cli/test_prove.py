@@ -163,7 +163,7 @@ class NoProof(ProofTest):
         for line, word in (("rule r(x, y) { if some(z | z.v) { x.v = false } }", "oracle"),
                            ("rule r(x, y) { if x.id > n { x.v = true } }", "'id'"),
                            ("agent { t: stamp = never }", "stamps"),
-                           ("rule r(x, y) { x.v = not adjacent(x, y) }", "adjacent")):
+                           ("graph(x, y) = x.id == 0; rule r(x, y) { x.v = not adjacent(x, y) }", "adjacent")):
             report = self.prove(f"agent {{ v: bool = false }}\n{line}\nproperty p(x): always not x.v\n",
                                 "--fairness weak", 3)
             self.assertIn(word, entry(report, "p")["how"])

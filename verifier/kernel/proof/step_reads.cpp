@@ -59,7 +59,8 @@ class StepReads {
     const auto& [kind, declared_at, declared, value] = name.symbol;
     const auto word = static_cast<syntax::BuiltIn>(value);
     if (kind == syntax::Symbol::Kind::BuiltIn &&
-        (word == N || word == Mobiles || word == CvMin || word == CvMax))
+        (word == N || word == Mobiles || word == CvMin || word == CvMax ||
+         (word == Adjacent && !encoder_.is_complete())))
       varies(name.at);
     if (declared == nullptr) return;
     require_shallow(depth_, name.at);

@@ -133,8 +133,7 @@ class Strip {
       while (end != columns_.end() && value(*end) == value(*begin)) ++end;
       const double right = std::prev(end)->right() - 0.2;
       over_ += fmt::format("\\fill[{}]({:.2f},{:.2f})rectangle({:.2f},{:.2f});\n",
-                           colour_in(scale, value(*begin)), begin->left, top, right,
-                           top + kBand);
+                           colour_in(scale, value(*begin)), begin->left, top, right, top + kBand);
       if (width_of(value(*begin)) + 1.2 <= right - begin->left)
         write("poplabel", begin->left + 0.9, top + 2.6, value(*begin));
     }
@@ -145,8 +144,7 @@ class Strip {
     write("poplabel,font=\\bfseries", 0, top_of(agent) + 2.6, model_.agent_name(agent));
     if (!picture_.lanes[agent].note.empty())
       write("anchor=base east,popplain", kGutter - 1.5, top_of(agent) + 2.6, picture_.lanes[agent].note);
-    draw_band(variable, scale_of(board_, scales_, variable),
-              top_of(agent));
+    draw_band(variable, scale_of(board_, scales_, variable), top_of(agent));
   }
 
   // Links pass behind the lanes in between.

@@ -12,8 +12,8 @@ constexpr double kAgentRadius = 2.4;
 constexpr double kValueWidth = 11;  // beside the circle; a longer value is left to its colour
 
 // The agents stand on a circle, in their order.
-std::string graph_at(const Storyboard& board, const std::array<Scale, 2>& scales, std::size_t moment, double middle,
-                     double radius) {
+std::string graph_at(const Storyboard& board, const std::array<Scale, 2>& scales, std::size_t moment,
+                     double middle, double radius) {
   const Picture& picture = board.pictures[0];
   const Model& model = picture.evidence->model();
   const auto at = [&](int agent, double distance) {
@@ -50,7 +50,8 @@ std::string graph_row(const Storyboard& board, const std::array<Scale, 2>& scale
   const Evidence& evidence = *board.pictures[0].evidence;
   const int agents = evidence.model().agents();
   if (!evidence.model().edges) return "";
-  if (agents > kMostAgents) return fmt::format("\\noindent The graph is drawn for up to {} agents.\\par\n", kMostAgents);
+  if (agents > kMostAgents)
+    return fmt::format("\\noindent The graph is drawn for up to {} agents.\\par\n", kMostAgents);
   const double radius = std::max(9.0, 0.8 * agents);
   const std::size_t end = evidence.trace().steps.size() - (evidence.fault() ? 1 : 0);
   return fmt::format(

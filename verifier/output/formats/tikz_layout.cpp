@@ -201,7 +201,8 @@ std::array<Scale, 2> scales_of(const Storyboard& board) {
   return {scale_of(variables[0], false), scale_of(variables[1], true)};
 }
 
-const Scale& scale_of(const Storyboard& board, const std::array<Scale, 2>& scales, const Picture::Variable* variable) {
+const Scale& scale_of(const Storyboard& board, const std::array<Scale, 2>& scales,
+                      const Picture::Variable* variable) {
   return scales[variable != nullptr && variable->name == board.colouring[0] ? 0 : 1];
 }
 

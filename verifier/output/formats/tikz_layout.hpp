@@ -46,7 +46,8 @@ struct Scale {
   bool is_continuous = false;  // numbers that are too many to list
 };
 std::array<Scale, 2> scales_of(const Storyboard& board);
-const Scale& scale_of(const Storyboard& board, const std::array<Scale, 2>& scales, const Picture::Variable* variable);
+const Scale& scale_of(const Storyboard& board, const std::array<Scale, 2>& scales,
+                      const Picture::Variable* variable);
 /// A plain one for a value that it lacks.
 std::string colour_in(const Scale& scale, const std::string& value);
 /// Defines the colours that those name, and popplain, popgood and popbad.
